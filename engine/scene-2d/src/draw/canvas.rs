@@ -1,0 +1,147 @@
+use std::ops::Range;
+use std::sync::Arc;
+
+use glam::DVec2;
+use lyon::math::{Point, point};
+use lyon::path::{Path, PathEvent, Polygon};
+use pyssel_scene::Color;
+
+use crate::{Image, Rect, TextureFilter};
+
+/// What a `draw` callback records into, in the node's own space.
+///
+/// Recording is cheap. Shapes are tessellated only when the recording differs from the last one,
+/// so a node that merely moves costs none.
+#[derive(Default, PartialEq)]
+pub struct Canvas {
+    pub(super) commands: Vec<Command>,
+    pub(super) path_events: Vec<PathEvent>,
+    pub(super) text: String,
+    pub(crate) guide: Option<Rect>,
+    pub(super) filter: TextureFilter,
+}
+
+/// How a shape is inked. A colour alone fills it.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub enum Paint {
+    Fill(Color),
+    Stroke { color: Color, width: f64 },
+}
+
+impl From<Color> for Paint {
+    fn from(color: Color) -> Self {
+        Self::Fill(color)
+    }
+}
+
+#[derive(Clone, PartialEq)]
+pub(super) enum Command {
+    Shape(Shape, Paint),
+    Image { image: Arc<Image>, source: Rect, target: Rect, tint: Color },
+    Text { text: Range<usize>, corner: DVec2, size: f64, color: Color },
+}
+
+#[derive(Clone, PartialEq)]
+pub(super) enum Shape {
+    Rect { rect: Rect, radius: f64 },
+    Circle { centre: DVec2, radius: f64 },
+    Path(Range<usize>),
+}
+
+impl Canvas {
+    pub fn rect(&mut self, rect: Rect, paint: impl Into<Paint>) {
+        self.rounded_rect(rect, 0.0, paint);
+    }
+
+    pub fn rounded_rect(&mut self, rect: Rect, radius: f64, paint: impl Into<Paint>) {
+        self.commands.push(Command::Shape(Shape::Rect { rect, radius }, paint.into()));
+    }
+
+    pub fn circle(&mut self, centre: DVec2, radius: f64, paint: impl Into<Paint>) {
+        self.commands.push(Command::Shape(Shape::Circle { centre, radius }, paint.into()));
+    }
+
+    pub fn polygon(&mut self, corners: &[DVec2], paint: impl Into<Paint>) {
+        self.points(corners, true, paint.into());
+    }
+
+    /// A line through `points`.
+    pub fn line(&mut self, points: &[DVec2], width: f64, color: Color) {
+        self.points(points, false, Paint::Stroke { color, width });
+    }
+
+    /// Any lyon path, curves included.
+    pub fn path(&mut self, path: &Path, paint: impl Into<Paint>) {
+        self.events(path.iter(), paint.into());
+    }
+
+    /// An image at its own size.
+    pub fn draw_image(&mut self, image: &Arc<Image>, corner: DVec2) {
+        let size = image.size().as_dvec2();
+        let (source, target) =
+            (Rect::from_corners(DVec2::ZERO, size), Rect::from_corners(corner, corner + size));
+        self.draw_image_region(image, source, target, Color::WHITE);
+    }
+
+    /// The pixels `source` of an image, stretched over `target`. A source whose `min` is past its
+    /// `max` is mirrored.
+    pub fn draw_image_region(
+        &mut self,
+        image: &Arc<Image>,
+        source: Rect,
+        target: Rect,
+        tint: Color,
+    ) {
+        self.commands.push(Command::Image { image: image.clone(), source, target, tint });
+    }
+
+    /// Text of `size` pixels to the em, with its top left corner at `corner`.
+    pub fn draw_text(&mut self, text: &str, corner: DVec2, size: f64, color: Color) {
+        let start = self.text.len();
+        self.text.push_str(text);
+        self.commands.push(Command::Text { text: start..self.text.len(), corner, size, color });
+    }
+
+    /// An outline that only the editor shows, such as a camera's frame. It moves with the node,
+    /// but neither turns nor scales.
+    pub fn guide(&mut self, rect: Rect) {
+        self.guide = Some(rect);
+    }
+
+    pub(crate) fn restart(&mut self, filter: TextureFilter) {
+        self.commands.clear();
+        self.path_events.clear();
+        self.text.clear();
+        (self.guide, self.filter) = (None, filter);
+    }
+
+    pub(crate) fn is_empty(&self) -> bool {
+        self.commands.is_empty() && self.guide.is_none()
+    }
+
+    /// Into the memory that it has.
+    pub(super) fn copy_from(&mut self, other: &Self) {
+        self.commands.clone_from(&other.commands);
+        self.path_events.clone_from(&other.path_events);
+        self.text.clone_from(&other.text);
+        (self.guide, self.filter) = (other.guide, other.filter);
+    }
+
+    fn points(&mut self, points: &[DVec2], closed: bool, paint: Paint) {
+        let points: smallvec::SmallVec<[Point; 64]> =
+            points.iter().copied().map(to_point).collect();
+        if points.len() > 1 {
+            self.events(Polygon { points: &points, closed }.path_events(), paint);
+        }
+    }
+
+    fn events(&mut self, events: impl Iterator<Item = PathEvent>, paint: Paint) {
+        let start = self.path_events.len();
+        self.path_events.extend(events);
+        self.commands.push(Command::Shape(Shape::Path(start..self.path_events.len()), paint));
+    }
+}
+
+pub(super) fn to_point(vector: DVec2) -> Point {
+    point(vector.x as f32, vector.y as f32)
+}

@@ -1,0 +1,24 @@
+//! A node's `draw`: what it records, and the triangles and quads that are made of that.
+
+mod canvas;
+mod picture;
+mod text;
+
+pub use canvas::{Canvas, Paint};
+pub(crate) use picture::{Part, Picture, Quad, Tessellators};
+use pyssel_scene::{NodeClass, NodeId, Result, This, Tree};
+pub use text::DEFAULT_FONT;
+
+type Draw = dyn Fn(&mut Tree, NodeId, &mut Canvas) -> Result<()> + Sync;
+
+/// A class's `draw` callback, kept among its extensions. It runs in every mode, after the node or
+/// a resource that it holds has changed.
+pub struct DrawHook(pub Box<Draw>);
+
+impl DrawHook {
+    pub fn new<T: NodeClass>(
+        draw: impl Fn(&This<T>, &mut Canvas) -> Result<()> + Sync + 'static,
+    ) -> Self {
+        Self(Box::new(move |tree, id, canvas| draw(&This::checked(tree, id)?, canvas)))
+    }
+}

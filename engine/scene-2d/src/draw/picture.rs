@@ -1,0 +1,181 @@
+use std::ops::Range;
+use std::sync::Arc;
+
+use glam::{DVec2, dvec2};
+use lyon::math::{Box2D, Point};
+use lyon::path::Winding;
+use lyon::path::builder::{BorderRadii, NoAttributes};
+use lyon::path::traits::{Build, PathBuilder};
+use lyon::tessellation::{
+    BuffersBuilder, FillOptions, FillTessellator, FillVertex, StrokeOptions, StrokeTessellator,
+    StrokeVertex, TessellationResult, VertexBuffers,
+};
+use pyssel_scene::{Color, Error, Result, refuse};
+
+use super::canvas::{Canvas, Command, Paint, Shape, to_point};
+use super::text;
+use crate::{Image, Rect, TextureFilter};
+
+/// A recording as triangles and textured quads, in the node's own space.
+#[derive(Default)]
+pub(crate) struct Picture {
+    pub recording: Canvas,
+    pub parts: Vec<Part>,
+    pub mesh: VertexBuffers<Point, u32>,
+    /// `None` if it has no parts.
+    pub bounds: Option<Rect>,
+}
+
+pub(crate) enum Part {
+    /// A range of the mesh's vertices, and the range of its indices that joins them.
+    Triangles {
+        vertices: Range<usize>,
+        indices: Range<usize>,
+        color: Color,
+    },
+    Quad(Quad),
+}
+
+pub(crate) struct Quad {
+    pub image: Arc<Image>,
+    pub filter: TextureFilter,
+    /// From (0, 0) to (1, 1) across the image.
+    pub source: Rect,
+    pub target: Rect,
+    pub tint: Color,
+}
+
+#[derive(Default)]
+pub(crate) struct Tessellators {
+    fill: FillTessellator,
+    stroke: StrokeTessellator,
+}
+
+impl Picture {
+    /// Makes this the picture of `recording`, in the memory that it has.
+    pub fn rebuild(&mut self, recording: &Canvas, tessellators: &mut Tessellators) -> Result<()> {
+        self.recording.copy_from(recording);
+        self.parts.clear();
+        self.mesh.clear();
+        for command in &recording.commands {
+            let part = match command {
+                Command::Shape(shape, paint) => {
+                    Some(self.tessellate(shape, *paint, tessellators)?)
+                }
+                Command::Image { image, source, target, tint } => {
+                    let size = image.size().as_dvec2();
+                    let source = Rect { min: source.min / size, max: source.max / size };
+                    let (image, filter) = (image.clone(), recording.filter);
+                    Some(Part::Quad(Quad { image, filter, source, target: *target, tint: *tint }))
+                }
+                Command::Text { text, corner, size, color } => {
+                    text::quad(&recording.text[text.clone()], *corner, *size, *color)?
+                        .map(Part::Quad)
+                }
+            };
+            self.parts.extend(part);
+        }
+        let quads = self.parts.iter().filter_map(|part| match part {
+            Part::Quad(quad) => Some(quad.target),
+            Part::Triangles { .. } => None,
+        });
+        let points = self.mesh.vertices.iter().map(|&point| Rect::at(to_vector(point)));
+        self.bounds = quads.chain(points).reduce(Rect::union);
+        Ok(())
+    }
+
+    /// Whether something is drawn at `point`: a clear pixel of an image is not.
+    pub fn covers(&self, point: DVec2) -> bool {
+        self.parts.iter().any(|part| match part {
+            Part::Quad(Quad { image, source, target, .. }) => {
+                let across = (point - target.min) / target.size();
+                target.contains(Rect::at(point))
+                    && image.alpha_at(source.min + across * source.size()) > 0
+            }
+            Part::Triangles { indices, .. } => {
+                self.mesh.indices[indices.clone()].chunks(3).any(|corners| {
+                    let [a, b, c] = [0, 1, 2]
+                        .map(|i| to_vector(self.mesh.vertices[corners[i] as usize]) - point);
+                    let sides = [a.perp_dot(b), b.perp_dot(c), c.perp_dot(a)];
+                    sides.iter().any(|side| *side > 0.0) != sides.iter().any(|side| *side < 0.0)
+                })
+            }
+        })
+    }
+
+    fn tessellate(
+        &mut self,
+        shape: &Shape,
+        paint: Paint,
+        tessellators: &mut Tessellators,
+    ) -> Result<Part> {
+        let (first_vertex, first_index) = (self.mesh.vertices.len(), self.mesh.indices.len());
+        let events = &self.recording.path_events;
+        let reach = match shape {
+            Shape::Rect { rect, radius } => rect.min.length() + rect.max.length() + radius.abs(),
+            Shape::Circle { centre, radius } => centre.length() + radius.abs(),
+            Shape::Path(range) => events[range.clone()]
+                .iter()
+                .map(|e| to_vector(e.to()).length())
+                .fold(0.0, max_or_nan),
+        } as f32;
+        if !reach.is_finite() {
+            refuse!("a shape has a number that is not finite");
+        }
+        // Fine enough to zoom in on, and never so fine that a vast shape takes for ever.
+        let tolerance = f32::max(0.02, reach * 1e-5);
+        let (result, color) = match paint {
+            Paint::Fill(color) => {
+                let mut output =
+                    BuffersBuilder::new(&mut self.mesh, |vertex: FillVertex| vertex.position());
+                let options = FillOptions::tolerance(tolerance);
+                (outline(tessellators.fill.builder(&options, &mut output), shape, events), color)
+            }
+            Paint::Stroke { color, width } => {
+                let mut output =
+                    BuffersBuilder::new(&mut self.mesh, |vertex: StrokeVertex| vertex.position());
+                let options = StrokeOptions::tolerance(tolerance).with_line_width(width as f32);
+                (outline(tessellators.stroke.builder(&options, &mut output), shape, events), color)
+            }
+        };
+        result.map_err(|error| Error::new(format!("cannot draw a shape: {error}")))?;
+        let (vertices, indices) =
+            (first_vertex..self.mesh.vertices.len(), first_index..self.mesh.indices.len());
+        Ok(Part::Triangles { vertices, indices, color })
+    }
+}
+
+fn outline<B>(
+    mut builder: NoAttributes<B>,
+    shape: &Shape,
+    events: &[lyon::path::PathEvent],
+) -> TessellationResult
+where
+    B: PathBuilder + Build<PathType = TessellationResult>,
+{
+    match shape {
+        Shape::Rect { rect, radius } => {
+            let corners = Box2D::new(to_point(rect.min), to_point(rect.max));
+            builder.add_rounded_rectangle(
+                &corners,
+                &BorderRadii::new(*radius as f32),
+                Winding::Positive,
+            );
+        }
+        Shape::Circle { centre, radius } => {
+            builder.add_circle(to_point(*centre), *radius as f32, Winding::Positive)
+        }
+        Shape::Path(range) => {
+            events[range.clone()].iter().for_each(|event| builder.path_event(*event))
+        }
+    }
+    builder.build()
+}
+
+fn max_or_nan(a: f64, b: f64) -> f64 {
+    if b > a || b.is_nan() { b } else { a }
+}
+
+fn to_vector(point: Point) -> DVec2 {
+    dvec2(point.x.into(), point.y.into())
+}

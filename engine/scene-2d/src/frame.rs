@@ -1,0 +1,113 @@
+//! What a viewport shows at one moment, in the form that the renderer uploads.
+
+use std::ops::Range;
+use std::sync::Arc;
+
+use bytemuck::{Pod, Zeroable};
+use glam::{DAffine2, dvec2};
+use pyssel_scene::Color;
+
+use crate::draw::{Part, Picture, Quad};
+use crate::{Image, TextureFilter};
+
+/// Only what is in view, back to front. It holds nothing of its tree but immutable images, so it
+/// can go to another thread. Positions are in clip space, worked out in doubles, so that the far
+/// end of a large world is as steady as its origin.
+#[derive(Default, Clone)]
+pub struct Frame {
+    pub batches: Vec<Batch>,
+    pub sprites: Vec<Sprite>,
+    pub vertices: Vec<Vertex>,
+    pub indices: Vec<u32>,
+}
+
+/// One draw call.
+#[derive(Clone)]
+pub enum Batch {
+    Sprites { image: Arc<Image>, filter: TextureFilter, sprites: Range<u32> },
+    Triangles { indices: Range<u32> },
+}
+
+/// One instance of a textured quad.
+#[derive(Debug, Clone, Copy, Pod, Zeroable)]
+#[repr(C)]
+pub struct Sprite {
+    pub corner: [f32; 2],
+    pub across: [f32; 2],
+    pub down: [f32; 2],
+    /// The image's coordinates at `corner`, then at the opposite one.
+    pub source: [f32; 4],
+    /// With straight alpha.
+    pub tint: [u8; 4],
+}
+
+#[derive(Debug, Clone, Copy, Pod, Zeroable)]
+#[repr(C)]
+pub struct Vertex {
+    pub position: [f32; 2],
+    /// With straight alpha.
+    pub color: [u8; 4],
+}
+
+impl Frame {
+    pub(crate) fn clear(&mut self) {
+        self.batches.clear();
+        self.sprites.clear();
+        self.vertices.clear();
+        self.indices.clear();
+    }
+
+    pub(crate) fn add(&mut self, picture: &Picture, to_clip: &DAffine2, tint: Color) {
+        for part in &picture.parts {
+            match part {
+                Part::Quad(quad) => self.add_quad(quad, to_clip, tint),
+                Part::Triangles { vertices, indices, color } => {
+                    let (first, color) = (self.vertices.len() as u32, (*color * tint).to_bytes());
+                    self.vertices.extend(picture.mesh.vertices[vertices.clone()].iter().map(
+                        |point| {
+                            let position =
+                                to_clip.transform_point2(dvec2(point.x.into(), point.y.into()));
+                            Vertex { position: position.as_vec2().into(), color }
+                        },
+                    ));
+                    let own = picture.mesh.indices[indices.clone()].iter();
+                    self.add_triangles(own.map(|index| index - vertices.start as u32 + first));
+                }
+            }
+        }
+    }
+
+    fn add_quad(&mut self, quad: &Quad, to_clip: &DAffine2, tint: Color) {
+        let (size, source, index) = (quad.target.size(), quad.source, self.sprites.len() as u32);
+        self.sprites.push(Sprite {
+            corner: to_clip.transform_point2(quad.target.min).as_vec2().into(),
+            across: (to_clip.matrix2.x_axis * size.x).as_vec2().into(),
+            down: (to_clip.matrix2.y_axis * size.y).as_vec2().into(),
+            source: [source.min.x, source.min.y, source.max.x, source.max.y]
+                .map(|part| part as f32),
+            tint: (quad.tint * tint).to_bytes(),
+        });
+        match self.batches.last_mut() {
+            Some(Batch::Sprites { image, filter, sprites })
+                if *image == quad.image && *filter == quad.filter =>
+            {
+                sprites.end += 1;
+            }
+            _ => {
+                let (image, filter) = (quad.image.clone(), quad.filter);
+                self.batches.push(Batch::Sprites { image, filter, sprites: index..index + 1 });
+            }
+        }
+    }
+
+    fn add_triangles(&mut self, new: impl Iterator<Item = u32>) {
+        let start = self.indices.len() as u32;
+        self.indices.extend(new);
+        let end = self.indices.len() as u32;
+        match self.batches.last_mut() {
+            Some(Batch::Triangles { indices }) => indices.end = end,
+            _ if end > start => self.batches.push(Batch::Triangles { indices: start..end }),
+            _ => {}
+        }
+    }
+}

@@ -1,0 +1,43 @@
+//! 2D nodes, and the draw lists that they make. Nothing here touches a GPU.
+//!
+//! ```text
+//! draw(canvas) ──▶ Picture ──▶ Stage ── draw_viewport ──▶ Frame ──▶ pyssel-render
+//! per change       tessellated  placed, indexed            culled, batched
+//! ```
+
+// The derives write `::pyssel::…`, as they must in a game.
+extern crate self as pyssel;
+
+mod draw;
+mod frame;
+mod geometry;
+mod nodes;
+mod stage;
+mod texture;
+mod viewport;
+
+pub use draw::{Canvas, DEFAULT_FONT, DrawHook, Paint};
+pub use frame::{Batch, Frame, Sprite, Vertex};
+pub use geometry::{Rect, View};
+pub use lyon;
+pub use nodes::{AnchorMode, Camera2D, CanvasItem, Node2D, Sprite2D, TextureFilter};
+use pyssel_scene::Registry;
+pub use stage::Stage;
+pub use texture::{Image, Texture};
+pub use viewport::Tree2D;
+
+/// The engine's own classes and file types. A game adds its own to it.
+pub fn registry() -> Registry {
+    Registry::default()
+        .with_class::<Sprite2D>()
+        .with_class::<Camera2D>()
+        .with_file_type(Texture::file_type())
+        .with_placeholder::<Node2D>()
+}
+
+#[doc(hidden)]
+pub mod __derive {
+    pub use pyssel_scene::__derive::*;
+
+    pub use crate::DrawHook;
+}

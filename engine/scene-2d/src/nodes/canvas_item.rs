@@ -1,0 +1,37 @@
+use pyssel_scene::{Choice, Color, Node};
+
+/// A node that can draw. Parents draw before children, and earlier children before later ones.
+#[derive(Node)]
+#[class(name = "pyssel/scene-2d:canvas-item", icon = "brush", internal)]
+pub struct CanvasItem {
+    /// Whether it and its children are drawn.
+    #[property]
+    pub visible: bool,
+    /// A colour that tints it and its children.
+    #[property]
+    pub modulate: Color,
+    /// Higher values draw in front. It is added to the parent's.
+    #[property]
+    pub z_index: i32,
+    /// How its images look when they are scaled: nearest keeps pixel art crisp.
+    #[property]
+    pub texture_filter: TextureFilter,
+}
+
+impl Default for CanvasItem {
+    fn default() -> Self {
+        Self {
+            visible: true,
+            modulate: Color::WHITE,
+            z_index: 0,
+            texture_filter: TextureFilter::Nearest,
+        }
+    }
+}
+
+#[derive(Choice, Debug, Clone, Copy, PartialEq, Eq, Default)]
+pub enum TextureFilter {
+    #[default]
+    Nearest,
+    Linear,
+}

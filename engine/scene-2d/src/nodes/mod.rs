@@ -1,0 +1,11 @@
+//! The built-in 2D node classes.
+
+mod camera_2d;
+mod canvas_item;
+mod node_2d;
+mod sprite_2d;
+
+pub use camera_2d::{AnchorMode, Camera2D};
+pub use canvas_item::{CanvasItem, TextureFilter};
+pub use node_2d::Node2D;
+pub use sprite_2d::Sprite2D;

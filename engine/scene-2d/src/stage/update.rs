@@ -1,0 +1,171 @@
+//! Follows a tree's changes.
+
+use pyssel_scene::{Declared, Handle, NodeId, Resource, Tree, Type, Value, WarningKind};
+
+use super::{Item, Placement, Stage};
+use crate::{Camera2D, CanvasItem, Node2D, Rect, Texture};
+
+impl Stage {
+    pub(crate) fn update(&mut self, tree: &mut Tree) {
+        self.notice_changed_resources(tree);
+        let mut slots = std::mem::take(&mut self.changed_slots);
+        tree.take_changed_slots(&mut slots);
+        tree.update_order();
+        // Parents first, as a child is placed from its parent.
+        let node_in =
+            |tree: &Tree, slot| tree.in_slot(slot).filter(|&id| tree[id].is_inside_tree());
+        slots.sort_unstable_by_key(|&slot| node_in(tree, slot).map_or(0, |id| tree.order_key(id)));
+
+        let mut any_left = false;
+        for slot in slots.drain(..) {
+            let node = node_in(tree, slot).filter(|&id| tree.get::<CanvasItem>(id).is_some());
+            let held = self.items.get(slot as usize).and_then(|item| item.node);
+            if held != node {
+                any_left |= held.is_some();
+                held.into_iter().for_each(|id| self.remove(tree, id));
+                node.into_iter().for_each(|id| self.insert(tree, id));
+            }
+            if let Some(id) = node {
+                let redrawn = self.redraw(tree, id);
+                self.place_branch(tree, id, redrawn || held != node);
+            }
+        }
+        self.changed_slots = slots;
+        if any_left {
+            let is_held = |id: &NodeId| self.items[id.slot()].node == Some(*id);
+            self.cameras.retain(is_held);
+            self.resource_holders.retain(is_held);
+        }
+    }
+
+    fn insert(&mut self, tree: &Tree, id: NodeId) {
+        if self.items.len() <= id.slot() {
+            self.items.resize_with(id.slot() + 1, Item::default);
+        }
+        self.items[id.slot()].node = Some(id);
+        if tree.get::<Camera2D>(id).is_some() {
+            self.cameras.push(id);
+        }
+        if tree[id].class().properties.iter().any(|p| may_hold_changing_resource(&p.value_type)) {
+            self.resource_holders.push(id);
+        }
+    }
+
+    fn remove(&mut self, tree: &mut Tree, id: NodeId) {
+        self.note_change(id);
+        self.items[id.slot()] = Item::default();
+        self.grid.place(id.slot() as u32, None);
+        if self.draw_errors.remove(&id).is_some() {
+            tree.errors_changed();
+        }
+    }
+
+    /// Runs the item's `draw`, and returns whether its picture changed.
+    fn redraw(&mut self, tree: &mut Tree, id: NodeId) -> bool {
+        let had_picture = self.items[id.slot()].picture.is_some();
+        let result = self.studio.redraw(tree, id, &mut self.items);
+        // A failed drawing is tried again at each change, and reported only when its error is new.
+        if self.draw_errors.get(&id) != result.as_ref().err() {
+            self.draw_errors.remove(&id);
+            if let Err(error) = &result {
+                self.draw_errors.insert(id, error.clone());
+                let context = format!("{} cannot draw", tree.node_path(id));
+                tree.warn(WarningKind::DrawFailed, error.clone().context(context));
+            }
+            tree.errors_changed();
+        }
+        let changed = result.unwrap_or(true);
+        if changed && had_picture {
+            self.note_change_within(self.items[id.slot()].bounds);
+        }
+        changed
+    }
+
+    /// Places an item, and those below it for as far as that changes them.
+    fn place_branch(&mut self, tree: &Tree, top: NodeId, has_new_picture: bool) {
+        self.to_place.push(top);
+        while let Some(id) = self.to_place.pop() {
+            let Some(placement) = self.placement(tree, id) else { continue };
+            let moved = placement != self.items[id.slot()].placement;
+            if !(moved || id == top && has_new_picture) {
+                continue;
+            }
+            self.note_change(id);
+            let item = &mut self.items[id.slot()];
+            let own_bounds = item.picture.as_ref().and_then(|picture| picture.bounds);
+            item.placement = placement;
+            item.bounds = own_bounds.unwrap_or_default().transformed(&placement.transform);
+            self.grid.place(id.slot() as u32, placement.visible.then_some(item.bounds));
+            self.note_change(id);
+            if moved {
+                self.to_place.extend(tree.children_with_internal(id));
+            }
+        }
+    }
+
+    /// A parent that is no canvas item passes nothing on.
+    fn placement(&self, tree: &Tree, id: NodeId) -> Option<Placement> {
+        self.item(id)?;
+        let entry = tree.entry(id).ok()?;
+        let above = entry
+            .parent()
+            .and_then(|parent| self.item(parent))
+            .map_or_else(Placement::default, |p| p.placement);
+        let (own, transform) = match entry.object().cast::<Node2D>() {
+            Some(node) => (&node.item, above.transform * node.transform()),
+            None => (entry.object().cast::<CanvasItem>()?, above.transform),
+        };
+        let (tint, z) = (above.tint * own.modulate, above.z.saturating_add(own.z_index));
+        Some(Placement { transform, tint, z, visible: above.visible && own.visible })
+    }
+
+    fn note_change(&mut self, id: NodeId) {
+        let item = &self.items[id.slot()];
+        if item.picture.is_some() && item.placement.visible {
+            self.note_change_within(item.bounds);
+        }
+    }
+
+    fn note_change_within(&mut self, bounds: Rect) {
+        self.shown.take_if(|shown| shown.area.touches(bounds));
+    }
+
+    fn notice_changed_resources(&mut self, tree: &mut Tree) {
+        let seen = std::mem::replace(&mut self.resource_version, Resource::newest_version());
+        if seen == self.resource_version {
+            return;
+        }
+        for &id in &self.resource_holders {
+            let Ok(entry) = tree.entry(id) else { continue };
+            if entry
+                .class()
+                .properties
+                .iter()
+                .any(|p| changed_since(&p.get(entry.object()), seen, 0))
+            {
+                tree.mark_changed(id);
+            }
+        }
+    }
+}
+
+fn may_hold_changing_resource(value_type: &Type) -> bool {
+    match value_type {
+        Type::Any => true,
+        Type::Resource(class) => *class != Texture::class().name,
+        Type::Optional(inner) | Type::List(inner) => may_hold_changing_resource(inner),
+        _ => false,
+    }
+}
+
+fn changed_since(value: &Value, version: u64, depth: usize) -> bool {
+    // Resources may hold each other in a ring.
+    const DEEPEST: usize = 4;
+    value.any_ref(&mut |handle| {
+        let Handle::Resource(resource) = handle else { return false };
+        let mut held =
+            resource.class().properties.iter().filter_map(|p| resource.property(p.name).ok());
+        resource.version() > version
+            || depth < DEEPEST && held.any(|value| changed_since(&value, version, depth + 1))
+    })
+}

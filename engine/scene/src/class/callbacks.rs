@@ -1,0 +1,28 @@
+use super::Object;
+use crate::{InputEvent, NodeId, Result, Tree};
+
+pub type Notify = &'static (dyn Fn(&mut Tree, NodeId) -> Result<()> + Sync);
+pub type Step = &'static (dyn Fn(&mut Tree, NodeId, f64) -> Result<()> + Sync);
+pub type Listen = &'static (dyn Fn(&mut Tree, NodeId, &InputEvent) -> Result<()> + Sync);
+pub type Init = &'static (dyn Fn(&mut dyn Object) -> Result<()> + Sync);
+
+/// What a tree calls on a class's nodes. A class's own callback replaces its parent's.
+#[derive(Clone, Copy, Default)]
+pub struct Callbacks {
+    /// The object is made and has its saved properties, but for those that hold nodes.
+    pub init: Option<Init>,
+    pub enter_tree: Option<Notify>,
+    /// Once in a node's life, when it and its children have first entered a tree.
+    pub ready: Option<Notify>,
+    pub exit_tree: Option<Notify>,
+    pub physics_process: Option<Step>,
+    pub process: Option<Step>,
+    /// Called on the root alone, after every `process`.
+    pub ui_process: Option<Step>,
+    pub input: Option<Listen>,
+    pub unhandled_input: Option<Listen>,
+    /// The tree went between play and edit mode. Called whether or not the node now behaves.
+    pub mode_changed: Option<Notify>,
+    /// The node was stopped or resumed. Called although it is stopped.
+    pub behaviour_changed: Option<Notify>,
+}

@@ -1,0 +1,56 @@
+use std::io::{self, Read, Write};
+use std::path::Path;
+
+use atomic_write_file::AtomicWriteFile;
+
+use super::MAX_FILE_BYTES;
+use super::places::place_at;
+use crate::{Error, Result};
+
+/// An error that says what could not be done to which file, and why.
+pub fn io_error(verb: &str, path: &Path, error: &io::Error) -> Error {
+    Error::new(format!("cannot {verb} it: {error}")).in_file(path)
+}
+
+pub fn read_bytes(path: &Path) -> Result<Vec<u8>> {
+    let failed = |error: io::Error| io_error("read", path, &error);
+    let metadata = std::fs::metadata(path).map_err(failed)?;
+    if !metadata.is_file() {
+        return Err(Error::new("it is not a file").in_file(path));
+    }
+    if metadata.len() > MAX_FILE_BYTES {
+        let limit = MAX_FILE_BYTES >> 20;
+        return Err(Error::new(format!("it is over the limit of {limit} MiB a file")).in_file(path));
+    }
+    let mut bytes = Vec::with_capacity(metadata.len() as usize);
+    std::fs::File::open(path).and_then(|mut file| file.read_to_end(&mut bytes)).map_err(failed)?;
+    Ok(bytes)
+}
+
+/// UTF-8, or what a byte order mark says.
+pub fn read_text(path: &Path) -> Result<String> {
+    let bytes = read_bytes(path)?;
+    let (text, _, malformed) = encoding_rs::UTF_8.decode(&bytes);
+    if malformed {
+        let offset = text.find(char::REPLACEMENT_CHARACTER).unwrap_or(0);
+        let error = Error::new("this is not UTF-8 text; save the file as UTF-8");
+        return Err(error.at(place_at(path, &text, offset)));
+    }
+    Ok(text.into_owned())
+}
+
+/// Leaves the file wholly old or wholly new, whatever fails. Its permissions stay, and so does a
+/// symbolic link to it.
+pub fn replace_file(path: &Path, text: &str) -> Result<()> {
+    let write = || {
+        let target = dunce::canonicalize(path).unwrap_or_else(|_| path.to_owned());
+        // Renaming over a file asks only the folder's leave.
+        if target.metadata().is_ok_and(|metadata| metadata.permissions().readonly()) {
+            return Err(io::Error::new(io::ErrorKind::PermissionDenied, "the file is read-only"));
+        }
+        let mut file = AtomicWriteFile::open(target)?;
+        file.write_all(text.as_bytes())?;
+        file.commit()
+    };
+    write().map_err(|error| io_error("write", path, &error))
+}

@@ -1,0 +1,32 @@
+//! Scene, resource and project files: Lisp's syntax, read without evaluation.
+//!
+//! `docs/scene-format.md` is the reference. The reader is our own because general S-expression
+//! crates misread Lisp's `40.0d0`, and because it goes straight to records with no tree between.
+
+mod atoms;
+mod disk;
+mod lexer;
+mod places;
+mod read_project;
+mod read_records;
+mod read_value;
+mod write_records;
+mod write_value;
+
+pub(crate) use atoms::{fold_case, symbol_text};
+pub use disk::{io_error, read_bytes, read_text, replace_file};
+pub(crate) use places::{Places, Subject};
+pub(crate) use read_project::read_project;
+pub use read_records::{FileKind, read_records};
+pub use write_records::write_records;
+pub use write_value::write_string;
+pub(crate) use write_value::write_value;
+
+/// The `:format` that this version writes, and the newest that it reads.
+pub const FORMAT: i64 = 1;
+
+pub const MAX_FILE_BYTES: u64 = 256 << 20;
+pub const MAX_NODE_DEPTH: usize = 512;
+/// After instances are expanded.
+pub const MAX_NODES: usize = 5_000_000;
+pub const MAX_LIST_DEPTH: usize = 64;

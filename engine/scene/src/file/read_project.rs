@@ -1,0 +1,105 @@
+use std::path::Path;
+use std::str::FromStr;
+
+use glam::uvec2;
+
+use super::lexer::{Lexer, Token};
+use super::read_value::ValueContext;
+use crate::{Button, InputMap, Project, ProjectPath, Result, Value, Warning, WarningKind};
+
+/// Sets in `project` what the file says.
+pub(crate) fn read_project(file: &Path, project: &mut Project) -> Result<()> {
+    let text = super::read_text(file)?;
+    let lexer = &mut Lexer::new(&text, file)?;
+    lexer.open("(:project …)")?;
+    let offset = lexer.offset;
+    if lexer.keyword(":project")?.name() != "project" {
+        return Err(lexer.error_at(offset, "a project file starts with (:project"));
+    }
+    while !lexer.eat(Token::Close)? {
+        let key_offset = lexer.offset;
+        let key = lexer.keyword("a setting, such as :name")?;
+        let offset = lexer.offset;
+        match key.name() {
+            "format" => lexer.format_version()?,
+            "name" => project.name = lexer.string("the project's name in quotes")?.into(),
+            "main-scene" => {
+                let path = ProjectPath::new(&lexer.path()?);
+                project.main_scene = Some(path.map_err(|error| error.at(lexer.place(offset)))?);
+            }
+            "window-size" => {
+                lexer.open("(width height)")?;
+                project.window_size =
+                    uvec2(count_up_to(lexer, 16_384)?, count_up_to(lexer, 16_384)?);
+                lexer.close()?;
+            }
+            "physics-rate" => project.physics_rate = count_up_to(lexer, 1000)?,
+            "background" => match ValueContext::default().value(lexer)? {
+                Value::Color(color) => project.background = color,
+                _ => {
+                    return Err(lexer.error_at(offset, ":background is a colour, (:color r g b a)"));
+                }
+            },
+            "input-map" => {
+                lexer.list("a list of actions", |l| action(l, &mut project.input_map))?
+            }
+            _ => {
+                let error = lexer.error_at(key_offset, format_args!("there is no setting {key}"));
+                project.warnings.push(Warning { kind: WarningKind::UnknownSetting, error });
+                skip_form(lexer)?;
+            }
+        }
+    }
+    lexer.expect_end()
+}
+
+fn count_up_to(lexer: &mut Lexer, max: u32) -> Result<u32> {
+    let (offset, wanted) = (lexer.offset, format!("an integer from 1 to {max}"));
+    let count = lexer.integer(&wanted)?;
+    if !(1..=max).contains(&count) {
+        return Err(lexer.error_at(offset, format_args!("expected {wanted}, but found {count}")));
+    }
+    Ok(count)
+}
+
+/// `(:left (:key :left) (:mouse :right))`
+fn action(lexer: &mut Lexer, map: &mut InputMap) -> Result<()> {
+    lexer.open("an action, as (:jump (:key :space))")?;
+    let action = lexer.keyword("an action's name, as :jump")?;
+    while !lexer.eat(Token::Close)? {
+        lexer.open("a button, as (:key :space)")?;
+        let offset = lexer.offset;
+        let button = match lexer.keyword(":key or :mouse")?.name() {
+            "key" => Button::Key(named(lexer, "key")?),
+            "mouse" => Button::Mouse(named(lexer, "mouse button")?),
+            _ => return Err(lexer.error_at(offset, "a button is (:key …) or (:mouse …)")),
+        };
+        map.bind(action, button);
+        lexer.close()?;
+    }
+    Ok(())
+}
+
+fn named<T: FromStr>(lexer: &mut Lexer, what: &str) -> Result<T> {
+    let offset = lexer.offset;
+    let name = lexer.keyword("a keyword, as :left")?;
+    name.name()
+        .parse()
+        .map_err(|_| lexer.error_at(offset, format_args!("there is no {what} {name}")))
+}
+
+fn skip_form(lexer: &mut Lexer) -> Result<()> {
+    let mut depth = 0_usize;
+    loop {
+        match lexer.token {
+            Token::Open => depth += 1,
+            Token::Close if depth > 0 => depth -= 1,
+            Token::Close | Token::End => return Err(lexer.unexpected("a value")),
+            Token::Atom(_) | Token::Text(_) => {}
+        }
+        lexer.advance()?;
+        if depth == 0 {
+            return Ok(());
+        }
+    }
+}

@@ -1,0 +1,52 @@
+//! Values, classes, the scene tree and scene files: all of Pyssel that needs no picture.
+//!
+//! - A [`Class`] describes a kind of node or resource. Its property table is the only one.
+//! - [`Nodes`] is an arena of nodes, and calls nothing. A [`Tree`] is an arena that runs callbacks.
+//! - [`Records`] are what a scene file says. A [`Library`] loads them as a [`PackedScene`].
+
+// The derives write `::pyssel::…`, as they must in a game.
+extern crate self as pyssel;
+
+mod class;
+mod error;
+pub mod file;
+mod input;
+mod nodes;
+mod packed;
+mod project;
+mod resource;
+mod tree;
+mod value;
+
+pub use class::{
+    Callbacks, Class, ClassKind, Declared, Function, Hint, IntoFunction, Method, Node, NodeClass,
+    Object, Property, Registry, ResourceClass, Signal, SignalArguments, SignalInfo,
+};
+pub use error::{Error, Message, Place, Result, Warning, WarningKind};
+pub use glam::{DAffine2, DVec2, UVec2, dvec2, uvec2};
+pub use input::{Button, Input, InputEvent, InputMap, Key, MouseButton};
+pub use nodes::{
+    Branch, Connection, ConnectionId, Entry, Internal, Name, NameCounter, NodeId, Nodes, Origin,
+    Persist, check_name,
+};
+pub use packed::{
+    Builder, ConnectionRecord, Fields, FileType, Library, Link, Linked, NodeLink, PackedScene,
+    Record, RecordId, RecordKind, Records, ResourceRecord, ResourceStore, SceneFile, SceneId,
+    SceneSource, Stored, Strictness,
+};
+pub use project::{Project, ProjectPath};
+pub use pyssel_macros::{Choice, Node, Resource, methods};
+pub use resource::{Res, Resource};
+pub use tree::{Mode, This, Tree, TreeDestroyed, TreeHandle, TreeOptions, TreeWindow};
+pub use value::{Choices, Color, Handle, Reference, Symbol, Type, Typed, Value};
+
+/// What the derives' output refers to.
+#[doc(hidden)]
+pub mod __derive {
+    pub use crate::class::{ClassBuilder, NoMethods};
+    pub use crate::value::StaticSymbol;
+    pub use crate::{
+        Choices, Class, ClassKind, Declared, Hint, Node, NodeClass, Object, ResourceClass, Signal,
+        Symbol, This, Type, Typed, Value,
+    };
+}

@@ -1,0 +1,383 @@
+//! A project's files, each loaded once.
+
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use parking_lot::Mutex;
+use rustc_hash::FxHashMap;
+
+use super::scene::Size;
+use super::{Fields, Linked, PackedScene, RecordId, RecordKind, Records, ResourceRecord, Stored};
+use crate::file::{self, FileKind, MAX_NODE_DEPTH, MAX_NODES, Subject};
+use crate::resource::UnknownResource;
+use crate::{
+    Class, ClassKind, Declared, Error, Object, ProjectPath, Registry, Resource, Result, Symbol,
+    Warning, WarningKind, refuse,
+};
+
+/// A kind of file that is a resource, such as an image. A default object of its class stands in
+/// for a file that cannot be read.
+#[derive(Clone, Copy)]
+pub struct FileType {
+    pub class: &'static Class,
+    pub extensions: &'static [&'static str],
+    pub load: fn(&Path) -> Result<Box<dyn Object>>,
+}
+
+impl FileType {
+    pub fn covers(&self, path: &ProjectPath) -> bool {
+        self.extensions.iter().any(|extension| path.has_extension(extension))
+    }
+}
+
+/// Loads the scenes and resources of one project, on any thread. Clones share what was loaded.
+#[derive(Clone)]
+pub struct Library(Arc<Shelves>);
+
+struct Shelves {
+    directory: PathBuf,
+    registry: Arc<Registry>,
+    scenes: Mutex<FxHashMap<ProjectPath, PackedScene>>,
+    resources: Mutex<FxHashMap<ProjectPath, (Resource, Vec<Warning>)>>,
+    /// Records that are used in place of what these files hold.
+    unsaved: Mutex<FxHashMap<ProjectPath, Arc<Records>>>,
+}
+
+/// One call's way through files that need each other.
+#[derive(Default)]
+struct Loading {
+    chain: Vec<ProjectPath>,
+    /// A loop or a limit was met. Unlike an unreadable file, that fails every file on the chain.
+    refused: bool,
+}
+
+impl Library {
+    pub fn new(directory: impl Into<PathBuf>, registry: impl Into<Arc<Registry>>) -> Self {
+        let (directory, registry) = (directory.into(), registry.into());
+        let directory = dunce::canonicalize(&directory).unwrap_or(directory);
+        let (scenes, resources, unsaved) = Default::default();
+        Self(Arc::new(Shelves { directory, registry, scenes, resources, unsaved }))
+    }
+
+    pub fn directory(&self) -> &Path {
+        &self.0.directory
+    }
+
+    pub fn registry(&self) -> &Arc<Registry> {
+        &self.0.registry
+    }
+
+    pub fn file(&self, path: &ProjectPath) -> PathBuf {
+        path.as_str().split('/').fold(self.0.directory.clone(), |file, part| file.join(part))
+    }
+
+    /// The path in the project of a file, which need not exist yet.
+    pub fn project_path(&self, file: &Path) -> Result<ProjectPath> {
+        let file =
+            std::path::absolute(file).map_err(|error| file::io_error("find", file, &error))?;
+        let folder = file.parent().and_then(|folder| dunce::canonicalize(folder).ok());
+        let real = folder.zip(file.file_name()).map(|(folder, name)| folder.join(name));
+        let inside = real.iter().chain([&file]).find_map(|f| f.strip_prefix(self.directory()).ok());
+        match inside.map(Path::to_str) {
+            Some(Some(path)) => ProjectPath::new(path),
+            Some(None) => Err(Error::new("its name is not Unicode text; rename it")),
+            None => Err(Error::new(format!(
+                "it is outside the project, {}",
+                self.directory().display()
+            ))),
+        }
+        .map_err(|error| error.in_file(&file))
+    }
+
+    /// Loads a scene by its path in the project, with the scenes and resources that it uses.
+    pub fn load_scene(&self, path: &str) -> Result<PackedScene> {
+        self.scene(&ProjectPath::new(path)?)
+    }
+
+    pub fn scene(&self, path: &ProjectPath) -> Result<PackedScene> {
+        self.scene_within(path, &mut Loading::default())
+    }
+
+    /// Loads a resource file, or a file of a registered type, by its path in the project.
+    pub fn load_resource(&self, path: &str) -> Result<Resource> {
+        let (resource, problems) =
+            self.resource_within(&ProjectPath::new(path)?, &mut Loading::default())?;
+        let refused = problems.into_iter().find(|problem| problem.kind == WarningKind::Refused);
+        refused.map_or(Ok(resource), |problem| Err(problem.error))
+    }
+
+    /// Has `records` stand for a scene's file from now on, or with `None` the file again.
+    pub fn set_unsaved(&self, path: &ProjectPath, records: Option<Arc<Records>>) {
+        match records {
+            Some(records) => self.0.unsaved.lock().insert(path.clone(), records),
+            None => self.0.unsaved.lock().remove(path),
+        };
+        self.forget_scenes();
+    }
+
+    /// Has scenes read anew when they are next loaded. Nodes already made do not change.
+    pub fn forget_scenes(&self) {
+        self.0.scenes.lock().clear();
+    }
+
+    /// Makes a packed scene of records that are in no file.
+    pub fn pack_records(&self, records: Arc<Records>) -> Result<PackedScene> {
+        self.pack(None, records, Linked::new(None, false), &mut Loading::default())
+    }
+
+    /// Loads the resources that `linked` lacks, and the scenes of the instances from `top` down.
+    /// `own` is the records' own file, which they must not lead back to.
+    pub fn link(
+        &self,
+        records: &Records,
+        linked: &mut Linked,
+        top: RecordId,
+        own: Option<&ProjectPath>,
+    ) -> Result<()> {
+        let mut loading = Loading { chain: own.into_iter().cloned().collect(), refused: false };
+        self.link_within(records, linked, top, &mut loading).map(drop)
+    }
+
+    fn scene_within(&self, path: &ProjectPath, loading: &mut Loading) -> Result<PackedScene> {
+        let known = self.0.scenes.lock().get(path).cloned();
+        if let Some(scene) = known {
+            // Loaded before the edit that would close the loop.
+            return match loading.chain.first().and_then(|own| scene.chain_to(own)) {
+                Some(back) => loading.refuse_loop(&back),
+                None => Ok(scene),
+            };
+        }
+        let scene = loading.within(path, |loading| {
+            let unsaved = self.0.unsaved.lock().get(path).cloned();
+            let linked = Linked::new(Some(self.file(path)), unsaved.is_none());
+            let records =
+                unsaved.map_or_else(|| self.read(path, FileKind::Scene).map(Arc::new), Ok)?;
+            self.pack(Some(path.clone()), records, linked, loading)
+        })?;
+        Ok(self.0.scenes.lock().entry(path.clone()).or_insert(scene).clone())
+    }
+
+    /// Reads a file's records, and loads nothing that they name.
+    pub fn read(&self, path: &ProjectPath, kind: FileKind) -> Result<Records> {
+        let file = self.file(path);
+        let records = file::read_records(&file::read_text(&file)?, &file)?;
+        if records.kind != kind {
+            return Err(
+                Error::new(format!("it is a {} file, not a {kind}", records.kind)).in_file(&file)
+            );
+        }
+        Ok(records)
+    }
+
+    fn pack(
+        &self,
+        path: Option<ProjectPath>,
+        records: Arc<Records>,
+        mut linked: Linked,
+        loading: &mut Loading,
+    ) -> Result<PackedScene> {
+        let size = self.link_within(&records, &mut linked, records.root(), loading)?;
+        Ok(PackedScene::new(path, records, linked, size))
+    }
+
+    fn link_within(
+        &self,
+        records: &Records,
+        linked: &mut Linked,
+        top: RecordId,
+        loading: &mut Loading,
+    ) -> Result<Size> {
+        self.link_resources(records, linked, loading)?;
+        for id in records.descendants(top) {
+            let RecordKind::Instance(number) = records[id].kind else { continue };
+            if linked.scenes.contains_key(&number) {
+                continue;
+            }
+            let scene = match records.resource_path(number) {
+                Some(path) => self.scene_within(path, loading),
+                None => Err(Error::new(format!("resource {number} is not a scene file"))),
+            };
+            match scene {
+                Err(error) if loading.refused => {
+                    return Err(linked.locate(error, Subject::Record(id), None));
+                }
+                scene => linked.scenes.insert(number, scene),
+            };
+        }
+        let size = Size::of(records, linked, top);
+        let excess = match size {
+            _ if size.nodes > MAX_NODES => {
+                format!("{} nodes, past the limit of {MAX_NODES}", size.nodes)
+            }
+            _ if size.depth > MAX_NODE_DEPTH => {
+                format!("nodes nested past the limit of {MAX_NODE_DEPTH} deep")
+            }
+            _ => return Ok(size),
+        };
+        loading.refused = true;
+        let error = Error::new(format!("with its instances the scene has {excess}"));
+        Err(linked.locate(error, Subject::Record(top), None))
+    }
+
+    fn link_resources(
+        &self,
+        records: &Records,
+        linked: &mut Linked,
+        loading: &mut Loading,
+    ) -> Result<()> {
+        // All are made before any is filled in, as they may hold each other.
+        let mut unfilled = Vec::new();
+        for (&number, record) in &records.resources {
+            if linked.resources.contains_key(&number) {
+                continue;
+            }
+            let subject = Subject::Resource(number);
+            let resource = match record {
+                ResourceRecord::Embedded { class, fields } => {
+                    let resource = self.blank_resource(*class, None, linked, subject);
+                    unfilled.push((resource.clone(), fields, subject));
+                    resource
+                }
+                ResourceRecord::File(path) => match self.resource_within(path, loading) {
+                    Ok((resource, problems)) => {
+                        linked.problems.extend(problems);
+                        resource
+                    }
+                    Err(error) if loading.refused => {
+                        return Err(linked.locate(error, subject, None));
+                    }
+                    Err(error) => {
+                        let error = linked.locate(Error::new(error.to_string()), subject, None);
+                        linked.problems.push(Warning { kind: WarningKind::UnreadableFile, error });
+                        let class = self
+                            .file_type(path)
+                            .map_or(UnknownResource::class(), |kind| kind.class);
+                        Resource::from_parts(class, (class.construct)(), Some(path.clone()))
+                    }
+                },
+            };
+            linked.resources.insert(number, resource);
+        }
+        for (resource, fields, subject) in unfilled {
+            fill_resource(&resource, fields, linked, subject);
+        }
+        Ok(())
+    }
+
+    fn resource_within(
+        &self,
+        path: &ProjectPath,
+        loading: &mut Loading,
+    ) -> Result<(Resource, Vec<Warning>)> {
+        if let Some(known) = self.0.resources.lock().get(path) {
+            return Ok(known.clone());
+        }
+        let loaded = match self.file_type(path) {
+            Some(kind) => {
+                let object = (kind.load)(&self.file(path))?;
+                (Resource::from_parts(kind.class, object, Some(path.clone())), Vec::new())
+            }
+            None => loading.within(path, |loading| self.resource_file(path, loading))?,
+        };
+        Ok(self.0.resources.lock().entry(path.clone()).or_insert(loaded).clone())
+    }
+
+    fn resource_file(
+        &self,
+        path: &ProjectPath,
+        loading: &mut Loading,
+    ) -> Result<(Resource, Vec<Warning>)> {
+        let records = self.read(path, FileKind::Resource)?;
+        let (root, mut linked) =
+            (&records[records.root()], Linked::new(Some(self.file(path)), true));
+        let RecordKind::Class(class) = root.kind else {
+            return Err(Error::new("a resource cannot be an instance").in_file(&self.file(path)));
+        };
+        self.link_resources(&records, &mut linked, loading)?;
+        let subject = Subject::Record(records.root());
+        let resource = self.blank_resource(class, Some(path.clone()), &mut linked, subject);
+        fill_resource(&resource, &root.fields, &mut linked, subject);
+        Ok((resource, linked.problems))
+    }
+
+    fn blank_resource(
+        &self,
+        name: Symbol,
+        path: Option<ProjectPath>,
+        linked: &mut Linked,
+        subject: Subject,
+    ) -> Resource {
+        if let Some(class) =
+            self.registry().class(name).filter(|class| class.kind == ClassKind::Resource)
+        {
+            return Resource::from_parts(class, (class.construct)(), path);
+        }
+        let error =
+            linked.locate(Error::new(format!("there is no resource class {name}")), subject, None);
+        linked.problems.push(Warning { kind: WarningKind::UnknownClass, error });
+        let unknown = UnknownResource { class: Some(name), fields: Fields::default() };
+        Resource::from_parts(UnknownResource::class(), Box::new(unknown), path)
+    }
+
+    fn file_type(&self, path: &ProjectPath) -> Option<&FileType> {
+        self.registry().file_types().iter().find(|kind| kind.covers(path))
+    }
+}
+
+fn fill_resource(
+    resource: &Resource,
+    fields: &Fields<Stored>,
+    linked: &mut Linked,
+    subject: Subject,
+) {
+    let values: Fields<_> =
+        fields.iter().map(|(name, v)| (*name, linked.revive(v, &mut |_| None))).collect();
+    if let Some(unknown) = resource.cast::<UnknownResource>() {
+        unknown.write().fields = values;
+        return;
+    }
+    let mut report = |kind, error, name| {
+        let error = linked.locate(error, subject, name);
+        linked.problems.push(Warning { kind, error });
+    };
+    for (name, value) in values.iter() {
+        if let Err(error) = resource.set_property(*name, value.clone()) {
+            report(
+                super::builder::kind_of_refusal(resource.class(), *name, value),
+                error,
+                Some(*name),
+            );
+        }
+    }
+    if let Some(init) = resource.class().callbacks.init
+        && let Err(error) = Error::catch(|| init(&mut **resource.lock_to_change()))
+    {
+        report(WarningKind::Refused, error, None);
+    }
+}
+
+impl Loading {
+    fn within<T>(
+        &mut self,
+        path: &ProjectPath,
+        load: impl FnOnce(&mut Self) -> Result<T>,
+    ) -> Result<T> {
+        if self.chain.contains(path) {
+            return self.refuse_loop(path.as_str());
+        }
+        if self.chain.len() == MAX_NODE_DEPTH {
+            self.refused = true;
+            refuse!("files hold each other past the limit of {MAX_NODE_DEPTH} deep");
+        }
+        self.chain.push(path.clone());
+        let loaded = load(self);
+        self.chain.pop();
+        loaded
+    }
+
+    fn refuse_loop<T>(&mut self, end: &str) -> Result<T> {
+        self.refused = true;
+        let chain: Vec<_> = self.chain.iter().map(ProjectPath::as_str).chain([end]).collect();
+        refuse!("a file cannot hold an instance of itself: {}", chain.join(" → "))
+    }
+}

@@ -1,0 +1,91 @@
+use rustc_hash::FxHashMap;
+
+use super::{Link, Linked, NodeLink, Records, ResourceRecord, Stored};
+use crate::{Handle, NodeId, ProjectPath, Resource, Result, Type, Value, refuse};
+
+/// Turns live values into a record's, giving numbers to the resources that a scene lacks.
+#[derive(Default)]
+pub struct ResourceStore {
+    by_identity: FxHashMap<usize, u32>,
+    by_path: FxHashMap<ProjectPath, u32>,
+    last_number: u32,
+    /// The entries that the scene must gain, each with the resource that it was made from.
+    pub added: Vec<(u32, ResourceRecord, Option<Resource>)>,
+}
+
+impl ResourceStore {
+    /// For a scene whose resources are to keep their numbers.
+    pub fn of(records: &Records, linked: &Linked) -> Self {
+        let numbers = || records.resources.keys().copied();
+        Self {
+            by_identity: linked
+                .resources
+                .iter()
+                .map(|(number, r)| (r.identity(), *number))
+                .collect(),
+            by_path: numbers()
+                .filter_map(|n| Some((records.resource_path(n)?.clone(), n)))
+                .collect(),
+            last_number: numbers().next_back().unwrap_or(0),
+            added: Vec::new(),
+        }
+    }
+
+    pub fn store(
+        &mut self,
+        value: &Value,
+        link: &dyn Fn(NodeId) -> Result<NodeLink>,
+    ) -> Result<Stored> {
+        value.try_map_refs(&mut |handle| {
+            Ok(Value::Ref(match handle {
+                Handle::Node(id) => Link::Node(Box::new(link(*id)?)),
+                Handle::Resource(resource) => Link::Resource(self.resource(resource)?),
+            }))
+        })
+    }
+
+    pub fn file(&mut self, path: &ProjectPath, resource: Option<&Resource>) -> Result<u32> {
+        if let Some(number) = self.by_path.get(path) {
+            return Ok(*number);
+        }
+        let number = self.next_number()?;
+        self.by_path.insert(path.clone(), number);
+        self.added.push((number, ResourceRecord::File(path.clone()), resource.cloned()));
+        Ok(number)
+    }
+
+    fn resource(&mut self, resource: &Resource) -> Result<u32> {
+        if let Some(number) = self.by_identity.get(&resource.identity()) {
+            return Ok(*number);
+        }
+        if let Some(path) = resource.path() {
+            return self.file(path, Some(resource));
+        }
+        let class = resource.class_name();
+        if resource.class().internal && !resource.is_placeholder() {
+            refuse!("a {class} that is not from a file cannot be saved");
+        }
+        let number = self.next_number()?;
+        self.by_identity.insert(resource.identity(), number);
+        let fields = resource.saved_fields();
+        let fields = fields.iter().map(|(name, value)| {
+            if !Type::Any.conform(&mut value.clone()) {
+                return Err(Type::Any.refusal(format_args!("{class}'s {name}"), value));
+            }
+            let no_nodes =
+                |_| refuse!("{class}'s {name} holds a node, which a resource cannot save");
+            Ok((*name, self.store(value, &no_nodes)?))
+        });
+        let record = ResourceRecord::Embedded { class, fields: fields.collect::<Result<_>>()? };
+        self.added.push((number, record, Some(resource.clone())));
+        Ok(number)
+    }
+
+    fn next_number(&mut self) -> Result<u32> {
+        let Some(number) = self.last_number.checked_add(1) else {
+            refuse!("the scene has used its last resource number, {}", u32::MAX);
+        };
+        self.last_number = number;
+        Ok(number)
+    }
+}

@@ -1,0 +1,118 @@
+//! A project's settings, and paths within it.
+
+use std::fmt;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use glam::{UVec2, uvec2};
+
+use crate::{Color, InputMap, Result, Warning, file, refuse};
+
+/// What `project.pyssel` says.
+#[derive(Debug, Clone, PartialEq)]
+pub struct Project {
+    pub directory: PathBuf,
+    pub name: String,
+    pub main_scene: Option<ProjectPath>,
+    pub window_size: UVec2,
+    /// What shows where nothing is drawn.
+    pub background: Color,
+    pub physics_rate: u32,
+    pub input_map: InputMap,
+    pub warnings: Vec<Warning>,
+}
+
+impl Default for Project {
+    fn default() -> Self {
+        Self {
+            directory: PathBuf::from("."),
+            name: "Pyssel".into(),
+            main_scene: None,
+            window_size: uvec2(1280, 720),
+            background: Color::rgb(0.3, 0.3, 0.3),
+            physics_rate: 60,
+            input_map: InputMap::default(),
+            warnings: Vec::new(),
+        }
+    }
+}
+
+impl Project {
+    pub const FILE_NAME: &str = "project.pyssel";
+
+    /// The project of a file or folder: the nearest folder at or above it that holds a project
+    /// file, or else its own folder, with default settings.
+    pub fn containing(path: &Path) -> Result<Self> {
+        let path =
+            dunce::canonicalize(path).map_err(|error| file::io_error("open", path, &error))?;
+        let folder = if path.is_dir() { &path } else { path.parent().unwrap_or(&path) };
+        let found = folder.ancestors().find(|above| above.join(Self::FILE_NAME).is_file());
+        let directory = found.unwrap_or(folder).to_owned();
+        let name = directory.file_name().unwrap_or_default().to_string_lossy().into_owned();
+        let mut project = Self { directory, name, ..Self::default() };
+        if found.is_some() {
+            file::read_project(&project.directory.join(Self::FILE_NAME), &mut project)?;
+        }
+        Ok(project)
+    }
+}
+
+/// A file's path from the project's folder, with `/` between its parts. It never leads out.
+#[derive(Debug, Clone, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub struct ProjectPath(Arc<str>);
+
+impl ProjectPath {
+    /// Takes `\` for `/`, and resolves `.` and `..`.
+    pub fn new(text: &str) -> Result<Self> {
+        let leads_out = || {
+            refuse!(
+                "the path \"{text}\" leads out of the project; put the file in the project's folder"
+            )
+        };
+        let has_drive = text.as_bytes().get(1) == Some(&b':');
+        if text.starts_with(['/', '\\']) || has_drive {
+            return leads_out();
+        }
+        let mut parts = Vec::new();
+        for part in text.split(['/', '\\']) {
+            match part {
+                "" | "." => {}
+                ".." if parts.pop().is_none() => return leads_out(),
+                ".." => {}
+                _ => parts.push(part),
+            }
+        }
+        if parts.is_empty() {
+            refuse!("the path \"{text}\" names no file");
+        }
+        Ok(Self(parts.join("/").into()))
+    }
+
+    pub fn as_str(&self) -> &str {
+        &self.0
+    }
+
+    pub fn file_name(&self) -> &str {
+        self.0.rsplit('/').next().unwrap_or_default()
+    }
+
+    /// The file's name without its extension.
+    pub fn stem(&self) -> &str {
+        let name = self.file_name();
+        name.rsplit_once('.').map(|(stem, _)| stem).filter(|stem| !stem.is_empty()).unwrap_or(name)
+    }
+
+    pub fn has_extension(&self, extension: &str) -> bool {
+        self.0.rsplit_once('.').is_some_and(|(_, own)| own.eq_ignore_ascii_case(extension))
+    }
+
+    pub fn is_scene(&self) -> bool {
+        self.has_extension("scene")
+    }
+}
+
+impl fmt::Display for ProjectPath {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        f.write_str(&self.0)
+    }
+}

@@ -1,0 +1,148 @@
+//! A frame, and the dispatch of input between frames.
+
+use std::time::Duration;
+
+use super::call_list::Call;
+use super::{Mode, Tree};
+use crate::class::{Listen, Step};
+use crate::{Callbacks, InputEvent, Result, refuse};
+
+/// A long frame runs no more physics steps than this, so a slow game cannot fall ever further behind.
+const MAX_PHYSICS_STEPS: u32 = 8;
+
+/// The tree's own time. Nothing in a tree reads the wall's.
+pub(super) struct Clock {
+    physics_step: f64,
+    /// Time that no physics step has covered yet.
+    owed: f64,
+    now: f64,
+    frames: u64,
+    wake_times: Vec<f64>,
+}
+
+impl Clock {
+    pub fn new(physics_rate: u32) -> Self {
+        let physics_step = 1.0 / f64::from(physics_rate.max(1));
+        Self { physics_step, owed: 0.0, now: 0.0, frames: 0, wake_times: Vec::new() }
+    }
+
+    /// Moves on by `delta`, and returns how many physics steps are due.
+    fn tick(&mut self, delta: f64) -> u32 {
+        const ROUNDING: f64 = 1e-9;
+        self.now += delta;
+        self.frames += 1;
+        self.wake_times.retain(|&time| time > self.now);
+        self.owed += delta;
+        let steps = (self.owed / self.physics_step + ROUNDING).floor();
+        self.owed -= steps * self.physics_step;
+        (steps as u32).min(MAX_PHYSICS_STEPS)
+    }
+}
+
+impl Tree {
+    /// Runs one frame of `delta` seconds: what other threads sent, the physics steps that are due,
+    /// `process`, the root's `ui_process`, and then the freeing of queued nodes.
+    pub fn advance_tree(&mut self, delta: f64) -> Result<()> {
+        if !self.running.is_empty() {
+            refuse!("a callback cannot advance its own tree");
+        }
+        if !(delta.is_finite() && delta >= 0.0) {
+            refuse!("a frame's delta is a number of seconds from 0 up; not {delta}.");
+        }
+        self.run_sent_work();
+        for _ in 0..self.clock.tick(delta) {
+            self.input.begin_physics_step();
+            self.step_nodes(Call::Physics, self.clock.physics_step, |c| c.physics_process);
+            self.input.end_physics_step();
+        }
+        self.step_nodes(Call::Process, delta, |callbacks| callbacks.process);
+        let root = self.root;
+        if let Some(ui_process) = self.slot(root).class.callbacks.ui_process {
+            self.behave(root, |tree| ui_process(tree, root, delta));
+        }
+        self.free_queued();
+        self.input.end_frame();
+        // Lists that no pass read this frame must not pile up what joined them.
+        self.prepare_call_lists();
+        Ok(())
+    }
+
+    /// Seconds of frames so far.
+    pub fn time(&self) -> f64 {
+        self.clock.now
+    }
+
+    pub fn frame_count(&self) -> u64 {
+        self.clock.frames
+    }
+
+    /// Asks for a frame after `delay`, in a tree that has frames only when something changes.
+    pub fn wake_tree(&mut self, delay: Duration) {
+        let time = self.clock.now + delay.as_secs_f64();
+        if !self.clock.wake_times.contains(&time) {
+            self.clock.wake_times.push(time);
+        }
+    }
+
+    /// How long after its last frame the tree wants another, or `None` if it can sleep until
+    /// something reaches it.
+    pub fn next_frame_delay(&self) -> Option<Duration> {
+        let always = self.mode == Mode::Play && !self.low_processor_mode;
+        if always || !self.queued_to_free.is_empty() || self.mailbox.has_work() {
+            return Some(Duration::ZERO);
+        }
+        let soonest = self.clock.wake_times.iter().copied().reduce(f64::min)?;
+        Some(Duration::from_secs_f64((soonest - self.clock.now).max(0.0)))
+    }
+
+    /// Gives an event to `input` callbacks and then to `unhandled_input` ones, each from the last
+    /// node in the tree to the first, until one calls [`Self::set_input_as_handled`]. Returns
+    /// whether one did.
+    pub fn push_input(&mut self, event: &InputEvent) -> bool {
+        self.input.record(event);
+        let outer = std::mem::take(&mut self.input.handled);
+        self.offer_event(Call::Input, event, |callbacks| callbacks.input);
+        self.offer_event(Call::UnhandledInput, event, |callbacks| callbacks.unhandled_input);
+        std::mem::replace(&mut self.input.handled, outer)
+    }
+
+    pub fn set_input_as_handled(&mut self) {
+        self.input.handled = true;
+    }
+
+    /// Releases every key and button that is down, for when the window loses the keyboard.
+    pub fn release_input(&mut self) {
+        for button in self.input.held().to_vec() {
+            self.push_input(&InputEvent::Button { button, pressed: false });
+        }
+    }
+
+    #[inline]
+    fn step_nodes(&mut self, call: Call, delta: f64, pick: impl Fn(&Callbacks) -> Option<Step>) {
+        for index in 0..self.prepare_call_list(call) {
+            if let Some((id, callbacks)) = self.listed(call, index)
+                && let Some(callback) = pick(callbacks)
+            {
+                self.run_or_stop(id, |tree| callback(tree, id, delta));
+            }
+        }
+    }
+
+    fn offer_event(
+        &mut self,
+        call: Call,
+        event: &InputEvent,
+        pick: fn(&Callbacks) -> Option<Listen>,
+    ) {
+        for index in (0..self.prepare_call_list(call)).rev() {
+            if self.input.handled {
+                return;
+            }
+            if let Some((id, callbacks)) = self.listed(call, index)
+                && let Some(callback) = pick(callbacks)
+            {
+                self.run_or_stop(id, |tree| callback(tree, id, event));
+            }
+        }
+    }
+}

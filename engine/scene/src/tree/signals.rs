@@ -1,0 +1,137 @@
+//! Connecting and emitting. Handlers run at once, in the order they were connected.
+
+use std::sync::Arc;
+
+use super::Tree;
+use crate::nodes::Handler;
+use crate::{
+    ConnectionId, NodeId, Persist, Result, SignalInfo, Symbol, Value, WarningKind, refuse,
+};
+
+impl Tree {
+    /// Has `signal` call `handler` with `target`: a named function, or one of the target's methods.
+    /// Making the same connection twice gives the one that is there.
+    pub fn connect(
+        &mut self,
+        source: NodeId,
+        signal: impl Into<Symbol>,
+        target: NodeId,
+        handler: impl Into<Symbol>,
+        persist: Persist,
+    ) -> Result<ConnectionId> {
+        let signal = self.signal_info(source, signal.into())?.name;
+        let (class, wanted) = (self.entry(target)?.class, handler.into());
+        let Some(function) = self.library.registry().handler(class, wanted) else {
+            refuse!(
+                "{} has no method {}, and no function has that name",
+                class.name,
+                wanted.name()
+            );
+        };
+        // A method given as `"open"` is saved under its full name.
+        let method = class.method(wanted).filter(|_| wanted.is_keyword());
+        let name = method.map_or(wanted, |method| method.name);
+        let twin = self.signal_connections(source).find(|connection| {
+            (connection.signal, connection.persist) == (signal, persist)
+                && connection.named_handler() == Some((target, name))
+        });
+        if let Some(twin) = twin {
+            return Ok(twin.id);
+        }
+        let handler = Handler::Named { target, name, function: Some(function) };
+        Ok(self.push_connection(source, signal, persist, handler))
+    }
+
+    /// Has `signal` call a closure with its arguments. Scenes do not keep such a connection.
+    pub fn connect_closure(
+        &mut self,
+        source: NodeId,
+        signal: impl Into<Symbol>,
+        closure: impl Fn(&mut Tree, &[Value]) -> Result<()> + Send + Sync + 'static,
+    ) -> Result<ConnectionId> {
+        let signal = self.signal_info(source, signal.into())?.name;
+        Ok(self.push_connection(source, signal, Persist::No, Handler::Closure(Arc::new(closure))))
+    }
+
+    /// Emits a signal by name, checking its arguments. A handler that fails stops its own node,
+    /// and is no error here.
+    pub fn emit_signal(
+        &mut self,
+        source: NodeId,
+        signal: impl Into<Symbol>,
+        arguments: &[Value],
+    ) -> Result<()> {
+        let info = self.signal_info(source, signal.into())?;
+        if arguments.len() != info.arguments.len() {
+            refuse!(
+                "{} has {} arguments; not {}.",
+                info.name,
+                info.arguments.len(),
+                arguments.len()
+            );
+        }
+        for ((name, value_type), value) in info.arguments.iter().zip(arguments) {
+            if !value_type.conform(&mut value.clone()) {
+                return Err(value_type.refusal(format_args!("{}'s {name}", info.name), value));
+            }
+        }
+        self.emit_from_outside(source, info.name, arguments)
+    }
+
+    fn signal_info(&self, source: NodeId, name: Symbol) -> Result<&'static SignalInfo> {
+        let class = self.entry(source)?.class;
+        let Some(info) = class.signal(name) else {
+            refuse!("{} has no signal {}", class.name, name.name());
+        };
+        Ok(info)
+    }
+
+    /// Emits for a source that is not in one of its own callbacks. Its slot is held meanwhile, so
+    /// if one handler frees it, the others still hear of its death.
+    pub(super) fn emit_from_outside(
+        &mut self,
+        source: NodeId,
+        signal: Symbol,
+        arguments: &[Value],
+    ) -> Result<()> {
+        self.guarded(source, |tree| {
+            tree.run_handlers(source, signal, arguments);
+            Ok(())
+        })
+    }
+
+    /// Handlers connected meanwhile wait for the next emit, and those disconnected do not run.
+    #[inline]
+    pub(super) fn run_handlers(&mut self, source: NodeId, signal: Symbol, arguments: &[Value]) {
+        let newest = self.slot(source).connections().last().map_or(0, |c| c.id.serial);
+        let mut done = 0;
+        while done < newest {
+            let connections = self.slot(source).connections();
+            let rest = &connections[connections.partition_point(|c| c.id.serial <= done)..];
+            let next = rest.iter().find(|connection| connection.signal == signal);
+            let Some(next) = next.filter(|connection| connection.id.serial <= newest) else {
+                break;
+            };
+            done = next.id.serial;
+            self.run_handler(source, next.handler.clone(), arguments);
+        }
+    }
+
+    #[inline]
+    fn run_handler(&mut self, source: NodeId, handler: Handler, arguments: &[Value]) {
+        match handler {
+            Handler::Named { function: None, .. } => {}
+            Handler::Named { target, name, function: Some(function) } => {
+                self.behave(target, |tree| {
+                    function(tree, target, arguments).map(drop).map_err(|e| e.context(name.name()))
+                })
+            }
+            Handler::Closure(closure) => {
+                if let Err(error) = self.guarded(source, |tree| closure(tree, arguments)) {
+                    let context = format!("a handler of {}", self.node_path(source));
+                    self.warn(WarningKind::HandlerFailed, error.context(context));
+                }
+            }
+        }
+    }
+}

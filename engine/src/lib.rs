@@ -1,0 +1,44 @@
+//! Pyssel's engine: a tree of nodes, scenes as text files, and a 2D renderer.
+//!
+//! ```no_run
+//! use pyssel::*;
+//!
+//! /// A square that walks.
+//! #[derive(Node, Default)]
+//! #[class(name = "walk::player")]
+//! struct Player {
+//!     #[base]
+//!     node: Node2D,
+//! }
+//!
+//! #[methods]
+//! impl Player {
+//!     fn draw(_: &This<Self>, canvas: &mut Canvas) -> Result<()> {
+//!         canvas.rect(Rect::new(-10.0, -10.0, 20.0, 20.0), Color::rgb(1.0, 0.6, 0.2));
+//!         Ok(())
+//!     }
+//!
+//!     fn process(this: &mut This<Self>, delta: f64) -> Result<()> {
+//!         this.position.x += 120.0 * this.tree().input().axis("left", "right") * delta;
+//!         Ok(())
+//!     }
+//! }
+//!
+//! fn main() -> Result<()> {
+//!     let project = Project::containing(".".as_ref())?;
+//!     let library = Library::new(&project.directory, registry().with_class::<Player>());
+//!     let mut tree = Tree::new(library.clone(), (&project).into());
+//!     let level = tree.instantiate(&library.load_scene("level.scene")?)?;
+//!     tree.start_scene(level)?;
+//!     run(tree, (&project).into())
+//! }
+//! ```
+
+mod window;
+
+pub use pyssel_render as render;
+pub use pyssel_scene::*;
+#[doc(hidden)]
+pub use pyssel_scene_2d::__derive;
+pub use pyssel_scene_2d::*;
+pub use window::{RunOptions, fit_viewport, no_display, run};

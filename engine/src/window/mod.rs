@@ -1,0 +1,240 @@
+//! Runs a tree in a window of its own.
+
+mod keys;
+mod screen;
+
+use std::time::{Duration, Instant};
+
+use pyssel_scene::{
+    Button, Color, DVec2, Error, InputEvent, Project, Result, Tree, TreeWindow, UVec2, dvec2,
+};
+use pyssel_scene_2d::{Frame, Rect, Tree2D};
+use winit::application::ApplicationHandler;
+use winit::event::{KeyEvent, MouseScrollDelta, StartCause, WindowEvent};
+use winit::event_loop::{ActiveEventLoop, ControlFlow, EventLoop};
+use winit::keyboard::PhysicalKey;
+use winit::window::{Window, WindowId};
+
+use self::screen::Screen;
+
+/// How long a tree waits for its next frame when the last one drew nothing new, and so did not
+/// wait for the display.
+const STILL_FRAME: Duration = Duration::from_micros(16_667);
+const PIXELS_PER_NOTCH: f64 = 40.0;
+
+#[derive(Debug, Clone)]
+pub struct RunOptions {
+    pub title: String,
+    pub background: Color,
+    /// Ends the run after this many frames.
+    pub frames: Option<u64>,
+}
+
+impl From<&Project> for RunOptions {
+    fn from(project: &Project) -> Self {
+        Self { title: project.name.clone(), background: project.background, frames: None }
+    }
+}
+
+/// Plays `tree` in a window of its viewport's size, until the tree quits or the window is closed.
+/// Call it once, on the main thread.
+pub fn run(mut tree: Tree, options: RunOptions) -> Result<()> {
+    // winit panics if a library that it loads is missing.
+    let events = Error::catch(|| EventLoop::new().map_err(|error| Error::new(error.to_string())));
+    let events = events.map_err(|error| no_display(&error))?;
+    let proxy = events.create_proxy();
+    tree.set_waker(move || _ = proxy.send_event(()));
+    let mut host = Host {
+        tree,
+        options,
+        screen: None,
+        frame: Frame::default(),
+        last_frame: None,
+        is_stale: true,
+        failure: None,
+    };
+    events.run_app(&mut host).map_err(|error| Error::new(error.to_string()))?;
+    host.failure.map_or(Ok(()), Err)
+}
+
+/// Says that no window can be opened, and what to do about it.
+pub fn no_display(cause: &dyn std::fmt::Display) -> Error {
+    let cause = cause.to_string();
+    // winit starts some of its messages with a place in its own source.
+    let cause = cause
+        .strip_prefix("os error at ")
+        .and_then(|rest| rest.split_once(": "))
+        .map_or(&*cause, |(_, rest)| rest);
+    let advice = if cfg!(target_os = "linux") {
+        "Run it in a desktop session, where DISPLAY or WAYLAND_DISPLAY is set, or without one under xvfb-run.\n\
+         On Debian or Ubuntu, what it needs there is:\n  \
+         sudo apt install xvfb libxkbcommon-x11-0 libxcursor1 libxi6 libx11-xcb1"
+    } else {
+        "Run it in a desktop session."
+    };
+    Error::new(format!(
+        "there is no display to open a window on: {}.\n{advice}",
+        cause.trim_end_matches('.')
+    ))
+}
+
+/// The largest part of `space` that has a viewport's shape, centred on whole pixels.
+pub fn fit_viewport(viewport: UVec2, space: DVec2) -> Rect {
+    let viewport = viewport.max(UVec2::ONE).as_dvec2();
+    let size = (viewport * (space / viewport).min_element()).round().max(DVec2::ONE);
+    let corner = ((space - size) / 2.0).floor();
+    Rect::from_corners(corner, corner + size)
+}
+
+struct Host {
+    tree: Tree,
+    options: RunOptions,
+    screen: Option<Screen>,
+    frame: Frame,
+    last_frame: Option<Instant>,
+    /// The window needs painting even if the tree shows nothing new.
+    is_stale: bool,
+    failure: Option<Error>,
+}
+
+impl Host {
+    fn open(&mut self, events: &ActiveEventLoop) -> Result<()> {
+        let size = self.tree.viewport_size();
+        let size = winit::dpi::LogicalSize::new(size.x, size.y);
+        let attributes =
+            Window::default_attributes().with_title(&self.options.title).with_inner_size(size);
+        let window = events.create_window(attributes).map_err(|error| no_display(&error))?;
+        let screen = Screen::new(window, events.owned_display_handle());
+        self.screen = Some(screen.map_err(|error| Error::new(error.to_string()))?);
+        self.describe_window();
+        Ok(())
+    }
+
+    fn describe_window(&mut self) {
+        let title = self.options.title.clone();
+        self.tree.set_tree_window(
+            self.screen.as_ref().map(|screen| TreeWindow { title, size: screen.size() }),
+        );
+    }
+
+    /// Where the viewport lies in the window.
+    fn area(&self) -> Rect {
+        let window = self.tree.tree_window().map_or(UVec2::ONE, |window| window.size);
+        fit_viewport(self.tree.viewport_size(), window.as_dvec2())
+    }
+
+    fn step(&mut self, events: &ActiveEventLoop) -> Result<()> {
+        let now = Instant::now();
+        let delta = self.last_frame.replace(now).map_or(STILL_FRAME, |last| now - last);
+        self.tree.advance_tree(delta.as_secs_f64())?;
+        let (changed, area) = (self.tree.prepare_viewport(), self.area());
+        let Some(screen) = &mut self.screen else { return Ok(()) };
+        if changed {
+            self.tree.draw_viewport(&mut self.frame);
+            screen.upload(&self.frame);
+        }
+        if std::mem::take(&mut self.is_stale) || changed {
+            screen.present(area, self.options.background);
+        }
+        let delay = if changed {
+            Some(Duration::ZERO)
+        } else {
+            self.tree.next_frame_delay().map(|d| d.max(STILL_FRAME))
+        };
+        events.set_control_flow(
+            delay.map_or(ControlFlow::Wait, |delay| ControlFlow::WaitUntil(now + delay)),
+        );
+        if self.tree.is_quitting()
+            || self.options.frames.is_some_and(|last| self.tree.frame_count() >= last)
+        {
+            events.exit();
+        }
+        Ok(())
+    }
+
+    fn translate(&self, event: &WindowEvent) -> Option<InputEvent> {
+        Some(match *event {
+            WindowEvent::KeyboardInput {
+                event: KeyEvent { physical_key: PhysicalKey::Code(code), state, repeat: false, .. },
+                ..
+            } => InputEvent::key(keys::key(code)?, state.is_pressed()),
+            WindowEvent::MouseInput { button, state, .. } => InputEvent::Button {
+                button: Button::Mouse(keys::mouse_button(button)?),
+                pressed: state.is_pressed(),
+            },
+            WindowEvent::CursorMoved { position, .. } => {
+                let across = (dvec2(position.x, position.y) - self.area().min) / self.area().size();
+                InputEvent::MouseMoved(across * self.tree.viewport_size().as_dvec2())
+            }
+            WindowEvent::MouseWheel { delta, .. } => InputEvent::Wheel(match delta {
+                MouseScrollDelta::LineDelta(x, y) => dvec2(x.into(), y.into()),
+                MouseScrollDelta::PixelDelta(pixels) => {
+                    dvec2(pixels.x, pixels.y) / PIXELS_PER_NOTCH
+                }
+            }),
+            _ => return None,
+        })
+    }
+
+    fn request_frame(&self) {
+        if let Some(screen) = &self.screen {
+            screen.window.request_redraw();
+        }
+    }
+
+    fn end_on_error(&mut self, events: &ActiveEventLoop, result: Result<()>) {
+        if let Err(error) = result {
+            self.failure = Some(error);
+            events.exit();
+        }
+    }
+}
+
+impl ApplicationHandler for Host {
+    fn resumed(&mut self, events: &ActiveEventLoop) {
+        if self.screen.is_none() {
+            let opened = self.open(events);
+            self.end_on_error(events, opened);
+            self.request_frame();
+        }
+    }
+
+    fn new_events(&mut self, events: &ActiveEventLoop, cause: StartCause) {
+        if matches!(cause, StartCause::ResumeTimeReached { .. }) {
+            // A hidden window is not redrawn, and must not spin while it waits.
+            events.set_control_flow(ControlFlow::Wait);
+            self.request_frame();
+        }
+    }
+
+    fn user_event(&mut self, _: &ActiveEventLoop, (): ()) {
+        self.request_frame();
+    }
+
+    fn window_event(&mut self, events: &ActiveEventLoop, _: WindowId, event: WindowEvent) {
+        match event {
+            WindowEvent::CloseRequested => events.exit(),
+            WindowEvent::RedrawRequested if !events.exiting() => {
+                let stepped = self.step(events);
+                self.end_on_error(events, stepped);
+            }
+            WindowEvent::Resized(_) | WindowEvent::Occluded(false) | WindowEvent::Focused(true) => {
+                self.is_stale = true;
+                self.describe_window();
+                self.request_frame();
+            }
+            WindowEvent::Focused(false) => self.tree.release_input(),
+            _ => {
+                if let Some(input) = self.translate(&event) {
+                    self.tree.push_input(&input);
+                    self.request_frame();
+                }
+            }
+        }
+    }
+
+    fn exiting(&mut self, _: &ActiveEventLoop) {
+        // The surface must go while the display is still open.
+        self.screen = None;
+    }
+}
