@@ -25,6 +25,8 @@ pub struct Stage {
     grid: Grid,
     studio: Studio,
     cameras: Vec<NodeId>,
+    /// The size that the cameras drew their outlines for.
+    viewport_size: glam::UVec2,
     /// Items that hold resources which can change, and so draw again when one does.
     resource_holders: Vec<NodeId>,
     resource_version: u64,

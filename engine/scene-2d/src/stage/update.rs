@@ -8,6 +8,9 @@ use crate::{Camera2D, CanvasItem, Node2D, Rect, Texture};
 impl Stage {
     pub(crate) fn update(&mut self, tree: &mut Tree) {
         self.notice_changed_resources(tree);
+        if std::mem::replace(&mut self.viewport_size, tree.viewport_size()) != self.viewport_size {
+            self.cameras.iter().for_each(|&camera| tree.mark_changed(camera));
+        }
         let mut slots = std::mem::take(&mut self.changed_slots);
         tree.take_changed_slots(&mut slots);
         tree.update_order();

@@ -54,12 +54,19 @@ fn float<R>(decimal: &str, spelling: &str, is_double: bool) -> Result<Value<R>> 
         return Ok(Value::Double(wide));
     }
     Ok(match decimal.parse::<f32>() {
+        // It would be written in a single's fewer digits, which are another number as a double.
+        Ok(narrow) if f64::from(narrow) == wide && !is_shortest(narrow) => Value::Double(wide),
         // Rounding twice can miss the nearest single.
         Ok(narrow) if narrow.is_finite() && (narrow != 0.0 || wide == 0.0) => {
             Value::Single(if wide as f32 == narrow { wide } else { narrow.into() })
         }
         _ => Value::Double(wide),
     })
+}
+
+/// Whether a single's shortest text is exactly its value.
+fn is_shortest(single: f32) -> bool {
+    ryu::Buffer::new().format(single).parse() == Ok(f64::from(single))
 }
 
 fn ratio<R>(numerator: &str, denominator: &str) -> Result<Value<R>> {

@@ -29,7 +29,11 @@ pub fn read_bytes(path: &Path) -> Result<Vec<u8>> {
 
 /// UTF-8, or what a byte order mark says.
 pub fn read_text(path: &Path) -> Result<String> {
-    let bytes = read_bytes(path)?;
+    let bytes = match String::from_utf8(read_bytes(path)?) {
+        Ok(text) if !text.starts_with('\u{feff}') => return Ok(text),
+        Ok(marked) => marked.into_bytes(),
+        Err(error) => error.into_bytes(),
+    };
     let (text, _, malformed) = encoding_rs::UTF_8.decode(&bytes);
     if malformed {
         let offset = text.find(char::REPLACEMENT_CHARACTER).unwrap_or(0);
@@ -44,6 +48,10 @@ pub fn read_text(path: &Path) -> Result<String> {
 pub fn replace_file(path: &Path, text: &str) -> Result<()> {
     let write = || {
         let target = dunce::canonicalize(path).unwrap_or_else(|_| path.to_owned());
+        // A rename that fails leaves the temporary file behind.
+        if target.is_dir() {
+            return Err(io::ErrorKind::IsADirectory.into());
+        }
         // Renaming over a file asks only the folder's leave.
         if target.metadata().is_ok_and(|metadata| metadata.permissions().readonly()) {
             return Err(io::Error::new(io::ErrorKind::PermissionDenied, "the file is read-only"));

@@ -294,7 +294,7 @@ impl<'a> Lexer<'a> {
         let mut characters = raw.chars().peekable();
         while let Some(character) = characters.next() {
             match (character, characters.peek()) {
-                ('\\', Some('\\' | '"')) => text.extend(characters.next()),
+                ('\\', Some('\\' | '"' | '\r')) => text.extend(characters.next()),
                 ('\\', _) if !keep_lone_backslash => text.extend(characters.next()),
                 ('\r', Some('\n')) => {}
                 _ => text.push(character),

@@ -15,7 +15,7 @@ use std::ops::Index;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 pub use branch::Branch;
-pub(crate) use connections::Handler;
+pub(crate) use connections::{Closure, Handler};
 pub use connections::{Connection, ConnectionId, Persist};
 pub use entry::{Entry, Origin};
 pub(crate) use entry::{Flags, Placeholder};

@@ -15,7 +15,7 @@ pub(super) enum Call {
 impl Call {
     const ALL: [Self; 4] = [Self::Physics, Self::Process, Self::Input, Self::UnhandledInput];
 
-    /// Set on a node while its place on the list is right.
+    /// Set on a node while it is on the list.
     pub fn flag(self) -> Flags {
         match self {
             Self::Physics => Flags::ON_PHYSICS_LIST,
@@ -42,11 +42,20 @@ pub(super) type CallLists = [CallList; 4];
 pub(super) struct CallList {
     pub listed: Vec<NodeId>,
     joining: Vec<NodeId>,
+    /// Listed, but no longer in their place. The pass under way still calls them.
+    moved: Vec<NodeId>,
     has_leavers: bool,
 }
 
 impl CallList {
     fn update(&mut self, nodes: &mut Nodes, flag: Flags) {
+        for id in self.moved.drain(..) {
+            if nodes.has(id, flag) {
+                nodes.slot_mut(id).flags.remove(flag);
+                self.joining.push(id);
+                self.has_leavers = true;
+            }
+        }
         if std::mem::take(&mut self.has_leavers) {
             self.listed.retain(|&id| nodes.has(id, flag));
         }
@@ -88,6 +97,13 @@ impl Tree {
         for call in Call::ALL {
             self.call_lists[call as usize].has_leavers |= flags.contains(call.flag());
             flags.remove(call.flag());
+        }
+    }
+
+    pub(super) fn move_on_call_lists(&mut self, id: NodeId) {
+        let flags = self.slot(id).flags;
+        for call in Call::ALL.into_iter().filter(|call| flags.contains(call.flag())) {
+            self.call_lists[call as usize].moved.push(id);
         }
     }
 

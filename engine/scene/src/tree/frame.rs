@@ -92,7 +92,8 @@ impl Tree {
             return Some(Duration::ZERO);
         }
         let soonest = self.clock.wake_times.iter().copied().reduce(f64::min)?;
-        Some(Duration::from_secs_f64((soonest - self.clock.now).max(0.0)))
+        let delay = Duration::try_from_secs_f64((soonest - self.clock.now).max(0.0));
+        Some(delay.unwrap_or(Duration::MAX))
     }
 
     /// Gives an event to `input` callbacks and then to `unhandled_input` ones, each from the last

@@ -64,13 +64,19 @@ impl Tree {
         if entry.parent().is_some() || child == self.root {
             refuse!("{} is under a node already; remove it first", self.node_path(child));
         }
-        // A branch that is outside the tree cannot hold a node that is inside.
-        if !self[parent].is_inside_tree() && self.ancestry(parent).any(|node| node == child) {
+        // Only a branch can hold `parent`, and only if that is outside the tree too. Not asking
+        // otherwise keeps the building of a deep chain linear.
+        let may_hold_parent =
+            !self[parent].is_inside_tree() && self.children_with_internal(child).next().is_some();
+        if parent == child || may_hold_parent && self.ancestry(parent).any(|node| node == child) {
             refuse!("{} cannot be added under itself", self.node_path(child));
         }
         self.make_name_free(parent, child);
         self.link_last(parent, child, internal);
         if self.is_staying(parent) {
+            if self.slot(child).has(Flags::READIED) {
+                self.count_move();
+            }
             self.enter(child);
             self.make_ready(child);
         }
@@ -100,8 +106,7 @@ impl Tree {
         while let Some(id) = next {
             if self.slot(id).is_inside_tree() {
                 self.forget_order(id);
-                self.leave_call_lists(id);
-                self.join_call_lists(id);
+                self.move_on_call_lists(id);
             }
             next = self.next_in_order(id, child);
         }

@@ -108,7 +108,7 @@ impl Tree {
             nodes.insert(options.root_class, (options.root_class.construct)(), "root".into());
         nodes.slot_mut(root).flags.insert(Flags::INSIDE | Flags::READIED);
         nodes.slot_mut(root).order = 1;
-        Self {
+        let mut tree = Self {
             nodes,
             library,
             root,
@@ -130,7 +130,10 @@ impl Tree {
             output: Box::new(print_message),
             scene_warnings: FxHashSet::default(),
             systems: FxHashMap::default(),
-        }
+        };
+        tree.join_call_lists(root);
+        tree.mark_changed(root);
+        tree
     }
 
     pub fn root(&self) -> NodeId {

@@ -25,7 +25,7 @@ impl Tree {
         self.slot(id).order
     }
 
-    /// Moves on when a child changes places among its siblings.
+    /// Moves on when a child changes places among its siblings, or comes back to the tree.
     pub fn order_version(&self) -> u64 {
         self.order.moves
     }

@@ -62,12 +62,14 @@ impl Tree {
     /// Copies a node and what is saved under it. An instance stays an instance. A property that
     /// holds a node outside the copy is refused.
     pub fn duplicate_node(&mut self, id: NodeId) -> Result<NodeId> {
-        let scene = self.entry(id)?.scene().filter(|scene| scene.path().is_some());
+        let scene = self.entry(id)?.scene();
         let packed = Packer::pack(&self.nodes, self.library.registry(), id, scene)?;
-        let scene = scene.cloned();
-        let copy = self.instantiate(&packed)?;
-        self.slot_mut(copy).rare_mut().scene = scene;
-        Ok(copy)
+        // As a branch, since the copy is no instance of what was just packed.
+        let (records, mut builder) = (packed.records(), self.builder(Strictness::Game));
+        let copy = builder.branch(records, packed.linked(), records.root(), &mut Vec::new());
+        let warnings = builder.into_warnings();
+        self.warn_once(warnings);
+        copy
     }
 
     /// A new node, outside the tree and the caller's to free, whose properties are those that

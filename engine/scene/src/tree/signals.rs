@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::Tree;
-use crate::nodes::Handler;
+use crate::nodes::{Closure, Handler};
 use crate::{
     ConnectionId, NodeId, Persist, Result, SignalInfo, Symbol, Value, WarningKind, refuse,
 };
@@ -104,34 +104,39 @@ impl Tree {
     #[inline]
     pub(super) fn run_handlers(&mut self, source: NodeId, signal: Symbol, arguments: &[Value]) {
         let newest = self.slot(source).connections().last().map_or(0, |c| c.id.serial);
-        let mut done = 0;
-        while done < newest {
-            let connections = self.slot(source).connections();
-            let rest = &connections[connections.partition_point(|c| c.id.serial <= done)..];
-            let next = rest.iter().find(|connection| connection.signal == signal);
-            let Some(next) = next.filter(|connection| connection.id.serial <= newest) else {
-                break;
-            };
-            done = next.id.serial;
-            self.run_handler(source, next.handler.clone(), arguments);
+        let mut index = 0;
+        while let Some(connection) = self.slot(source).connections().get(index) {
+            let serial = connection.id.serial;
+            if serial > newest {
+                return;
+            }
+            index += 1;
+            if connection.signal == signal {
+                match connection.handler {
+                    Handler::Named { function: None, .. } => {}
+                    Handler::Named { target, name, function: Some(function) } => {
+                        self.behave(target, |tree| match function(tree, target, arguments) {
+                            Ok(_) => Ok(()),
+                            Err(error) => Err(error.context(name.name())),
+                        });
+                    }
+                    Handler::Closure(ref closure) => {
+                        self.run_closure(source, closure.clone(), arguments)
+                    }
+                }
+                if serial == newest {
+                    return;
+                }
+                // The handler may have changed the list.
+                index = self.slot(source).connections().partition_point(|c| c.id.serial <= serial);
+            }
         }
     }
 
-    #[inline]
-    fn run_handler(&mut self, source: NodeId, handler: Handler, arguments: &[Value]) {
-        match handler {
-            Handler::Named { function: None, .. } => {}
-            Handler::Named { target, name, function: Some(function) } => {
-                self.behave(target, |tree| {
-                    function(tree, target, arguments).map(drop).map_err(|e| e.context(name.name()))
-                })
-            }
-            Handler::Closure(closure) => {
-                if let Err(error) = self.guarded(source, |tree| closure(tree, arguments)) {
-                    let context = format!("a handler of {}", self.node_path(source));
-                    self.warn(WarningKind::HandlerFailed, error.context(context));
-                }
-            }
+    fn run_closure(&mut self, source: NodeId, closure: Closure, arguments: &[Value]) {
+        if let Err(error) = self.guarded(source, |tree| closure(tree, arguments)) {
+            let context = format!("a handler of {}", self.node_path(source));
+            self.warn(WarningKind::HandlerFailed, error.context(context));
         }
     }
 }

@@ -1,3 +1,4 @@
+use std::any::Any;
 use std::marker::PhantomData;
 use std::ops::{Deref, DerefMut};
 
@@ -115,13 +116,19 @@ impl<T: NodeClass> Deref for This<'_, T> {
 
     #[inline]
     fn deref(&self) -> &T {
-        self.tree.slot(self.id).object().cast().expect(RIGHT_CLASS)
+        let object = self.tree.slot(self.id).object();
+        (object as &dyn Any).downcast_ref().or_else(|| object.cast()).expect(RIGHT_CLASS)
     }
 }
 
 impl<T: NodeClass> DerefMut for This<'_, T> {
     #[inline]
     fn deref_mut(&mut self) -> &mut T {
-        self.tree.object_mut(self.id).cast_mut().expect(RIGHT_CLASS)
+        // Most callbacks are their node's own class's, and need no search among its bases.
+        let is_own = std::ptr::eq(self.tree.slot(self.id).class, T::class());
+        let object = self.tree.object_mut(self.id);
+        let fields =
+            if is_own { (object as &mut dyn Any).downcast_mut() } else { object.cast_mut() };
+        fields.expect(RIGHT_CLASS)
     }
 }

@@ -1,14 +1,16 @@
 //! Records to nodes.
 
+mod references;
+
 use rustc_hash::FxHashSet;
 use smallvec::SmallVec;
 
-use super::{Linked, NodeLink, PackedScene, RecordId, RecordKind, Records, Stored};
+use super::{Linked, PackedScene, RecordId, RecordKind, Records, Stored};
 use crate::file::Subject;
-use crate::nodes::{Handler, Placeholder};
+use crate::nodes::Placeholder;
 use crate::{
-    Class, ClassKind, Error, Fields, Handle, Name, NodeId, Nodes, Origin, Persist, Property,
-    Registry, Result, Symbol, Value, Warning, WarningKind,
+    Class, ClassKind, Error, Fields, Handle, Name, NodeId, Nodes, Origin, Property, Registry,
+    Result, Symbol, Value, Warning, WarningKind,
 };
 
 /// What a value of the wrong type, or an instance of an unreadable scene, leads to.
@@ -52,12 +54,6 @@ enum Slot {
     Meta(Symbol),
     /// A property of a node whose class is unknown.
     Kept(Symbol),
-}
-
-impl Expansion<'_> {
-    fn find(&self, nodes: &Nodes, link: &NodeLink) -> Option<NodeId> {
-        nodes.find_node(self.made[link.record.index()]?, &link.rest)
-    }
 }
 
 impl<'a> Builder<'a> {
@@ -281,77 +277,6 @@ impl<'a> Builder<'a> {
             let kind = kind_of_refusal(class, name, &scene.linked.revive(stored, &mut |_| None));
             self.report_on(scene, kind, error, id, Some(name))
         })
-    }
-
-    fn set_waiting(
-        &mut self,
-        scene: &Expansion,
-        id: RecordId,
-        node: NodeId,
-        slot: Slot,
-        stored: &Stored,
-    ) -> Result<()> {
-        let mut dangling = None;
-        let mut value = scene.linked.revive(stored, &mut |link| {
-            scene.find(self.nodes, link).or_else(|| {
-                dangling = Some(scene.records.link_path(id, link));
-                None
-            })
-        });
-        let entry = self.nodes.slot_mut(node);
-        let name = match slot {
-            Slot::Property(property) => {
-                if property.value_type.conform(&mut value) {
-                    self.node_properties.push((node, property, value));
-                }
-                property.name
-            }
-            Slot::Meta(name) => {
-                entry.rare_mut().meta.set(name, Some(value));
-                name
-            }
-            Slot::Kept(name) => {
-                let kept = entry.rare_mut().placeholder.as_mut();
-                kept.map(|placeholder| placeholder.fields.set(name, Some(value)));
-                name
-            }
-        };
-        let Some(path) = dangling else { return Ok(()) };
-        let error = Error::new(format!("{name} holds the node \"{path}\", which is not there"));
-        self.report_on(scene, WarningKind::SceneDataDropped, error, id, Some(name))
-    }
-
-    fn connect(&mut self, scene: &Expansion, index: usize) -> Result<()> {
-        let record = &scene.records.connections[index];
-        let problem =
-            |cause| scene.linked.locate(Error::new(cause), Subject::Connection(index), None);
-        let ends =
-            [&record.source, &record.target].map(|end| scene.find(self.nodes, end).ok_or(end));
-        let (source, target) = match ends {
-            [Ok(source), Ok(target)] => (source, target),
-            [Err(end), _] | [_, Err(end)] => {
-                let path = scene.records.link_path(scene.records.root(), end);
-                let error =
-                    problem(format!("a connection has the node \"{path}\", which is not there"));
-                return self.report(WarningKind::SceneDataDropped, error);
-            }
-        };
-        let (from, to) = (&self.nodes[source], &self.nodes[target]);
-        let signal = from.class.signal(record.signal).map(|signal| signal.name);
-        let function = self.registry.handler(to.class, record.handler);
-        if signal.is_none() && !from.is_placeholder() {
-            let error = problem(format!("{} has no signal {}", from.class.name, record.signal));
-            self.report(WarningKind::BrokenConnection, error)?;
-        } else if function.is_none() && !to.is_placeholder() {
-            let error = problem(format!(
-                "{} is no function, and no method of {}",
-                record.handler, to.class.name
-            ));
-            self.report(WarningKind::BrokenConnection, error)?;
-        }
-        let handler = Handler::Named { target, name: record.handler, function };
-        self.nodes.push_connection(source, signal.unwrap_or(record.signal), Persist::Yes, handler);
-        Ok(())
     }
 
     #[cold]

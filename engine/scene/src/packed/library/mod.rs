@@ -1,5 +1,7 @@
 //! A project's files, each loaded once.
 
+mod resources;
+
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
@@ -7,12 +9,10 @@ use parking_lot::Mutex;
 use rustc_hash::FxHashMap;
 
 use super::scene::Size;
-use super::{Fields, Linked, PackedScene, RecordId, RecordKind, Records, ResourceRecord, Stored};
+use super::{Linked, PackedScene, RecordId, RecordKind, Records};
 use crate::file::{self, FileKind, MAX_NODE_DEPTH, MAX_NODES, Subject};
-use crate::resource::UnknownResource;
 use crate::{
-    Class, ClassKind, Declared, Error, Object, ProjectPath, Registry, Resource, Result, Symbol,
-    Warning, WarningKind, refuse,
+    Class, Error, Object, ProjectPath, Registry, Resource, Result, Warning, WarningKind, refuse,
 };
 
 /// A kind of file that is a resource, such as an image. A default object of its class stands in
@@ -217,142 +217,6 @@ impl Library {
         loading.refused = true;
         let error = Error::new(format!("with its instances the scene has {excess}"));
         Err(linked.locate(error, Subject::Record(top), None))
-    }
-
-    fn link_resources(
-        &self,
-        records: &Records,
-        linked: &mut Linked,
-        loading: &mut Loading,
-    ) -> Result<()> {
-        // All are made before any is filled in, as they may hold each other.
-        let mut unfilled = Vec::new();
-        for (&number, record) in &records.resources {
-            if linked.resources.contains_key(&number) {
-                continue;
-            }
-            let subject = Subject::Resource(number);
-            let resource = match record {
-                ResourceRecord::Embedded { class, fields } => {
-                    let resource = self.blank_resource(*class, None, linked, subject);
-                    unfilled.push((resource.clone(), fields, subject));
-                    resource
-                }
-                ResourceRecord::File(path) => match self.resource_within(path, loading) {
-                    Ok((resource, problems)) => {
-                        linked.problems.extend(problems);
-                        resource
-                    }
-                    Err(error) if loading.refused => {
-                        return Err(linked.locate(error, subject, None));
-                    }
-                    Err(error) => {
-                        let error = linked.locate(Error::new(error.to_string()), subject, None);
-                        linked.problems.push(Warning { kind: WarningKind::UnreadableFile, error });
-                        let class = self
-                            .file_type(path)
-                            .map_or(UnknownResource::class(), |kind| kind.class);
-                        Resource::from_parts(class, (class.construct)(), Some(path.clone()))
-                    }
-                },
-            };
-            linked.resources.insert(number, resource);
-        }
-        for (resource, fields, subject) in unfilled {
-            fill_resource(&resource, fields, linked, subject);
-        }
-        Ok(())
-    }
-
-    fn resource_within(
-        &self,
-        path: &ProjectPath,
-        loading: &mut Loading,
-    ) -> Result<(Resource, Vec<Warning>)> {
-        if let Some(known) = self.0.resources.lock().get(path) {
-            return Ok(known.clone());
-        }
-        let loaded = match self.file_type(path) {
-            Some(kind) => {
-                let object = (kind.load)(&self.file(path))?;
-                (Resource::from_parts(kind.class, object, Some(path.clone())), Vec::new())
-            }
-            None => loading.within(path, |loading| self.resource_file(path, loading))?,
-        };
-        Ok(self.0.resources.lock().entry(path.clone()).or_insert(loaded).clone())
-    }
-
-    fn resource_file(
-        &self,
-        path: &ProjectPath,
-        loading: &mut Loading,
-    ) -> Result<(Resource, Vec<Warning>)> {
-        let records = self.read(path, FileKind::Resource)?;
-        let (root, mut linked) =
-            (&records[records.root()], Linked::new(Some(self.file(path)), true));
-        let RecordKind::Class(class) = root.kind else {
-            return Err(Error::new("a resource cannot be an instance").in_file(&self.file(path)));
-        };
-        self.link_resources(&records, &mut linked, loading)?;
-        let subject = Subject::Record(records.root());
-        let resource = self.blank_resource(class, Some(path.clone()), &mut linked, subject);
-        fill_resource(&resource, &root.fields, &mut linked, subject);
-        Ok((resource, linked.problems))
-    }
-
-    fn blank_resource(
-        &self,
-        name: Symbol,
-        path: Option<ProjectPath>,
-        linked: &mut Linked,
-        subject: Subject,
-    ) -> Resource {
-        if let Some(class) =
-            self.registry().class(name).filter(|class| class.kind == ClassKind::Resource)
-        {
-            return Resource::from_parts(class, (class.construct)(), path);
-        }
-        let error =
-            linked.locate(Error::new(format!("there is no resource class {name}")), subject, None);
-        linked.problems.push(Warning { kind: WarningKind::UnknownClass, error });
-        let unknown = UnknownResource { class: Some(name), fields: Fields::default() };
-        Resource::from_parts(UnknownResource::class(), Box::new(unknown), path)
-    }
-
-    fn file_type(&self, path: &ProjectPath) -> Option<&FileType> {
-        self.registry().file_types().iter().find(|kind| kind.covers(path))
-    }
-}
-
-fn fill_resource(
-    resource: &Resource,
-    fields: &Fields<Stored>,
-    linked: &mut Linked,
-    subject: Subject,
-) {
-    let values: Fields<_> =
-        fields.iter().map(|(name, v)| (*name, linked.revive(v, &mut |_| None))).collect();
-    if let Some(unknown) = resource.cast::<UnknownResource>() {
-        unknown.write().fields = values;
-        return;
-    }
-    let mut report = |kind, error, name| {
-        let error = linked.locate(error, subject, name);
-        linked.problems.push(Warning { kind, error });
-    };
-    for (name, value) in values.iter() {
-        if let Err(error) = resource.set_property(*name, value.clone()) {
-            report(
-                super::builder::kind_of_refusal(resource.class(), *name, value),
-                error,
-                Some(*name),
-            );
-        }
-    }
-    if let Some(init) = resource.class().callbacks.init
-        && let Err(error) = Error::catch(|| init(&mut **resource.lock_to_change()))
-    {
-        report(WarningKind::Refused, error, None);
     }
 }
 

@@ -1,0 +1,10 @@
+//! The tests of 2D nodes and their draw lists. Pixels are the renderer's tests.
+
+// The derives write `::pyssel::…`, as they must in a game.
+extern crate pyssel_scene_2d as pyssel;
+
+mod placing;
+mod redrawing;
+mod scenes;
+mod searching;
+mod support;
