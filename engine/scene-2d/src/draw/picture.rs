@@ -3,9 +3,9 @@ use std::sync::Arc;
 
 use glam::{DVec2, dvec2};
 use lyon::math::{Box2D, Point};
-use lyon::path::Winding;
 use lyon::path::builder::{BorderRadii, NoAttributes};
 use lyon::path::traits::{Build, PathBuilder};
+use lyon::path::{PathEvent, Winding};
 use lyon::tessellation::{
     BuffersBuilder, FillOptions, FillTessellator, FillVertex, StrokeOptions, StrokeTessellator,
     StrokeVertex, TessellationResult, VertexBuffers,
@@ -114,12 +114,10 @@ impl Picture {
         let reach = match shape {
             Shape::Rect { rect, radius } => rect.min.length() + rect.max.length() + radius.abs(),
             Shape::Circle { centre, radius } => centre.length() + radius.abs(),
-            Shape::Path(range) => events[range.clone()]
-                .iter()
-                .map(|e| to_vector(e.to()).length())
-                .fold(0.0, max_or_nan),
+            Shape::Path(range) => events[range.clone()].iter().map(reach_of).fold(0.0, max_or_nan),
         } as f32;
-        if !reach.is_finite() {
+        let width = if let Paint::Stroke { width, .. } = paint { width as f32 } else { 0.0 };
+        if !(reach + width).is_finite() {
             refuse!("a shape has a number that is not finite");
         }
         // Fine enough to zoom in on, and never so fine that a vast shape takes for ever.
@@ -148,7 +146,7 @@ impl Picture {
 fn outline<B>(
     mut builder: NoAttributes<B>,
     shape: &Shape,
-    events: &[lyon::path::PathEvent],
+    events: &[PathEvent],
 ) -> TessellationResult
 where
     B: PathBuilder + Build<PathType = TessellationResult>,
@@ -170,6 +168,17 @@ where
         }
     }
     builder.build()
+}
+
+/// How far from the origin a step of a path may go. A curve stays within its control points.
+fn reach_of(event: &PathEvent) -> f64 {
+    let length = |point| to_vector(point).length();
+    length(event.to())
+        + match *event {
+            PathEvent::Quadratic { ctrl, .. } => length(ctrl),
+            PathEvent::Cubic { ctrl1, ctrl2, .. } => length(ctrl1) + length(ctrl2),
+            _ => 0.0,
+        }
 }
 
 fn max_or_nan(a: f64, b: f64) -> f64 {

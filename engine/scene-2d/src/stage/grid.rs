@@ -38,6 +38,11 @@ fn cell_at(point: glam::DVec2, size: usize) -> IVec2 {
 }
 
 impl Grid {
+    /// For the items below `count`.
+    pub fn make_room(&mut self, count: usize) {
+        self.members.resize(count.max(self.members.len()), Member::default());
+    }
+
     /// Puts an item where `bounds` are, or with `None` takes it out.
     pub fn place(&mut self, item: u32, bounds: Option<Rect>) {
         let cell = bounds.map(|bounds| {
@@ -45,9 +50,6 @@ impl Grid {
             let size = (0..SIZES).find(|&size| extent <= cell_side(size)).unwrap_or(SIZES - 1);
             (size as u8, cell_at(bounds.centre(), size))
         });
-        if self.members.len() <= item as usize {
-            self.members.resize(item as usize + 1, Member::default());
-        }
         let old = self.members[item as usize];
         if old.cell == cell {
             return;

@@ -19,10 +19,15 @@ impl Stage {
             |tree: &Tree, slot| tree.in_slot(slot).filter(|&id| tree[id].is_inside_tree());
         slots.sort_unstable_by_key(|&slot| node_in(tree, slot).map_or(0, |id| tree.order_key(id)));
 
+        // At once, as growing step by step through a large level leaves holes in the heap.
+        let slot_count = slots.iter().max().map_or(0, |&last| last as usize + 1);
+        self.items.resize_with(slot_count.max(self.items.len()), Item::default);
+        self.grid.make_room(slot_count);
+
         let mut any_left = false;
         for slot in slots.drain(..) {
             let node = node_in(tree, slot).filter(|&id| tree.get::<CanvasItem>(id).is_some());
-            let held = self.items.get(slot as usize).and_then(|item| item.node);
+            let held = self.items[slot as usize].node;
             if held != node {
                 any_left |= held.is_some();
                 held.into_iter().for_each(|id| self.remove(tree, id));
@@ -42,9 +47,6 @@ impl Stage {
     }
 
     fn insert(&mut self, tree: &Tree, id: NodeId) {
-        if self.items.len() <= id.slot() {
-            self.items.resize_with(id.slot() + 1, Item::default);
-        }
         self.items[id.slot()].node = Some(id);
         if tree.get::<Camera2D>(id).is_some() {
             self.cameras.push(id);

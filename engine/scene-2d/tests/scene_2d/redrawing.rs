@@ -152,3 +152,36 @@ fn a_thousand_warm_frames_of_moving_sprites_and_changing_shapes_allocate_nothing
     run(120);
     assert_eq!(allocation_counter::measure(|| run(1000)).count_total, 0);
 }
+
+#[derive(Node, Default)]
+#[class(name = "test::arch")]
+struct Arch {
+    #[base]
+    node: Node2D,
+    height: f32,
+    width: f64,
+}
+
+#[methods]
+impl Arch {
+    fn draw(this: &This<Self>, canvas: &mut Canvas) -> Result<()> {
+        use lyon::math::point;
+        let mut path = lyon::path::Path::builder();
+        path.begin(point(0.0, 0.0));
+        path.quadratic_bezier_to(point(5.0, this.height), point(10.0, 0.0));
+        path.end(false);
+        canvas.path(&path.build(), Paint::Stroke { color: Color::WHITE, width: this.width });
+        Ok(())
+    }
+}
+
+#[test]
+fn a_vast_curve_takes_few_triangles_and_a_width_that_is_not_finite_is_an_error() {
+    let mut tree = tree();
+    tree.set_output(drop);
+    top(&mut tree, Arch { height: 1e12, width: 1.0, ..Default::default() });
+    let broken = top(&mut tree, Arch { height: 5.0, width: f64::NAN, ..Default::default() });
+    assert!((3..10_000).contains(&frame(&mut tree).vertices.len()));
+    let error = stage(&mut tree).draw_error(broken).unwrap();
+    assert_eq!(error.cause(), "a shape has a number that is not finite");
+}

@@ -224,6 +224,8 @@ impl Writer<'_> {
 
     fn new_line(&mut self, column: usize) {
         self.out.push('\n');
-        self.out.extend(std::iter::repeat_n(' ', column));
+        const SPACES: &str = "                                ";
+        (0..column / SPACES.len()).for_each(|_| self.out.push_str(SPACES));
+        self.out.push_str(&SPACES[..column % SPACES.len()]);
     }
 }

@@ -59,6 +59,8 @@ impl Nodes {
             rare.meta.values_mut().chain(kept).for_each(|value| *value = value.map_nodes(moved));
             let groups = std::mem::take(&mut rare.groups);
             let connections = std::mem::take(&mut rare.connections);
+            // Serials are the arena's own, and an earlier node may have connected to this one.
+            rare.first_listened = entry.rare.as_ref().and_then(|own| own.first_listened);
             entry.rare = Some(rare);
             groups.into_iter().try_for_each(|group| self.add_to_group(id, group))?;
             for mut connection in connections {

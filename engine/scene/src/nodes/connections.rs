@@ -61,6 +61,17 @@ impl Nodes {
         all.iter().filter(|connection| connection.is_live(self))
     }
 
+    /// Those that may lead to `target`. A new listener need not look through a crowd of old ones.
+    pub(crate) fn connections_since_listening(
+        &self,
+        source: NodeId,
+        target: NodeId,
+    ) -> &[Connection] {
+        let all = self.slot(source).connections();
+        let first = self.slot(target).rare.as_ref().and_then(|rare| rare.first_listened);
+        first.map_or(&[], |first| &all[all.partition_point(|c| c.id.serial < first)..])
+    }
+
     /// Ends a connection, even in the middle of an emit. Returns whether it was there.
     pub fn disconnect(&mut self, id: ConnectionId) -> bool {
         let Ok(entry) = self.entry_mut(id.source) else { return false };
@@ -78,6 +89,9 @@ impl Nodes {
     ) -> ConnectionId {
         self.connections_made += 1;
         let id = ConnectionId { source, serial: self.connections_made };
+        if let Handler::Named { target, .. } = handler {
+            self.slot_mut(target).rare_mut().first_listened.get_or_insert(id.serial);
+        }
         let mut connections = std::mem::take(&mut self.slot_mut(source).rare_mut().connections);
         // A freed target does not know its sources. They forget it instead of growing.
         if connections.len() == connections.capacity() {

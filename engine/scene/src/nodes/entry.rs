@@ -35,6 +35,8 @@ pub(crate) struct Rare {
     pub groups: SmallVec<[Symbol; 2]>,
     pub meta: Fields<Value>,
     pub connections: Vec<Connection>,
+    /// The serial of the first connection that had this node as its target.
+    pub first_listened: Option<u64>,
     pub scene: Option<PackedScene>,
     pub placeholder: Option<Box<Placeholder>>,
     pub stopped_by: Option<Error>,

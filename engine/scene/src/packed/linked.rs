@@ -1,3 +1,4 @@
+use std::num::NonZeroU32;
 use std::path::PathBuf;
 use std::sync::OnceLock;
 use std::sync::atomic::{AtomicU32, Ordering};
@@ -10,7 +11,7 @@ use crate::{Error, Handle, NodeId, Resource, Result, Symbol, Value, Warning};
 
 /// Tells the records of one loaded scene from those of every other.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
-pub struct SceneId(u32);
+pub struct SceneId(NonZeroU32);
 
 /// What a scene's resource numbers stand for, once [`super::Library::link`] has loaded them.
 pub struct Linked {
@@ -28,7 +29,7 @@ impl Linked {
     /// `as_read` says that the records came from `file` and have not been changed.
     pub fn new(file: Option<PathBuf>, as_read: bool) -> Self {
         static MADE: AtomicU32 = AtomicU32::new(0);
-        let id = SceneId(MADE.fetch_add(1, Ordering::Relaxed));
+        let id = SceneId(NonZeroU32::MIN.saturating_add(MADE.fetch_add(1, Ordering::Relaxed)));
         let (resources, scenes, problems) = Default::default();
         Self { id, resources, scenes, problems, file, places: as_read.then(OnceLock::new) }
     }

@@ -174,7 +174,10 @@ impl<'a> Packer<'a> {
         }
         let defaults = self.defaults(entry, twin);
         for (property, default) in entry.class.properties.iter().zip(defaults.iter()) {
-            let mut value = self.nodes.without_freed(property.get(entry.object()));
+            let mut value = property.get(entry.object());
+            if property.value_type.may_hold_node() {
+                value = self.nodes.without_freed(value);
+            }
             let was_kept = || {
                 fields
                     .get(property.name)

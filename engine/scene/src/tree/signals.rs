@@ -31,7 +31,7 @@ impl Tree {
         // A method given as `"open"` is saved under its full name.
         let method = class.method(wanted).filter(|_| wanted.is_keyword());
         let name = method.map_or(wanted, |method| method.name);
-        let twin = self.signal_connections(source).find(|connection| {
+        let twin = self.connections_since_listening(source, target).iter().find(|connection| {
             (connection.signal, connection.persist) == (signal, persist)
                 && connection.named_handler() == Some((target, name))
         });

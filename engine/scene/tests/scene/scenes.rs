@@ -20,6 +20,9 @@ fn check_duel(world: &mut World, duel: NodeId) {
     assert_eq!(world.unit(a, ".").target, Some(b));
     assert_eq!(world.unit(b, ".").friends, [b, a]);
     assert_eq!(world[duel].meta("hero"), Some(&a.to_value()));
+    // Both are there already, so neither is made again.
+    world.connect(a, Unit::DIED, b, "mourn", Persist::Yes).unwrap();
+    world.connect(a, Unit::DIED, duel, "test::cheer", Persist::Yes).unwrap();
     world.emit_signal(a, Unit::DIED, &[]).unwrap();
     assert_eq!(world.log(), "duel cheers b mourns");
     assert_eq!(world.saved(duel), one_line(DUEL));
