@@ -1,1 +1,87 @@
-fn main() {}
+//! Times the engine through its public API, and prints each metric's median, least and greatest
+//! sample as JSON. Every job checks that the work it timed was done.
+
+mod frames;
+mod report;
+mod scenes;
+mod workload;
+
+use std::path::PathBuf;
+use std::process::ExitCode;
+
+use anyhow::{Result, bail};
+use clap::Parser;
+
+use report::{Report, Samples};
+use workload::Workload;
+
+#[derive(Parser)]
+#[command(name = "tests/bench")]
+struct Arguments {
+    /// A folder with `workload.json` and a `pyssel` project. Without one, a level is generated.
+    workload: Option<PathBuf>,
+    /// Groups and metrics, with commas between.
+    #[arg(long, value_delimiter = ',')]
+    only: Vec<String>,
+    /// The size of the generated level.
+    #[arg(long, default_value_t = 10_000, conflicts_with = "workload")]
+    nodes: usize,
+    /// Prints one sample of `bytes_per_node`, which needs a fresh process.
+    #[arg(long, hide = true)]
+    memory_sample: bool,
+}
+
+struct Job {
+    group: &'static str,
+    metrics: &'static [&'static str],
+    /// Gives one series of samples for each metric.
+    run: fn(&Workload) -> Result<Vec<Samples>>,
+}
+
+const fn headless(
+    metrics: &'static [&'static str],
+    run: fn(&Workload) -> Result<Vec<Samples>>,
+) -> Job {
+    Job { group: "headless", metrics, run }
+}
+
+const JOBS: &[Job] = &[
+    headless(&["load_ms"], scenes::load),
+    headless(&["instantiate_ms", "enter_tree_ms", "free_ms"], scenes::lifecycle),
+    headless(&["save_ms"], scenes::save),
+    headless(&["load_instances_ms"], scenes::load_instances),
+    headless(&["spawn_us"], scenes::spawn),
+    headless(&["process_rust_ns"], frames::process),
+    headless(&["signal_rust_ns"], frames::signal),
+    headless(&["bytes_per_node"], scenes::memory),
+];
+
+/// A group that has no jobs gives no metrics, and is no error.
+const GROUPS: [&str; 3] = ["headless", "window", "editor"];
+
+fn main() -> Result<ExitCode> {
+    let Arguments { workload, only, nodes, memory_sample } = Arguments::parse();
+    let metrics: Vec<_> = JOBS.iter().flat_map(|job| job.metrics).copied().collect();
+    let known = [&GROUPS[..], &metrics].concat();
+    if let Some(unknown) = only.iter().find(|name| !known.contains(&name.as_str())) {
+        bail!("there is no group or metric {unknown}; there are {}", known.join(", "));
+    }
+    let workload = workload.map_or_else(|| Workload::generate(nodes), Workload::open)?;
+    if memory_sample {
+        println!("{}", scenes::memory_sample(&workload)?);
+        return Ok(ExitCode::SUCCESS);
+    }
+
+    let mut report = Report::default();
+    for job in JOBS {
+        let is_wanted =
+            |metric: &str| only.is_empty() || only.iter().any(|n| n == metric || n == job.group);
+        if job.metrics.iter().any(|metric| is_wanted(metric)) {
+            let result = (job.run)(&workload);
+            for (index, metric) in job.metrics.iter().enumerate().filter(|(_, m)| is_wanted(m)) {
+                report.add(metric, result.as_ref().map(|series| &series[index]));
+            }
+        }
+    }
+    Ok(report.print())
+}
