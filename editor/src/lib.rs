@@ -1,1 +1,39 @@
+//! The `pyssel` program: the editor and its command line.
+//!
+//! A game with Rust classes of its own gets an editor that knows them from a `main` of one line:
+//!
+//! ```no_run
+//! # #[derive(pyssel::Node, Default)]
+//! # #[class(name = "game::player")]
+//! # struct Player;
+//! fn main() -> std::process::ExitCode {
+//!     pyssel_editor::main(pyssel_editor::registry().with_class::<Player>())
+//! }
+//! ```
 
+mod app;
+mod cli;
+mod commands;
+mod dialogs;
+mod docks;
+mod icons;
+mod launch;
+mod meadow;
+mod play;
+mod screen;
+mod settings;
+mod shell;
+mod templates;
+mod theme;
+mod viewport;
+mod widgets;
+
+pub use app::{Editor, Start};
+pub use cli::main;
+pub use dialogs::FileDialogs;
+pub use templates::Template;
+
+/// The engine's classes, and those of the sample project.
+pub fn registry() -> pyssel::Registry {
+    meadow::register(pyssel::registry())
+}

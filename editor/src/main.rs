@@ -1,1 +1,3 @@
-fn main() {}
+fn main() -> std::process::ExitCode {
+    pyssel_editor::main(pyssel_editor::registry())
+}

@@ -1,1 +1,32 @@
+//! Open scenes, their edits and their history. No egui.
+//!
+//! A [`Document`] is a scene's records, which are what gets saved and played, and a [`Mirror`] of
+//! them as a live tree in edit mode. Every change is an edit whose application gives its inverse.
+//!
+//! ```text
+//! operation ──▶ Edit ──▶ Records ──▶ Save, Play
+//!                 │         │
+//!              History    Mirror ──▶ viewport, inspector
+//! ```
 
+mod document;
+mod edit;
+mod files;
+mod format;
+mod history;
+mod inspection;
+mod mirror;
+mod operations;
+mod saving;
+mod selection;
+mod workspace;
+
+pub use document::{Document, DocumentId, Gesture};
+pub use edit::Holder;
+pub use files::ProjectFiles;
+pub use format::formatted;
+pub use inspection::{Inspection, PropertyState};
+pub use mirror::Mirror;
+pub use operations::Destination;
+pub use selection::Selection;
+pub use workspace::{PlaySetup, Workspace};

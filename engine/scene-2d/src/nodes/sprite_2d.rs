@@ -42,17 +42,22 @@ impl Default for Sprite2D {
 
 #[methods]
 impl Sprite2D {
-    pub fn draw(this: &This<Self>, canvas: &mut Canvas) -> Result<()> {
-        let sprite: &Self = this;
-        let Some(texture) = &sprite.texture else { return Ok(()) };
+    fn draw(this: &This<Self>, canvas: &mut Canvas) -> Result<()> {
+        this.draw_texture(canvas);
+        Ok(())
+    }
+
+    /// What `draw` does, for a subclass whose own `draw` adds to it.
+    pub fn draw_texture(&self, canvas: &mut Canvas) {
+        let Some(texture) = &self.texture else { return };
         let image = &texture.read().image;
         let size = image.size().as_dvec2();
-        let corner = if sprite.centered { sprite.offset - size / 2.0 } else { sprite.offset };
+        let corner = if self.centered { self.offset - size / 2.0 } else { self.offset };
         let mut source = Rect::from_corners(DVec2::ZERO, size);
-        if sprite.flip_h {
+        if self.flip_h {
             std::mem::swap(&mut source.min.x, &mut source.max.x);
         }
-        if sprite.flip_v {
+        if self.flip_v {
             std::mem::swap(&mut source.min.y, &mut source.max.y);
         }
         canvas.draw_image_region(
@@ -61,6 +66,5 @@ impl Sprite2D {
             Rect::from_corners(corner, corner + size),
             Color::WHITE,
         );
-        Ok(())
     }
 }

@@ -42,6 +42,12 @@ impl Tree {
         Ok(self.nodes.insert(class, object, class.name.name().into()))
     }
 
+    /// Runs a node's `init` again, for an editor that has changed a property which it reads.
+    pub fn reinitialize(&mut self, id: NodeId) -> Result<()> {
+        let Some(init) = self.entry(id)?.class.callbacks.init else { return Ok(()) };
+        crate::Error::catch(|| init(self.object_mut(id)))
+    }
+
     /// Adds a last child, numbering its name if that is taken. If `parent` is in the tree, the
     /// `enter_tree` and `ready` callbacks run now.
     pub fn add_child(&mut self, parent: NodeId, child: NodeId) -> Result<()> {

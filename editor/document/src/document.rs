@@ -1,0 +1,247 @@
+use std::sync::Arc;
+use std::sync::atomic::{AtomicU64, Ordering};
+
+use pyssel_scene::{
+    Declared, Library, Project, ProjectPath, Record, RecordKind, Records, Result, Tree, file,
+};
+use pyssel_scene_2d::Node2D;
+use rustc_hash::FxHashSet;
+
+use crate::edit::Edit;
+use crate::history::{History, Step};
+use crate::saving::Fingerprint;
+use crate::{Holder, Mirror, Selection};
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
+pub struct DocumentId(u64);
+
+/// An open transaction, such as a drag. It ends by `commit` or `abort`, or when another begins.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub struct Gesture(u64);
+
+/// An open scene: what its author made, and the history of that.
+pub struct Document {
+    id: DocumentId,
+    pub(crate) path: Option<ProjectPath>,
+    /// Of the file as it was last read or written here.
+    pub(crate) on_disk: Option<Fingerprint>,
+    /// Shared with running games and with other scenes' instances, and copied at the next edit.
+    pub(crate) records: Arc<Records>,
+    pub(crate) mirror: Mirror,
+    pub(crate) history: History,
+    pub selection: Selection,
+    open: Option<OpenStep>,
+    revision: u64,
+    outline_revision: u64,
+}
+
+struct OpenStep {
+    step: Step,
+    touched: FxHashSet<Holder>,
+}
+
+fn next_number() -> u64 {
+    static LAST: AtomicU64 = AtomicU64::new(0);
+    LAST.fetch_add(1, Ordering::Relaxed) + 1
+}
+
+impl Document {
+    /// A scene of one 2D node, in no file.
+    pub fn untitled(library: &Library, project: &Project) -> Result<Self> {
+        let root = Record::new(RecordKind::Class(Node2D::class().name), "level".into());
+        Self::new(library, project, None, Records::new(root))
+    }
+
+    pub fn open(library: &Library, project: &Project, path: &ProjectPath) -> Result<Self> {
+        let on_disk = Fingerprint::of_file(&library.file(path));
+        let records = library.read(path, file::FileKind::Scene)?;
+        Ok(Self { on_disk, ..Self::new(library, project, Some(path.clone()), records)? })
+    }
+
+    fn new(
+        library: &Library,
+        project: &Project,
+        path: Option<ProjectPath>,
+        mut records: Records,
+    ) -> Result<Self> {
+        let mirror = Mirror::build(library, project, &records, path.as_ref(), true)?;
+        records.standardize(library.registry(), |id| mirror.known_class(id));
+        Ok(Self {
+            id: DocumentId(next_number()),
+            path,
+            on_disk: None,
+            records: Arc::new(records),
+            mirror,
+            history: History::default(),
+            selection: Selection::default(),
+            open: None,
+            revision: 0,
+            outline_revision: 0,
+        })
+    }
+
+    pub fn id(&self) -> DocumentId {
+        self.id
+    }
+
+    pub fn path(&self) -> Option<&ProjectPath> {
+        self.path.as_ref()
+    }
+
+    pub fn title(&self) -> &str {
+        self.path.as_ref().map_or("Untitled", ProjectPath::file_name)
+    }
+
+    pub fn records(&self) -> &Records {
+        &self.records
+    }
+
+    pub fn mirror(&self) -> &Mirror {
+        &self.mirror
+    }
+
+    /// To advance and draw it. What is changed here is never saved.
+    pub fn tree_mut(&mut self) -> &mut Tree {
+        self.mirror.tree_mut()
+    }
+
+    /// Moves on at every change to the records or to what they instance.
+    pub fn revision(&self) -> u64 {
+        self.revision
+    }
+
+    /// Moves on when nodes are added, removed or moved.
+    pub fn outline_revision(&self) -> u64 {
+        self.outline_revision
+    }
+
+    pub fn is_unsaved(&self) -> bool {
+        !self.history.is_at_saved()
+            || self.open.as_ref().is_some_and(|open| !open.step.edits.is_empty())
+    }
+
+    /// Makes the live tree anew, after the files that the scene uses have changed.
+    pub(crate) fn rebuild(&mut self, library: &Library, project: &Project) -> Result<()> {
+        self.finish_gesture();
+        self.mirror = Mirror::build(library, project, &self.records, self.path.as_ref(), false)?;
+        self.outline_revision += 1;
+        Ok(())
+    }
+
+    /// Starts an undo step that operations add to until it ends.
+    pub fn begin(&mut self, label: impl Into<String>) -> Gesture {
+        self.finish_gesture();
+        let (id, label) = (next_number(), label.into());
+        let step = Step { id, label, edits: Vec::new(), selection: self.selection.clone() };
+        self.open = Some(OpenStep { step, touched: FxHashSet::default() });
+        Gesture(id)
+    }
+
+    pub fn is_open(&self, gesture: Gesture) -> bool {
+        self.open.as_ref().is_some_and(|open| open.step.id == gesture.0)
+    }
+
+    pub fn commit(&mut self, gesture: Gesture) {
+        if self.is_open(gesture) {
+            self.finish_gesture();
+        }
+    }
+
+    pub fn abort(&mut self, gesture: Gesture) {
+        if let Some(open) = self.open.take_if(|open| open.step.id == gesture.0) {
+            self.cross(open.step);
+        }
+    }
+
+    /// Commits the open gesture, if there is one. One that changed nothing leaves no undo step.
+    pub fn finish_gesture(&mut self) {
+        let Some(open) = &self.open else { return };
+        let released = self.resources_released_by(&open.step.edits);
+        self.drop_unused_resources(released);
+        self.mirror.settle(&self.records);
+        let Some(OpenStep { step, .. }) = self.open.take() else { return };
+        if !step.edits.iter().all(|edit| edit.changes_nothing(&self.records)) {
+            self.history.push(step);
+        }
+    }
+
+    /// Runs an operation as one undo step, which is whole or not at all.
+    pub(crate) fn transact<T>(
+        &mut self,
+        label: &str,
+        operation: impl FnOnce(&mut Self) -> Result<T>,
+    ) -> Result<T> {
+        let gesture = self.begin(label);
+        let result = operation(self);
+        if result.is_ok() {
+            self.commit(gesture)
+        } else {
+            self.abort(gesture)
+        }
+        result
+    }
+
+    /// Adds to the open gesture, or if there is none runs as [`Self::transact`] does.
+    pub(crate) fn within_gesture<T>(
+        &mut self,
+        label: &str,
+        operation: impl FnOnce(&mut Self) -> Result<T>,
+    ) -> Result<T> {
+        if self.open.is_some() { operation(self) } else { self.transact(label, operation) }
+    }
+
+    pub(crate) fn edit(&mut self, edit: Edit) {
+        if edit.changes_nothing(&self.records) {
+            return;
+        }
+        let inverse = self.apply(edit);
+        let open = self.open.as_mut().expect("edits are made within a transaction");
+        if inverse.holder().is_none_or(|holder| open.touched.insert(holder)) {
+            open.step.edits.push(inverse);
+        }
+    }
+
+    pub fn undo_label(&self) -> Option<&str> {
+        let open = self.open.as_ref().map(|open| &open.step).filter(|step| !step.edits.is_empty());
+        Some(&open.or(self.history.done.last())?.label)
+    }
+
+    pub fn redo_label(&self) -> Option<&str> {
+        Some(&self.history.undone.last()?.label)
+    }
+
+    /// In the middle of a gesture, ends it and undoes that.
+    pub fn undo(&mut self) {
+        self.finish_gesture();
+        if let Some(step) = self.history.done.pop() {
+            let step = self.cross(step);
+            self.history.undone.push(step);
+        }
+    }
+
+    pub fn redo(&mut self) {
+        self.finish_gesture();
+        if let Some(step) = self.history.undone.pop() {
+            let step = self.cross(step);
+            self.history.done.push(step);
+        }
+    }
+
+    /// Takes the scene to the other side of a step, and returns the step that leads back.
+    fn cross(&mut self, step: Step) -> Step {
+        let edits = step.edits.into_iter().rev().map(|edit| self.apply(edit)).collect();
+        let in_scene =
+            step.selection.ids().iter().copied().filter(|&id| self.records.is_in_scene(id));
+        let selection = std::mem::replace(&mut self.selection, in_scene.collect());
+        self.mirror.settle(&self.records);
+        Step { edits, selection, ..step }
+    }
+
+    fn apply(&mut self, edit: Edit) -> Edit {
+        let inverse = edit.apply(Arc::make_mut(&mut self.records));
+        self.mirror.patch(&self.records, &inverse, self.path.as_ref());
+        self.revision += 1;
+        self.outline_revision += u64::from(matches!(inverse, Edit::Place(..)));
+        inverse
+    }
+}

@@ -1,0 +1,91 @@
+//! The few changes that every operation is made of.
+
+use std::mem::replace;
+
+use pyssel_scene::{ConnectionRecord, Fields, Name, RecordId, Records, ResourceRecord, Stored};
+
+/// What has properties.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
+pub enum Holder {
+    Node(RecordId),
+    /// A resource that the scene embeds, by its number.
+    Resource(u32),
+}
+
+impl Holder {
+    pub(crate) fn fields(self, records: &Records) -> Option<&Fields<Stored>> {
+        match self {
+            Self::Node(id) => Some(&records[id].fields),
+            Self::Resource(number) => match records.resources.get(&number)? {
+                ResourceRecord::Embedded { fields, .. } => Some(fields),
+                ResourceRecord::File(_) => None,
+            },
+        }
+    }
+}
+
+/// Swaps one part of the records for another, so that its inverse is an edit of the same kind.
+#[derive(Debug, Clone, PartialEq)]
+pub(crate) enum Edit {
+    Fields(RecordId, Fields<Stored>),
+    Meta(RecordId, Fields<Stored>),
+    Name(RecordId, Name),
+    /// A record's parent and its index there, or `None` to take it out of the scene.
+    Place(RecordId, Option<(RecordId, usize)>),
+    Resource(u32, Option<ResourceRecord>),
+    Connections(Vec<ConnectionRecord>),
+}
+
+impl Edit {
+    /// Makes the change, and returns the edit that takes it back.
+    pub fn apply(self, records: &mut Records) -> Self {
+        match self {
+            Self::Fields(id, fields) => Self::Fields(id, replace(&mut records[id].fields, fields)),
+            Self::Meta(id, meta) => Self::Meta(id, replace(records[id].meta_mut(), meta)),
+            Self::Name(id, name) => Self::Name(id, replace(&mut records[id].name, name)),
+            Self::Place(id, place) => {
+                let old_parent = replace(&mut records[id].parent, place.map(|(parent, _)| parent));
+                let old_place = old_parent.and_then(|parent| {
+                    let index = records[parent].children.iter().rposition(|&child| child == id)?;
+                    records[parent].children.remove(index);
+                    Some((parent, index))
+                });
+                if let Some((parent, index)) = place {
+                    records[parent].children.insert(index, id);
+                }
+                Self::Place(id, old_place)
+            }
+            Self::Resource(number, Some(new)) => {
+                Self::Resource(number, records.resources.insert(number, new))
+            }
+            Self::Resource(number, None) => {
+                Self::Resource(number, records.resources.remove(&number))
+            }
+            Self::Connections(new) => Self::Connections(replace(&mut records.connections, new)),
+        }
+    }
+
+    /// The holder whose whole state it sets. Of several such edits, undo needs only the first's inverse.
+    pub fn holder(&self) -> Option<Holder> {
+        match *self {
+            Self::Fields(id, _) => Some(Holder::Node(id)),
+            Self::Resource(number, _) => Some(Holder::Resource(number)),
+            _ => None,
+        }
+    }
+
+    /// Whether the records are already as it would leave them.
+    pub fn changes_nothing(&self, records: &Records) -> bool {
+        match self {
+            Self::Fields(id, fields) => records[*id].fields == *fields,
+            Self::Meta(id, meta) => records[*id].meta() == &**meta,
+            Self::Name(id, name) => records[*id].name == *name,
+            Self::Place(id, None) => records[*id].parent.is_none(),
+            Self::Place(id, Some((parent, index))) => {
+                records[*parent].children.get(*index) == Some(id)
+            }
+            Self::Resource(number, record) => records.resources.get(number) == record.as_ref(),
+            Self::Connections(connections) => records.connections == *connections,
+        }
+    }
+}

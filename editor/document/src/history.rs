@@ -1,0 +1,41 @@
+use crate::Selection;
+use crate::edit::Edit;
+
+/// One undo step.
+pub(crate) struct Step {
+    /// Differs from that of every other step in the document, and stays through undo and redo.
+    pub id: u64,
+    pub label: String,
+    /// Applied last to first, they cross the step.
+    pub edits: Vec<Edit>,
+    /// The selection on the other side of it.
+    pub selection: Selection,
+}
+
+#[derive(Default)]
+pub(crate) struct History {
+    pub done: Vec<Step>,
+    pub undone: Vec<Step>,
+    /// The position that the file on disk has.
+    saved_at: u64,
+}
+
+impl History {
+    /// Names the scene's state: 0 as opened, and otherwise the last step done.
+    pub fn position(&self) -> u64 {
+        self.done.last().map_or(0, |step| step.id)
+    }
+
+    pub fn is_at_saved(&self) -> bool {
+        self.position() == self.saved_at
+    }
+
+    pub fn mark_saved(&mut self) {
+        self.saved_at = self.position();
+    }
+
+    pub fn push(&mut self, step: Step) {
+        self.done.push(step);
+        self.undone.clear();
+    }
+}

@@ -1,0 +1,62 @@
+use std::hash::{DefaultHasher, Hasher};
+use std::path::Path;
+
+use pyssel_scene::{ProjectPath, Result, file, refuse};
+
+use crate::Document;
+
+/// Tells one content of a file from another.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(crate) struct Fingerprint(u64);
+
+impl Fingerprint {
+    fn of(bytes: &[u8]) -> Self {
+        let mut hasher = DefaultHasher::new();
+        hasher.write(bytes);
+        Self(hasher.finish())
+    }
+
+    pub fn of_file(file: &Path) -> Option<Self> {
+        file::read_bytes(file).ok().map(|bytes| Self::of(&bytes))
+    }
+}
+
+impl Document {
+    /// The scene as a save would write it.
+    pub fn text(&self) -> String {
+        file::write_records(&self.records)
+    }
+
+    /// Whether another program has changed the file since it was read or saved here.
+    pub fn changed_on_disk(&self) -> bool {
+        self.fingerprint_now().is_some_and(|now| Some(now) != self.on_disk)
+    }
+
+    /// Whether the file is there and says just what the document does.
+    pub(crate) fn is_as_on_disk(&self) -> bool {
+        !self.is_unsaved() && self.on_disk.is_some() && self.fingerprint_now() == self.on_disk
+    }
+
+    /// Writes the scene to `path`, which is its file from then on. If that fails, the file and the
+    /// document are as they were.
+    pub(crate) fn save_to(&mut self, path: &ProjectPath) -> Result<()> {
+        self.finish_gesture();
+        let is_own = self.path() == Some(path);
+        // A save without edits makes no diff, however the file is laid out.
+        if is_own && self.is_as_on_disk() {
+            return Ok(());
+        }
+        if !is_own && self.mirror.uses_scene(&self.records, path) {
+            refuse!("this scene has an instance of {path}, so it cannot replace it");
+        }
+        let text = self.text();
+        file::replace_file(&self.mirror.tree().library().file(path), &text)?;
+        (self.path, self.on_disk) = (Some(path.clone()), Some(Fingerprint::of(text.as_bytes())));
+        self.history.mark_saved();
+        Ok(())
+    }
+
+    fn fingerprint_now(&self) -> Option<Fingerprint> {
+        Fingerprint::of_file(&self.mirror.tree().library().file(self.path()?))
+    }
+}

@@ -1,0 +1,138 @@
+//! The window: its bars, its docks and its dialogs, once for each frame.
+
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use egui_dock::{DockArea, DockState};
+use pyssel::{Registry, Result};
+use pyssel_document::Workspace;
+
+use crate::commands::{Command, Keyboard};
+use crate::docks::{self, Dock, Docks};
+use crate::screen::Screen;
+use crate::shell::{self, Closing, Shell};
+use crate::{FileDialogs, dialogs, theme};
+
+/// The editor, as eframe runs it.
+pub struct Editor {
+    shell: Shell,
+    docks: Docks,
+    layout: DockState<Dock>,
+    title: String,
+}
+
+impl Editor {
+    /// Opens a project with its main scene, or a scene within its project.
+    pub fn load(path: &Path, registry: Arc<Registry>) -> Result<Start> {
+        shell::load(path, registry)
+    }
+
+    /// `home` is where the editor remembers its last project, if anywhere.
+    pub fn new(
+        creation: &eframe::CreationContext,
+        start: Start,
+        file_dialogs: FileDialogs,
+        home: Option<PathBuf>,
+    ) -> Self {
+        theme::install(&creation.egui_ctx);
+        let screen = Screen::new(creation.wgpu_render_state.as_ref().expect("eframe runs on wgpu"));
+        Self {
+            docks: Docks::new(screen.another()),
+            shell: Shell::new(creation.egui_ctx.clone(), start, screen, file_dialogs, home),
+            layout: docks::default_layout(),
+            title: String::new(),
+        }
+    }
+
+    pub fn workspace(&self) -> &Workspace {
+        &self.shell.workspace
+    }
+
+    fn follow_window(&mut self, context: &egui::Context) {
+        if context.input(|input| input.viewport().close_requested()) && !self.shell.may_exit {
+            context.send_viewport_cmd(egui::ViewportCommand::CancelClose);
+            self.shell.close(Closing::Window);
+        }
+        if context.input(|input| input.events.contains(&egui::Event::WindowFocused(true))) {
+            self.shell.queue(Command::RefreshFiles);
+        }
+        let (document, project) = (self.shell.workspace.active(), self.shell.workspace.project());
+        let mark = if document.is_unsaved() { "*" } else { "" };
+        let title = format!("{}{mark} – {} – Pyssel", document.title(), project.name);
+        if title != self.title {
+            context.send_viewport_cmd(egui::ViewportCommand::Title(title.clone()));
+            self.title = title;
+        }
+    }
+
+    fn run_commands(&mut self) {
+        for command in self.shell.take_queued() {
+            match command {
+                Command::ResetLayout => self.layout = docks::default_layout(),
+                _ if self.docks.run(command, &mut self.shell) => {}
+                _ => self.shell.run(command),
+            }
+        }
+        if let Some(dock) = self.shell.dock_to_show.take()
+            && let Some(tab) = self.layout.find_tab(&dock)
+        {
+            _ = self.layout.set_active_tab(tab);
+        }
+    }
+}
+
+/// A project that is loaded, and has no window yet.
+pub struct Start {
+    pub(crate) workspace: Workspace,
+    /// Why its scene did not open.
+    pub(crate) problem: Option<pyssel::Error>,
+}
+
+impl eframe::App for Editor {
+    // Runs even while the window is hidden, which is no reason to close it without asking.
+    fn logic(&mut self, context: &egui::Context, _: &mut eframe::Frame) {
+        self.follow_window(context);
+    }
+
+    fn ui(&mut self, ui: &mut egui::Ui, _: &mut eframe::Frame) {
+        let context = ui.ctx().clone();
+        if self.shell.dialog.is_none() {
+            let keyboard = match () {
+                () if self.shell.game.is_some() && docks::game_has_keyboard(&context) => {
+                    Keyboard::Game
+                }
+                () if context.text_edit_focused() => Keyboard::TextField,
+                () => Keyboard::Editor,
+            };
+            Command::take_pressed(&context, keyboard)
+                .into_iter()
+                .for_each(|command| self.shell.queue(command));
+        }
+        self.run_commands();
+        self.shell.begin_frame();
+        let shown = self.shell.shown_state();
+
+        shell::menu_bar(ui, &mut self.shell);
+        shell::status_bar(ui, &self.shell);
+        egui::CentralPanel::no_frame().show(ui, |ui| {
+            DockArea::new(&mut self.layout)
+                .style(theme::dock_style(ui.style()))
+                .show_close_buttons(false)
+                .show_leaf_close_all_buttons(false)
+                .show_leaf_collapse_buttons(false)
+                .tab_context_menus(false)
+                .show_inside(ui, &mut self.docks.viewer(&mut self.shell));
+        });
+        dialogs::show(&context, &mut self.shell);
+
+        self.shell.end_frame();
+        // Docks drawn early in the frame have yet to show what later ones changed.
+        if self.shell.shown_state() != shown {
+            context.request_repaint();
+        }
+    }
+
+    fn clear_color(&self, _: &egui::Visuals) -> [f32; 4] {
+        theme::CANVAS.to_normalized_gamma_f32()
+    }
+}

@@ -1,0 +1,186 @@
+//! Every command, with its name, icon and key. Menus, toolbars and shortcuts all read this.
+
+use egui::{Key, KeyboardShortcut, Modifiers};
+use strum::{EnumIter, IntoEnumIterator};
+
+use crate::icons::Icon;
+use crate::viewport::Tool;
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, EnumIter)]
+pub enum Command {
+    NewScene,
+    OpenScene,
+    QuickOpen,
+    Save,
+    SaveAs,
+    CloseScene,
+    NextScene,
+    NewProject,
+    OpenProject,
+    RefreshFiles,
+    Quit,
+
+    Undo,
+    Redo,
+    AddNode,
+    InstanceScene,
+    Rename,
+    Duplicate,
+    Delete,
+    MoveUp,
+    MoveDown,
+    Lock,
+    Unlock,
+    SelectAll,
+
+    SelectTool,
+    MoveTool,
+    RotateTool,
+    ScaleTool,
+    PanTool,
+    CentreSelection,
+    FrameSelection,
+    ZoomIn,
+    ZoomOut,
+    ActualSize,
+    ResetLayout,
+
+    PlayProject,
+    PlayScene,
+    Pause,
+    NextFrame,
+    Stop,
+}
+
+pub struct Description {
+    pub label: &'static str,
+    pub icon: Icon,
+    pub shortcut: Option<KeyboardShortcut>,
+}
+
+/// Who has the keyboard, which decides the shortcuts that work.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Keyboard {
+    Editor,
+    TextField,
+    Game,
+}
+
+impl Command {
+    #[rustfmt::skip]
+    pub fn describe(self) -> Description {
+        const PLAIN: Modifiers = Modifiers::NONE;
+        const SHIFT: Modifiers = Modifiers::SHIFT;
+        const CTRL: Modifiers = Modifiers::COMMAND;
+        const CTRL_SHIFT: Modifiers = CTRL.plus(SHIFT);
+        let (label, icon, keys) = match self {
+            Self::NewScene => ("New Scene", Icon::FilePlus, Some((CTRL, Key::N))),
+            Self::OpenScene => ("Open Scene…", Icon::FolderOpen, Some((CTRL, Key::O))),
+            Self::QuickOpen => ("Quick Open…", Icon::Search, Some((CTRL, Key::P))),
+            Self::Save => ("Save", Icon::Save, Some((CTRL, Key::S))),
+            Self::SaveAs => ("Save As…", Icon::SaveAll, Some((CTRL_SHIFT, Key::S))),
+            Self::CloseScene => ("Close Scene", Icon::X, Some((CTRL, Key::W))),
+            Self::NextScene => ("Next Scene", Icon::ArrowRight, Some((Modifiers::CTRL, Key::Tab))),
+            Self::NewProject => ("New Project…", Icon::FolderPlus, None),
+            Self::OpenProject => ("Open Project…", Icon::Folder, None),
+            Self::RefreshFiles => ("Refresh Files", Icon::RefreshCw, None),
+            Self::Quit => ("Quit", Icon::LogOut, Some((CTRL, Key::Q))),
+
+            Self::Undo => ("Undo", Icon::Undo2, Some((CTRL, Key::Z))),
+            Self::Redo => ("Redo", Icon::Redo2, Some((CTRL_SHIFT, Key::Z))),
+            Self::AddNode => ("Add Node…", Icon::Plus, Some((CTRL, Key::A))),
+            Self::InstanceScene => ("Instance Scene…", Icon::Link, Some((CTRL_SHIFT, Key::A))),
+            Self::Rename => ("Rename", Icon::Pencil, Some((PLAIN, Key::F2))),
+            Self::Duplicate => ("Duplicate", Icon::Copy, Some((CTRL, Key::D))),
+            Self::Delete => ("Delete", Icon::Trash2, Some((PLAIN, Key::Delete))),
+            Self::MoveUp => ("Move Up", Icon::ArrowUp, Some((CTRL, Key::ArrowUp))),
+            Self::MoveDown => ("Move Down", Icon::ArrowDown, Some((CTRL, Key::ArrowDown))),
+            Self::Lock => ("Lock", Icon::Lock, Some((CTRL, Key::L))),
+            Self::Unlock => ("Unlock", Icon::LockOpen, Some((CTRL_SHIFT, Key::L))),
+            Self::SelectAll => ("Select All", Icon::SquareDashed, None),
+
+            Self::SelectTool => ("Select Tool", Icon::MousePointer2, Some((PLAIN, Key::Q))),
+            Self::MoveTool => ("Move Tool", Icon::Move, Some((PLAIN, Key::W))),
+            Self::RotateTool => ("Rotate Tool", Icon::RotateCw, Some((PLAIN, Key::E))),
+            Self::ScaleTool => ("Scale Tool", Icon::Scaling, Some((PLAIN, Key::R))),
+            Self::PanTool => ("Pan Tool", Icon::Hand, Some((PLAIN, Key::G))),
+            Self::CentreSelection => ("Centre Selection", Icon::Crosshair, Some((PLAIN, Key::F))),
+            Self::FrameSelection => ("Frame Selection", Icon::Scan, Some((SHIFT, Key::F))),
+            Self::ZoomIn => ("Zoom In", Icon::ZoomIn, Some((CTRL, Key::Equals))),
+            Self::ZoomOut => ("Zoom Out", Icon::ZoomOut, Some((CTRL, Key::Minus))),
+            Self::ActualSize => ("Zoom to 100%", Icon::Search, Some((CTRL, Key::Num0))),
+            Self::ResetLayout => ("Reset Layout", Icon::LayoutDashboard, None),
+
+            Self::PlayProject => ("Play Project", Icon::Play, Some((PLAIN, Key::F5))),
+            Self::PlayScene => ("Play This Scene", Icon::Clapperboard, Some((PLAIN, Key::F6))),
+            Self::Pause => ("Pause", Icon::Pause, Some((PLAIN, Key::F7))),
+            Self::NextFrame => ("Next Frame", Icon::StepForward, Some((PLAIN, Key::F10))),
+            Self::Stop => ("Stop", Icon::Square, Some((PLAIN, Key::F8))),
+        };
+        Description { label, icon, shortcut: keys.map(|(modifiers, key)| KeyboardShortcut::new(modifiers, key)) }
+    }
+
+    pub fn tool(self) -> Option<Tool> {
+        match self {
+            Self::SelectTool => Some(Tool::Select),
+            Self::MoveTool => Some(Tool::Move),
+            Self::RotateTool => Some(Tool::Rotate),
+            Self::ScaleTool => Some(Tool::Scale),
+            Self::PanTool => Some(Tool::Pan),
+            _ => None,
+        }
+    }
+
+    /// Its label with its key, for a tooltip.
+    pub fn hint(self, context: &egui::Context) -> String {
+        let Description { label, shortcut, .. } = self.describe();
+        let label = label.trim_end_matches('…');
+        shortcut
+            .map_or(label.into(), |keys| format!("{label}  ({})", context.format_shortcut(&keys)))
+    }
+
+    /// Takes the commands whose keys were pressed out of this frame's input.
+    pub fn take_pressed(context: &egui::Context, keyboard: Keyboard) -> Vec<Self> {
+        let mut pressed = Vec::new();
+        context.input_mut(|input| {
+            input.events.retain(|event| {
+                let egui::Event::Key { key, pressed: true, modifiers, .. } = event else {
+                    return true;
+                };
+                let is_pressed = |keys: KeyboardShortcut| {
+                    keys.logical_key == *key && modifiers.matches_exact(keys.modifiers)
+                };
+                let found = Self::iter().find(|c| {
+                    c.works_with(keyboard) && c.describe().shortcut.is_some_and(is_pressed)
+                });
+                pressed.extend(found);
+                found.is_none()
+            });
+        });
+        pressed
+    }
+
+    fn works_with(self, keyboard: Keyboard) -> bool {
+        use Command::*;
+        match self {
+            PlayProject | PlayScene | Pause | NextFrame | Stop | Save | Quit => true,
+            NewScene | OpenScene | QuickOpen | SaveAs => keyboard != Keyboard::Game,
+            _ => keyboard == Keyboard::Editor,
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn no_two_commands_share_a_key() {
+        for command in Command::iter() {
+            let Some(keys) = command.describe().shortcut else { continue };
+            let sharers: Vec<_> =
+                Command::iter().filter(|other| other.describe().shortcut == Some(keys)).collect();
+            assert_eq!(sharers, [command]);
+        }
+    }
+}

@@ -1,0 +1,97 @@
+//! The pickers: of a class, a file and a node.
+
+use pyssel::{ClassKind, NodeId, ProjectPath};
+
+use super::picker::{Item, pick};
+use crate::icons;
+use crate::shell::Shell;
+
+pub fn add_node(shell: &mut Shell) {
+    let classes = shell.workspace.library().registry().classes().into_iter();
+    let options =
+        classes.filter(|class| class.kind == ClassKind::Node && !class.internal).map(|class| {
+            let (name, place) =
+                (class.name.name().into(), class.name.package().unwrap_or_default().into());
+            (Item { badge: icons::of_class(class), name, place, about: class.documentation }, class)
+        });
+    let title = format!("Add a node under {}", new_parents_name(shell));
+    pick(shell, title, options.collect(), |shell, class| {
+        let document = shell.document();
+        let added = document.add_node(document.parent_for_new_node(), class);
+        shell.report(added);
+    });
+}
+
+pub fn instance_scene(shell: &mut Shell) {
+    let own = shell.workspace.active().path().cloned();
+    let title = format!("Instance a scene under {}", new_parents_name(shell));
+    pick_file(
+        shell,
+        title,
+        |path| path.is_scene() && Some(path) != own.as_ref(),
+        |shell, path| {
+            let document = shell.document();
+            let added = document.add_instance(document.parent_for_new_node(), &path);
+            shell.report(added);
+        },
+    );
+}
+
+fn new_parents_name(shell: &mut Shell) -> String {
+    let document = shell.document();
+    document.finish_gesture();
+    document.records()[document.parent_for_new_node()].name.to_string()
+}
+
+pub fn quick_open(shell: &mut Shell) {
+    pick_file(shell, "Open a scene".into(), ProjectPath::is_scene, |shell, path| {
+        shell.open_scene(&path)
+    });
+}
+
+pub fn pick_file(
+    shell: &mut Shell,
+    title: String,
+    is_offered: impl Fn(&ProjectPath) -> bool,
+    then: impl FnOnce(&mut Shell, ProjectPath) + 'static,
+) {
+    let registry = shell.workspace.library().registry();
+    let options = shell.workspace.files().paths().filter(|path| is_offered(path)).map(|path| {
+        let place = path.as_str().strip_suffix(path.file_name()).unwrap_or_default().into();
+        (
+            Item {
+                badge: icons::of_file(path, registry),
+                name: path.file_name().into(),
+                place,
+                about: "",
+            },
+            path.clone(),
+        )
+    });
+    let options = options.collect();
+    pick(shell, title, options, then);
+}
+
+/// Offers the scene's own nodes, and those that its instances made.
+pub fn pick_node(
+    shell: &mut Shell,
+    title: String,
+    then: impl FnOnce(&mut Shell, NodeId) + 'static,
+) {
+    let document = shell.workspace.active();
+    let (mirror, tree) = (document.mirror(), document.mirror().tree());
+    let Some(root) = mirror.node(document.records().root()) else { return };
+    let options = tree.descendants(root).filter(|&id| mirror.is_authored(id)).map(|id| {
+        let entry = &tree[id];
+        let place = entry
+            .parent()
+            .filter(|_| id != root)
+            .and_then(|parent| tree.path_between(root, parent));
+        let place = place.filter(|path| path != ".").map(|path| path + "/").unwrap_or_default();
+        let badge =
+            if entry.is_placeholder() { icons::UNKNOWN } else { icons::of_class(entry.class()) };
+        (Item { badge, name: entry.name().into(), place, about: "" }, id)
+    });
+    let options = options.collect();
+    pick(shell, title, options, then);
+}

@@ -1,0 +1,99 @@
+//! Dialogs, one at a time. Each holds what is to be done with its answer.
+
+mod choosers;
+mod file_dialogs;
+mod picker;
+mod prompt;
+mod question;
+
+pub use choosers::{add_node, instance_scene, pick_file, pick_node, quick_open};
+pub use file_dialogs::{
+    FileDialogs, ask_for_new_project, ask_for_project, ask_for_scene, ask_where_to_save,
+    prompt_where_to_save,
+};
+pub use question::{Answer, ask};
+
+use crate::shell::Shell;
+use crate::theme;
+
+/// What to do once a dialog has closed.
+type Action = Box<dyn FnOnce(&mut Shell)>;
+
+pub enum Dialog {
+    Picker(picker::Picker),
+    Prompt(prompt::Prompt),
+    Question(question::Question),
+    System(file_dialogs::Waiting),
+}
+
+enum Outcome {
+    StillOpen,
+    Cancelled,
+    Done(Action),
+}
+
+pub fn show(context: &egui::Context, shell: &mut Shell) {
+    let Some(mut dialog) = shell.dialog.take() else { return };
+    let (title, width) = match &dialog {
+        Dialog::Picker(picker) => (picker.title.as_str(), 520.0),
+        Dialog::Prompt(prompt) => (prompt.title, 440.0),
+        Dialog::Question(question) => (question.title, 440.0),
+        Dialog::System(waiting) => (waiting.title, 440.0),
+    };
+    let title = title.to_owned();
+    let id = egui::Id::unique(("dialog", std::mem::discriminant(&dialog)));
+    let area = egui::Modal::default_area(id)
+        .anchor(egui::Align2::CENTER_TOP, [0.0, context.content_rect().height() * 0.14]);
+    let modal = egui::Modal::new(id).area(area).frame(egui::Frame::window(&context.global_style()));
+    let shown = modal.show(context, |ui| {
+        ui.set_width(width);
+        ui.label(egui::RichText::new(title).heading().color(theme::TEXT_STRONG));
+        ui.add_space(theme::GAP);
+        match &mut dialog {
+            Dialog::Picker(picker) => picker.show(ui),
+            Dialog::Prompt(prompt) => prompt.show(ui),
+            Dialog::Question(question) => question.show(ui),
+            Dialog::System(waiting) => waiting.show(ui),
+        }
+    });
+    let dismissed = shown.should_close();
+    match shown.inner {
+        Outcome::StillOpen if !dismissed => return shell.dialog = Some(dialog),
+        Outcome::Done(action) => action(shell),
+        Outcome::StillOpen | Outcome::Cancelled => {}
+    }
+    context.request_repaint();
+}
+
+/// The row of buttons at a dialog's foot. The first is the main one, which Enter presses too.
+/// Returns the index of the one pressed.
+fn buttons(ui: &mut egui::Ui, labels: &[&str]) -> Option<usize> {
+    ui.add_space(2.0 * theme::GAP);
+    let mut pressed = None;
+    let size = egui::vec2(ui.available_width(), 28.0);
+    ui.allocate_ui_with_layout(size, egui::Layout::right_to_left(egui::Align::Center), |ui| {
+        for (index, label) in labels.iter().enumerate() {
+            let button = match index {
+                0 => egui::Button::new(egui::RichText::new(*label).color(theme::TEXT_STRONG))
+                    .fill(theme::SELECTED),
+                _ => egui::Button::new(*label),
+            };
+            if ui.add(button.min_size(egui::vec2(84.0, 28.0))).clicked() {
+                pressed = Some(index);
+            }
+        }
+    });
+    pressed.or(ui.input(|input| input.key_pressed(egui::Key::Enter)).then_some(0))
+}
+
+/// A field that has the keyboard for as long as its dialog is open.
+fn text_field(ui: &mut egui::Ui, text: &mut String, name: &'static str) -> egui::Response {
+    let id = egui::Id::unique(name);
+    let field = egui::TextEdit::singleline(text).id(id).hint_text(name);
+    // Before it is shown, so that not one key typed straight after the shortcut is lost.
+    if !ui.memory(|memory| memory.has_focus(id)) {
+        ui.memory_mut(|memory| memory.request_focus(id));
+    }
+    ui.add(field.desired_width(f32::INFINITY).margin(egui::Margin::symmetric(8, 6)))
+        .accessible_name(name)
+}

@@ -1,0 +1,140 @@
+//! A list that is searched by typing and chosen from with Enter.
+
+use egui::{Key, Modifiers, Ui};
+
+use super::{Dialog, Outcome, text_field};
+use crate::icons::{Badge, Icon};
+use crate::shell::Shell;
+use crate::{theme, widgets};
+
+pub struct Item {
+    pub badge: Badge,
+    pub name: String,
+    /// Shown beside the name, and searched after it.
+    pub place: String,
+    /// Shown under the list while the item is the current one.
+    pub about: &'static str,
+}
+
+type TakeIndex = Box<dyn FnOnce(&mut Shell, usize)>;
+
+pub struct Picker {
+    pub title: String,
+    items: Vec<Item>,
+    query: String,
+    /// Indices of the items that match, best first.
+    matches: Vec<usize>,
+    current: usize,
+    then: Option<TakeIndex>,
+}
+
+/// Lets the user choose one of `options`, and passes its value to `then`.
+pub(super) fn pick<T: 'static>(
+    shell: &mut Shell,
+    title: String,
+    options: Vec<(Item, T)>,
+    then: impl FnOnce(&mut Shell, T) + 'static,
+) {
+    let (items, mut values): (Vec<_>, Vec<_>) = options.into_iter().unzip();
+    let then: TakeIndex = Box::new(move |shell, index| then(shell, values.swap_remove(index)));
+    let matches = (0..items.len()).collect();
+    shell.dialog = Some(Dialog::Picker(Picker {
+        title,
+        items,
+        query: String::new(),
+        matches,
+        current: 0,
+        then: Some(then),
+    }));
+}
+
+impl Picker {
+    const ROWS: f32 = 11.0;
+
+    pub(super) fn show(&mut self, ui: &mut Ui) -> Outcome {
+        let presses = |key| ui.input_mut(|input| input.count_and_consume_key(Modifiers::NONE, key));
+        let (down, up, mut chosen) =
+            (presses(Key::ArrowDown), presses(Key::ArrowUp), presses(Key::Enter) > 0);
+        let searched = text_field(ui, &mut self.query, "Search").changed();
+        if searched {
+            (self.matches, self.current) = (search(&self.items, &self.query), 0);
+        }
+        self.current =
+            (self.current + down).saturating_sub(up).min(self.matches.len().saturating_sub(1));
+        let reveal = (searched || down + up > 0).then_some(self.current);
+
+        ui.add_space(theme::GAP);
+        ui.allocate_ui(egui::vec2(ui.available_width(), Self::ROWS * theme::ROW_HEIGHT), |ui| {
+            ui.set_min_height(Self::ROWS * theme::ROW_HEIGHT);
+            if self.matches.is_empty() {
+                let advice = if self.items.is_empty() {
+                    "The project has none to choose from."
+                } else {
+                    "Try fewer letters."
+                };
+                return widgets::empty_state(ui, Icon::Search, "Nothing found", advice);
+            }
+            widgets::row_list(ui, self.matches.len(), reveal, |ui, index| {
+                let item = &self.items[self.matches[index]];
+                let row = widgets::Row::new(ui.scope_id().with(index), item.badge, &item.name);
+                let row = widgets::Row { selected: index == self.current, ..row }.show(ui);
+                widgets::paint_text(
+                    ui,
+                    row.text_rect.with_min_x(row.text_end + 10.0),
+                    &item.place,
+                    theme::SMALL,
+                    theme::TEXT_WEAK,
+                );
+                if row.response.clicked() {
+                    (self.current, chosen) = (index, true);
+                }
+            });
+        });
+        ui.separator();
+        let item = self.matches.get(self.current).copied();
+        let about = item.map(|item| self.items[item].about).filter(|about| !about.is_empty());
+        ui.weak(
+            about
+                .and_then(|about| about.lines().next())
+                .unwrap_or("Type to search. Enter chooses, and Escape cancels."),
+        );
+        match item.filter(|_| chosen).and_then(|item| Some((item, self.then.take()?))) {
+            Some((item, then)) => Outcome::Done(Box::new(move |shell| then(shell, item))),
+            None => Outcome::StillOpen,
+        }
+    }
+}
+
+/// An exact name comes first, then names that start so, that hold it, and that hold its letters in
+/// order. Case and punctuation do not count, so `Sprite2D` finds `sprite-2d`.
+fn search(items: &[Item], query: &str) -> Vec<usize> {
+    let letters = |text: &str| {
+        text.chars()
+            .filter(|c| c.is_alphanumeric())
+            .flat_map(char::to_lowercase)
+            .collect::<String>()
+    };
+    let wanted = letters(query);
+    let is_scattered_in = |text: &str| {
+        let mut rest = text.chars();
+        wanted.chars().all(|letter| rest.any(|other| other == letter))
+    };
+    let rank = |item: &Item| {
+        let (name, whole) = (letters(&item.name), letters(&format!("{}{}", item.place, item.name)));
+        let tests = [
+            name == wanted,
+            name.starts_with(&wanted),
+            name.contains(&wanted),
+            whole.contains(&wanted),
+            is_scattered_in(&name),
+        ];
+        Some((
+            tests.iter().position(|holds| *holds)?,
+            if wanted.is_empty() { 0 } else { name.len() },
+        ))
+    };
+    let mut ranked: Vec<_> =
+        items.iter().enumerate().filter_map(|(index, item)| Some((rank(item)?, index))).collect();
+    ranked.sort_unstable();
+    ranked.into_iter().map(|(_, index)| index).collect()
+}

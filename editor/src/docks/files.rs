@@ -1,0 +1,150 @@
+//! The Files dock: the project's folder as a tree.
+
+use egui::Ui;
+use pyssel::ProjectPath;
+use rustc_hash::FxHashSet;
+
+use super::DraggedFile;
+use crate::commands::Command;
+use crate::icons::{self, Icon};
+use crate::shell::{Shell, command_button};
+use crate::widgets::{self, Row};
+use crate::{dialogs, theme};
+
+#[derive(Default)]
+pub struct FilesDock {
+    /// Each with its closing `/`.
+    open_folders: FxHashSet<String>,
+    selected: Option<ProjectPath>,
+}
+
+struct Entry {
+    depth: usize,
+    name: String,
+    kind: Kind,
+}
+
+enum Kind {
+    Folder(String),
+    File(ProjectPath),
+}
+
+impl FilesDock {
+    pub fn show(&mut self, ui: &mut Ui, shell: &mut Shell) {
+        widgets::toolbar(ui, |ui| {
+            for command in [Command::NewScene, Command::QuickOpen, Command::RefreshFiles] {
+                command_button(ui, shell, command);
+            }
+        });
+        let mut entries = Vec::new();
+        self.list_folder(&shell.workspace.files().paths().collect::<Vec<_>>(), "", &mut entries);
+        if entries.is_empty() {
+            return widgets::empty_state(
+                ui,
+                Icon::Folder,
+                "No files yet",
+                "Save a scene, or put images in the project's folder.",
+            );
+        }
+        widgets::row_list(ui, entries.len(), None, |ui, index| match &entries[index].kind {
+            Kind::Folder(folder) => self.folder_row(ui, shell, &entries[index], folder),
+            Kind::File(path) => self.file_row(ui, shell, &entries[index], path),
+        });
+    }
+
+    /// `paths` are those under `folder`, in order. Folders come before files.
+    fn list_folder(&self, paths: &[&ProjectPath], folder: &str, entries: &mut Vec<Entry>) {
+        let depth = folder.matches('/').count();
+        let (mut rest, mut files) = (paths, Vec::new());
+        while let Some(&first) = rest.first() {
+            let Some((name, _)) = first.as_str()[folder.len()..].split_once('/') else {
+                files.push(Entry {
+                    depth,
+                    name: first.file_name().into(),
+                    kind: Kind::File(first.clone()),
+                });
+                rest = &rest[1..];
+                continue;
+            };
+            let inner = format!("{folder}{name}/");
+            let within;
+            (within, rest) =
+                rest.split_at(rest.partition_point(|path| path.as_str().starts_with(&inner)));
+            entries.push(Entry { depth, name: name.into(), kind: Kind::Folder(inner.clone()) });
+            if self.open_folders.contains(&inner) {
+                self.list_folder(within, &inner, entries);
+            }
+        }
+        entries.append(&mut files);
+    }
+
+    fn folder_row(&mut self, ui: &mut Ui, shell: &mut Shell, entry: &Entry, folder: &str) {
+        let is_open = self.open_folders.contains(folder);
+        let badge = (if is_open { Icon::FolderOpen } else { Icon::Folder }, theme::TEXT_WEAK);
+        let row = Row {
+            depth: entry.depth,
+            is_open: Some(is_open),
+            ..Row::new(ui.scope_id().with(folder), badge, &entry.name)
+        }
+        .show(ui);
+        if (row.fold_clicked || row.response.clicked()) && !self.open_folders.remove(folder) {
+            self.open_folders.insert(folder.into());
+        }
+        row.response.context_menu(|ui| save_here_item(ui, shell, folder));
+    }
+
+    fn file_row(&mut self, ui: &mut Ui, shell: &mut Shell, entry: &Entry, path: &ProjectPath) {
+        let badge = icons::of_file(path, shell.workspace.library().registry());
+        let selected = self.selected.as_ref() == Some(path);
+        let row = Row {
+            depth: entry.depth,
+            selected,
+            ..Row::new(ui.scope_id().with(path), badge, &entry.name)
+        }
+        .show(ui);
+        if shell.workspace.project().main_scene.as_ref() == Some(path) {
+            widgets::paint_text(
+                ui,
+                row.text_rect.with_min_x(row.text_end + 8.0),
+                "main scene",
+                theme::SMALL,
+                theme::TEXT_WEAK,
+            );
+        }
+        let response = row.response;
+        if response.clicked() || response.secondary_clicked() || response.drag_started() {
+            self.selected = Some(path.clone());
+        }
+        if response.double_clicked() && path.is_scene() {
+            shell.open_scene(path);
+        }
+        response.dnd_set_drag_payload(DraggedFile(path.clone()));
+        if response.dragged() {
+            widgets::drag_label(ui, badge, &entry.name);
+        }
+        response.context_menu(|ui| {
+            if path.is_scene() && ui.button("Open").clicked() {
+                shell.open_scene(path);
+            }
+            if path.is_scene() && ui.button("Instance in This Scene").clicked() {
+                let document = shell.document();
+                let added = document.add_instance(document.parent_for_new_node(), path);
+                shell.report(added);
+            }
+            save_here_item(
+                ui,
+                shell,
+                path.as_str().strip_suffix(path.file_name()).unwrap_or_default(),
+            );
+            if ui.button("Copy Path").clicked() {
+                ui.ctx().copy_text(path.to_string());
+            }
+        });
+    }
+}
+
+fn save_here_item(ui: &mut Ui, shell: &mut Shell, folder: &str) {
+    if ui.button("Save This Scene Here As…").clicked() {
+        dialogs::prompt_where_to_save(shell, shell.workspace.active().id(), Some(folder), None);
+    }
+}

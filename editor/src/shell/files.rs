@@ -1,0 +1,170 @@
+//! Opening, saving and closing, with a question wherever work could be lost.
+
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use pyssel::{Error, Project, ProjectPath, Registry, Result};
+use pyssel_document::{Document, DocumentId, Workspace};
+
+use super::{Line, Severity, Shell};
+use crate::app::Start;
+use crate::dialogs::{self, Answer};
+use crate::docks::Dock;
+use crate::settings::Settings;
+
+/// What is about to close.
+#[derive(Debug, Clone)]
+pub enum Closing {
+    Scene(DocumentId),
+    /// All scenes, to open the project of this file or folder.
+    Project(PathBuf),
+    Window,
+}
+
+/// A closing that waits on a question or a save.
+#[derive(Debug, Clone)]
+pub struct PendingClose {
+    closing: Closing,
+    /// Scenes whose edits may go. They stay until all is settled, so that Cancel loses nothing.
+    given_up: Vec<DocumentId>,
+}
+
+pub fn load(path: &Path, registry: Arc<Registry>) -> Result<Start> {
+    let mut workspace = Workspace::open(path, registry)?;
+    let scene = if path.is_dir() || path.ends_with(Project::FILE_NAME) {
+        let first_scene = || workspace.files().paths().find(|path| path.is_scene()).cloned();
+        workspace.project().main_scene.clone().or_else(first_scene)
+    } else {
+        Some(
+            workspace
+                .library()
+                .project_path(&dunce::canonicalize(path).unwrap_or(path.to_owned()))?,
+        )
+    };
+    let problem = scene.and_then(|scene| workspace.open_scene(&scene).err());
+    Ok(Start { workspace, problem })
+}
+
+impl Shell {
+    pub fn open_scene(&mut self, path: &ProjectPath) {
+        self.notice = None;
+        self.dock_to_show = Some(Dock::Viewport);
+        if let Err(error) = self.workspace.open_scene(path) {
+            self.alert("The scene cannot be opened", &error);
+        }
+    }
+
+    /// Opens a scene file, and its project if that is another.
+    pub fn open_file(&mut self, file: &Path) {
+        let is_ours = Project::containing(file).is_ok_and(|project| {
+            project.directory == self.workspace.project().directory
+                || !project.directory.join(Project::FILE_NAME).exists()
+        });
+        match self.workspace.library().project_path(file) {
+            Ok(path) if is_ours => self.open_scene(&path),
+            _ => self.close(Closing::Project(file.to_owned())),
+        }
+    }
+
+    /// Saves a scene to its file, asking for one if it has none. Then goes on with `then`.
+    pub fn save(&mut self, id: DocumentId, then: Option<PendingClose>) {
+        let Some(document) = self.workspace.document(id) else { return };
+        match document.path().cloned() {
+            None => dialogs::ask_where_to_save(self, id, then),
+            Some(path) if document.changed_on_disk() => {
+                let text = format!(
+                    "Another program has changed {path} since it was opened here. Saving replaces those changes."
+                );
+                let then_too = then.clone();
+                let answers = vec![
+                    Answer::new("Save As…", move |shell| {
+                        dialogs::ask_where_to_save(shell, id, then_too)
+                    }),
+                    Answer::new("Replace", move |shell| shell.save_to(id, &path, then)),
+                ];
+                dialogs::ask(self, "The file has changed", text, answers);
+            }
+            Some(path) => self.save_to(id, &path, then),
+        }
+    }
+
+    pub fn save_to(&mut self, id: DocumentId, path: &ProjectPath, then: Option<PendingClose>) {
+        if let Err(error) = self.workspace.save(id, path) {
+            return self.alert("The scene was not saved", &error);
+        }
+        self.notice = Some(Line::new(Severity::Info, format!("Saved {path}")));
+        then.into_iter().for_each(|pending| self.go_on_closing(pending));
+    }
+
+    pub fn close(&mut self, closing: Closing) {
+        self.go_on_closing(PendingClose { closing, given_up: Vec::new() });
+    }
+
+    /// Shows an error that must not be missed.
+    pub fn alert(&mut self, title: &'static str, error: &Error) {
+        self.fail(error);
+        dialogs::ask(self, title, self.describe(error), Vec::new());
+    }
+
+    pub(super) fn project_opened(&mut self, problem: Option<Error>) {
+        self.log.clear();
+        for warning in self.workspace.project().warnings.clone() {
+            self.log.push(self.warning_line(&warning));
+        }
+        if let Some(home) = &self.home {
+            let settings =
+                Settings { last_project: Some(self.workspace.project().directory.clone()) };
+            if let Err(error) = settings.save(home) {
+                self.log.push(Line::new(
+                    Severity::Warning,
+                    format!("The editor's settings cannot be saved: {error}"),
+                ));
+            }
+        }
+        problem.into_iter().for_each(|error| self.alert("The scene cannot be opened", &error));
+    }
+
+    fn go_on_closing(&mut self, mut pending: PendingClose) {
+        let is_at_risk = |document: &&Document| {
+            let closes = !matches!(pending.closing, Closing::Scene(only) if only != document.id());
+            closes && document.is_unsaved() && !pending.given_up.contains(&document.id())
+        };
+        let Some(document) = self.workspace.documents().iter().find(is_at_risk) else {
+            return self.finish_closing(pending.closing);
+        };
+        let (id, after_saving) = (document.id(), pending.clone());
+        let text = format!(
+            "{} has changes that are not saved. They are lost if it is closed without saving.",
+            document.title()
+        );
+        pending.given_up.push(id);
+        let answers = vec![
+            Answer::new("Save", move |shell| shell.save(id, Some(after_saving))),
+            Answer::new("Don't Save", move |shell| shell.go_on_closing(pending)),
+        ];
+        dialogs::ask(self, "Save before closing?", text, answers);
+    }
+
+    fn finish_closing(&mut self, closing: Closing) {
+        match closing {
+            Closing::Scene(id) => {
+                let closed = self.workspace.close(id);
+                self.report(closed);
+            }
+            Closing::Project(path) => {
+                match load(&path, self.workspace.library().registry().clone()) {
+                    Ok(start) => {
+                        self.stop();
+                        (self.workspace, self.notice) = (start.workspace, None);
+                        self.project_opened(start.problem);
+                    }
+                    Err(error) => self.alert("The project cannot be opened", &error),
+                }
+            }
+            Closing::Window => {
+                self.may_exit = true;
+                self.context.send_viewport_cmd(egui::ViewportCommand::Close);
+            }
+        }
+    }
+}

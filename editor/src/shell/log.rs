@@ -1,0 +1,93 @@
+//! What the Output dock shows.
+
+use std::collections::VecDeque;
+
+use pyssel::WarningKind;
+
+use crate::icons::{Badge, Icon};
+use crate::theme;
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Severity {
+    Print,
+    Info,
+    Warning,
+    Error,
+}
+
+impl Severity {
+    pub fn badge(self) -> Badge {
+        match self {
+            Self::Print => (Icon::ChevronRight, theme::TEXT_WEAK),
+            Self::Info => (Icon::Check, theme::GOOD),
+            Self::Warning => (Icon::TriangleAlert, theme::WARNING),
+            Self::Error => (Icon::CircleAlert, theme::ERROR),
+        }
+    }
+
+    pub fn text_color(self) -> egui::Color32 {
+        if matches!(self, Self::Print | Self::Info) { theme::TEXT } else { self.badge().1 }
+    }
+}
+
+/// Whether something failed to run, as against data having been left out.
+pub fn is_failure(kind: WarningKind) -> bool {
+    matches!(
+        kind,
+        WarningKind::NodeStopped
+            | WarningKind::HandlerFailed
+            | WarningKind::DrawFailed
+            | WarningKind::Refused
+    )
+}
+
+#[derive(Debug, Clone)]
+pub struct Line {
+    pub severity: Severity,
+    pub text: String,
+    /// How many times in a row it came.
+    pub count: usize,
+}
+
+impl Line {
+    const LONGEST: usize = 2000;
+
+    pub fn new(severity: Severity, mut text: String) -> Self {
+        if let Some((end, _)) = text.char_indices().nth(Self::LONGEST) {
+            text = format!("{}…", &text[..end]);
+        }
+        Self { severity, text, count: 1 }
+    }
+}
+
+/// The newest lines, so that a game which prints without end uses no more memory for it.
+#[derive(Default)]
+pub struct Log(VecDeque<Line>);
+
+impl Log {
+    const MOST_LINES: usize = 5000;
+
+    pub fn push(&mut self, line: Line) {
+        match self.0.back_mut() {
+            Some(last) if (last.severity, &last.text) == (line.severity, &line.text) => {
+                last.count += 1
+            }
+            _ => self.0.push_back(line),
+        }
+        if self.0.len() > Self::MOST_LINES {
+            self.0.pop_front();
+        }
+    }
+
+    pub fn lines(&self) -> &VecDeque<Line> {
+        &self.0
+    }
+
+    pub fn count(&self, severity: Severity) -> usize {
+        self.0.iter().filter(|line| line.severity == severity).count()
+    }
+
+    pub fn clear(&mut self) {
+        self.0.clear();
+    }
+}

@@ -1,0 +1,318 @@
+//! The viewport: the scene as a live tree in edit mode, with the tools that work on it.
+
+mod bounds;
+mod camera;
+mod handles;
+mod overlays;
+mod picking;
+mod toolbar;
+mod tools;
+mod transform;
+
+use egui::emath::GuiRounding;
+use egui::{CursorIcon, Event, Key, MouseWheelUnit, PointerButton, Response, Sense, Ui};
+use pyssel::{DVec2, Frame, Rect, Tree2D};
+use pyssel_document::{Document, DocumentId};
+use rustc_hash::FxHashMap;
+
+use self::bounds::{Bounds, SelectionBounds};
+use self::camera::Camera;
+use self::handles::Handle;
+use self::tools::Drag;
+pub use self::tools::Tool;
+use crate::commands::Command;
+use crate::docks::DraggedFile;
+use crate::screen::Screen;
+use crate::shell::{Shell, command_menu};
+
+/// A tool class's frame is never longer than this, however long the editor has slept.
+const LONGEST_FRAME: f64 = 0.1;
+
+pub struct Viewport {
+    screen: Screen,
+    frame: Frame,
+    cameras: FxHashMap<DocumentId, Camera>,
+    /// The document that `frame` and `drag` belong to.
+    shown: Option<DocumentId>,
+    drag: Drag,
+    /// When the live tree last had a frame.
+    advanced_at: f64,
+}
+
+impl Viewport {
+    pub fn new(screen: Screen) -> Self {
+        let (frame, cameras, shown, drag, advanced_at) = Default::default();
+        Self { screen, frame, cameras, shown, drag, advanced_at }
+    }
+
+    /// Runs a command that moves the view, and returns whether it was one.
+    pub fn run(&mut self, command: Command, shell: &Shell) -> bool {
+        let document = shell.workspace.active();
+        let Some(camera) = self.cameras.get_mut(&document.id()) else { return false };
+        let target = || {
+            SelectionBounds::of(document)
+                .whole
+                .map_or_else(|| whole_scene(document), |bounds| bounds.in_world())
+        };
+        match command {
+            Command::CentreSelection => camera.centre = target().centre(),
+            Command::FrameSelection => *camera = Camera::framing(target().grown(8.0), camera.area),
+            Command::ZoomIn => camera.zoom_by_steps(1.0, 2.0, camera.area.center()),
+            Command::ZoomOut => camera.zoom_by_steps(-1.0, 2.0, camera.area.center()),
+            Command::ActualSize => camera.zoom = 1.0,
+            _ => return false,
+        }
+        true
+    }
+
+    pub fn show(&mut self, ui: &mut Ui, shell: &mut Shell) {
+        self.cameras.retain(|id, _| shell.workspace.document(*id).is_some());
+        let zoom =
+            self.cameras.get(&shell.workspace.active().id()).map_or(1.0, |camera| camera.zoom);
+        toolbar::show(ui, shell, zoom);
+        let area = ui
+            .available_rect_before_wrap()
+            .intersect(ui.clip_rect())
+            .round_to_pixels(ui.pixels_per_point());
+        if !area.is_positive() {
+            return;
+        }
+        let response = ui.interact(area, ui.scope_id().with("canvas"), Sense::CLICK | Sense::DRAG);
+        response
+            .widget_info(|| egui::WidgetInfo::labeled(egui::Role::Canvas, true, "Viewport canvas"));
+
+        let id = shell.workspace.active().id();
+        let is_another = self.shown.replace(id) != Some(id);
+        if is_another {
+            self.drag = Drag::Idle;
+        }
+        self.advance(ui, shell);
+        let first_look = || Camera::framing(whole_scene(shell.workspace.active()), area);
+        let mut camera =
+            Camera { area, ..self.cameras.get(&id).copied().unwrap_or_else(first_look) };
+        let is_panning = navigate(ui, &response, shell.tool, &mut camera);
+        self.use_tool(ui, &response, shell, &camera, is_panning);
+        drop_file(&response, shell, &camera);
+        self.cameras.insert(id, camera);
+
+        let tree = shell.document().tree_mut();
+        tree.override_view(Some(camera.view()));
+        if tree.prepare_viewport() || is_another {
+            tree.draw_viewport(&mut self.frame);
+            self.screen.set_frame(&self.frame);
+        }
+        if let Some(delay) = tree.next_frame_delay() {
+            ui.ctx().request_repaint_after(delay);
+        }
+        if camera.zoom != zoom {
+            ui.ctx().request_repaint();
+        }
+        self.paint(ui, &response, shell, &camera, is_panning);
+        response.context_menu(|ui| {
+            use Command::*;
+            command_menu(
+                ui,
+                shell,
+                &[&[AddNode, InstanceScene], &[Duplicate, Lock, FrameSelection], &[Delete]],
+            );
+        });
+    }
+
+    /// Gives tool classes a frame. If they change the picture, they get another.
+    fn advance(&mut self, ui: &Ui, shell: &mut Shell) {
+        let now = ui.input(|input| input.time);
+        let elapsed = now - std::mem::replace(&mut self.advanced_at, now);
+        let tree = shell.document().tree_mut();
+        let longest = tree
+            .next_frame_delay()
+            .map_or(LONGEST_FRAME, |delay| delay.as_secs_f64() + LONGEST_FRAME);
+        let advanced = tree.advance_tree(elapsed.clamp(0.0, longest));
+        if tree.prepare_viewport() {
+            ui.ctx().request_repaint();
+        }
+        shell.report(advanced);
+    }
+
+    fn use_tool(
+        &mut self,
+        ui: &Ui,
+        response: &Response,
+        shell: &mut Shell,
+        camera: &Camera,
+        is_panning: bool,
+    ) {
+        let (tool, document) = (shell.tool, shell.workspace.active_mut());
+        let mut outcome = Ok(());
+        // Event by event, so that a press, a drag and a release within one slow frame all count.
+        let (events, modifiers, mut pointer) =
+            ui.input(|input| (input.events.clone(), input.modifiers, None));
+        let is_ours = response.hovered()
+            || response.is_pointer_button_down_on()
+            || response.drag_stopped()
+            || response.clicked();
+        for event in events {
+            match event {
+                Event::PointerButton {
+                    pos,
+                    button: PointerButton::Primary,
+                    pressed: true,
+                    modifiers,
+                } if is_ours
+                    && !is_panning
+                    && camera.area.contains(pos)
+                    && !egui::Popup::is_any_open(ui.ctx()) =>
+                {
+                    let handles = handles::of(tool, &SelectionBounds::of(document), camera);
+                    let handle = handles::under(&handles, pos).map(|index| handles[index].motion);
+                    (self.drag, shell.notice, pointer) =
+                        (Drag::Pressed { at: pos, modifiers, handle }, None, None);
+                }
+                Event::PointerButton {
+                    pos,
+                    button: PointerButton::Primary,
+                    pressed: false,
+                    modifiers,
+                } => {
+                    outcome = outcome.and(self.drag.move_to(
+                        document,
+                        tool,
+                        camera,
+                        pos,
+                        modifiers.shift,
+                    ));
+                    self.drag.release(document, camera);
+                }
+                Event::PointerButton {
+                    button: PointerButton::Secondary,
+                    pressed: true,
+                    pos,
+                    ..
+                } if is_ours => {
+                    self.drag.cancel(document);
+                    let front =
+                        picking::at(document, camera.to_world(pos), camera.zoom).first().copied();
+                    if let Some(front) = front.filter(|&front| !document.selection.contains(front))
+                    {
+                        document.selection = [front].into_iter().collect();
+                    }
+                }
+                Event::Key { key: Key::Escape, pressed: true, .. }
+                | Event::WindowFocused(false) => self.drag.cancel(document),
+                Event::PointerMoved(position) => pointer = Some(position),
+                _ => {}
+            }
+        }
+        if let Some(pointer) = pointer.or(ui.ctx().pointer_latest_pos()) {
+            outcome =
+                outcome.and(self.drag.move_to(document, tool, camera, pointer, modifiers.shift));
+        }
+        if outcome.is_err() {
+            self.drag.cancel(document);
+        }
+        shell.report(outcome);
+        shell.hint = self.drag.hint().unwrap_or(tool.hint());
+    }
+
+    fn paint(
+        &self,
+        ui: &Ui,
+        response: &Response,
+        shell: &Shell,
+        camera: &Camera,
+        is_panning: bool,
+    ) {
+        let (document, painter) = (shell.workspace.active(), ui.painter_at(camera.area));
+        self.screen.paint(&painter, camera.area);
+        overlays::world(&painter, document, camera);
+
+        let selection = SelectionBounds::of(document);
+        let is_movable = document.selection.ids().iter().any(|&id| !document.is_locked(id));
+        let shows_handles = is_movable && !matches!(self.drag, Drag::Boxing { .. });
+        let handles: Vec<Handle> =
+            if shows_handles { handles::of(shell.tool, &selection, camera) } else { Vec::new() };
+        let pointer =
+            response.hover_pos().filter(|_| matches!(self.drag, Drag::Idle) && !is_panning);
+        let hot = pointer.and_then(|pointer| handles::under(&handles, pointer));
+        let under = pointer
+            .filter(|_| hot.is_none())
+            .map(|pointer| picking::at(document, camera.to_world(pointer), camera.zoom));
+        if let Some(bounds) = under.and_then(|hits| Bounds::of_node(document, *hits.first()?)) {
+            overlays::hovered(&painter, &bounds, camera);
+        }
+        overlays::selection(&painter, &selection, camera);
+        handles
+            .iter()
+            .enumerate()
+            .for_each(|(index, handle)| handle.paint(&painter, hot == Some(index)));
+        overlays::drag(&painter, &self.drag, camera, ui.ctx().pointer_latest_pos());
+
+        let hand = (is_panning && response.contains_pointer())
+            .then(|| if response.dragged() { CursorIcon::Grabbing } else { CursorIcon::Grab });
+        if let Some(cursor) =
+            hand.or(self.drag.cursor()).or(hot.map(|index| handles[index].cursor()))
+        {
+            ui.set_cursor_icon(cursor);
+        }
+    }
+}
+
+/// Pans and zooms. Returns whether the primary button pans, rather than using the tool.
+fn navigate(ui: &Ui, response: &Response, tool: Tool, camera: &mut Camera) -> bool {
+    let holds_space = !ui.ctx().text_edit_focused() && ui.input(|input| input.key_down(Key::Space));
+    let is_panning = tool == Tool::Pan || holds_space || response.dragged_by(PointerButton::Middle);
+    if is_panning {
+        camera.pan(response.drag_delta());
+    }
+    let Some(pointer) = response.hover_pos() else { return is_panning };
+    ui.input(|input| {
+        for event in &input.events {
+            match *event {
+                // A touchpad's two fingers pan, and pinch to zoom.
+                Event::MouseWheel { unit: MouseWheelUnit::Point, delta, modifiers, .. }
+                    if !modifiers.command =>
+                {
+                    camera.pan(delta)
+                }
+                Event::MouseWheel { unit: MouseWheelUnit::Point, delta, .. } => {
+                    camera.zoom_to(camera.zoom * (f64::from(delta.y) / 200.0).exp(), pointer)
+                }
+                Event::MouseWheel { delta, .. } if delta.y.abs() >= 1.0 => {
+                    camera.zoom_by_steps(delta.y.into(), 4.0, pointer)
+                }
+                Event::MouseWheel { delta, .. } => {
+                    camera.zoom_to(camera.zoom * (f64::from(delta.y) / 4.0).exp2(), pointer)
+                }
+                Event::Zoom(factor) => camera.zoom_to(camera.zoom * f64::from(factor), pointer),
+                _ => {}
+            }
+        }
+    });
+    is_panning
+}
+
+/// A dropped scene or image goes beside the selected node, or under the root.
+fn drop_file(response: &Response, shell: &mut Shell, camera: &Camera) {
+    if response.dnd_hover_payload::<DraggedFile>().is_some()
+        && let Some(file) = response.dnd_release_payload::<DraggedFile>()
+    {
+        let (position, document) = (
+            response.ctx.pointer_latest_pos().map(|pointer| camera.to_world(pointer)),
+            shell.document(),
+        );
+        let records = document.records();
+        let parent =
+            document.selection.last().and_then(|id| records[id].parent).unwrap_or(records.root());
+        let added = document.add_file(parent, &file.0, position);
+        shell.report(added);
+    }
+}
+
+/// All that the scene draws or, if that is nothing, the game's window.
+fn whole_scene(document: &Document) -> Rect {
+    let tree = document.mirror().tree();
+    let drawn = tree
+        .stage()
+        .and_then(|stage| stage.drawn_bounds())
+        .filter(|bounds| bounds.size().is_finite());
+    drawn.unwrap_or(Rect::from_corners(DVec2::ZERO, tree.viewport_size().as_dvec2()))
+}

@@ -1,0 +1,111 @@
+//! What the editor draws over the scene: axes, frames, markers and outlines.
+
+use egui::{Painter, Pos2, Shape, Stroke, StrokeKind, vec2};
+use pyssel::{DVec2, Rect, Tree2D};
+use pyssel_document::Document;
+
+use super::bounds::{Bounds, SelectionBounds};
+use super::camera::Camera;
+use super::picking;
+use super::tools::Drag;
+use crate::theme;
+
+/// More than this many are a blur on the screen, and a burden to draw.
+const MOST_SHAPES: usize = 1500;
+
+/// The world's axes, and what the game shows: its cameras' frames or, without one, its window.
+pub fn world(painter: &Painter, document: &Document, camera: &Camera) {
+    let (origin, area, tree) =
+        (camera.to_screen(DVec2::ZERO), camera.area, document.mirror().tree());
+    painter.hline(area.x_range(), origin.y, Stroke::new(1.0, theme::AXIS_X.gamma_multiply(0.45)));
+    painter.vline(origin.x, area.y_range(), Stroke::new(1.0, theme::AXIS_Y.gamma_multiply(0.45)));
+    let Some(stage) = tree.stage() else { return };
+    let frame = |rect: Rect, color| {
+        let on_screen =
+            egui::Rect::from_two_pos(camera.to_screen(rect.min), camera.to_screen(rect.max));
+        painter.rect_stroke(on_screen, 0, Stroke::new(1.0, color), StrokeKind::Middle);
+    };
+    if stage.cameras().is_empty() {
+        frame(
+            Rect::from_corners(DVec2::ZERO, tree.viewport_size().as_dvec2()),
+            theme::ACCENT.gamma_multiply(0.5),
+        );
+    }
+    let selected = document.selection.ids().iter().filter_map(|&id| document.mirror().node(id));
+    for guide in stage
+        .cameras()
+        .iter()
+        .copied()
+        .chain(selected)
+        .filter_map(|id| stage.guide(id))
+        .take(MOST_SHAPES)
+    {
+        frame(guide, theme::GUIDE);
+    }
+    for (_, position) in picking::markers_in(document, stage, camera.view().world_rect())
+        .into_iter()
+        .take(MOST_SHAPES)
+    {
+        cross(painter, camera.to_screen(position), 6.0, theme::TEXT);
+    }
+}
+
+pub fn selection(painter: &Painter, selection: &SelectionBounds, camera: &Camera) {
+    let in_view = camera.view().world_rect();
+    for bounds in
+        selection.each.iter().filter(|bounds| bounds.in_world().touches(in_view)).take(MOST_SHAPES)
+    {
+        outline(painter, bounds, camera, Stroke::new(1.5, theme::OUTLINE));
+        cross(
+            painter,
+            camera.to_screen(bounds.origin()),
+            if bounds.rect.is_some() { 5.0 } else { 9.0 },
+            theme::OUTLINE,
+        );
+    }
+    if let Some(whole) = selection.whole.filter(|_| selection.each.len() > 1) {
+        outline(painter, &whole, camera, Stroke::new(1.0, theme::OUTLINE.gamma_multiply(0.7)));
+    }
+}
+
+pub fn hovered(painter: &Painter, bounds: &Bounds, camera: &Camera) {
+    outline(painter, bounds, camera, Stroke::new(1.0, theme::TEXT_STRONG.gamma_multiply(0.7)));
+}
+
+pub fn drag(painter: &Painter, drag: &Drag, camera: &Camera, pointer: Option<Pos2>) {
+    match (drag, pointer) {
+        (Drag::Boxing { from, to, .. }, _) => {
+            let rect = egui::Rect::from_two_pos(camera.to_screen(*from), camera.to_screen(*to));
+            painter.rect(
+                rect,
+                0,
+                theme::ACCENT.gamma_multiply(0.15),
+                Stroke::new(1.0, theme::ACCENT),
+                StrokeKind::Middle,
+            );
+        }
+        (Drag::Transforming { progress, .. }, Some(pointer)) => {
+            let text = painter.layout_no_wrap(progress.clone(), theme::SMALL, theme::TEXT_STRONG);
+            let rect = egui::Rect::from_min_size(pointer + vec2(20.0, 20.0), text.size());
+            painter.rect_filled(rect.expand2(vec2(6.0, 3.0)), theme::RADIUS, theme::CHROME);
+            painter.galley(rect.min, text, theme::TEXT_STRONG);
+        }
+        _ => {}
+    }
+}
+
+fn outline(painter: &Painter, bounds: &Bounds, camera: &Camera, stroke: Stroke) {
+    if let Some(rect) = bounds.rect {
+        let corners = rect
+            .corners()
+            .map(|corner| camera.to_screen(bounds.transform.transform_point2(corner)));
+        painter.add(Shape::closed_line(corners.to_vec(), stroke));
+    }
+}
+
+fn cross(painter: &Painter, centre: Pos2, reach: f32, color: egui::Color32) {
+    for stroke in [Stroke::new(3.5, theme::HANDLE_SHADE), Stroke::new(1.5, color)] {
+        painter.hline(centre.x - reach..=centre.x + reach, centre.y, stroke);
+        painter.vline(centre.x, centre.y - reach..=centre.y + reach, stroke);
+    }
+}

@@ -1,0 +1,55 @@
+//! What is under the pointer, or in a box. A part of an instance counts as the instance.
+
+use pyssel::{DVec2, NodeId, RecordId, Rect, Stage, Tree2D};
+use pyssel_document::Document;
+
+/// How near, in points, a click must be to a node that draws nothing.
+const MARKER_REACH: f64 = 8.0;
+
+/// The scene's own nodes in `area` that draw nothing and have no children, such as spawn points.
+/// They are shown as markers, or there would be nothing to click.
+pub fn markers_in(document: &Document, stage: &Stage, area: Rect) -> Vec<(RecordId, DVec2)> {
+    let (mirror, tree) = (document.mirror(), document.mirror().tree());
+    let is_bare = |&id: &NodeId| {
+        stage.local_bounds(id).is_none() && tree.children_with_internal(id).next().is_none()
+    };
+    let markers = stage.items_touching(area).into_iter().filter(is_bare).filter_map(|id| {
+        let record = mirror.record_of(id).filter(|&record| mirror.node(record) == Some(id))?;
+        (record != document.records().root()).then_some((record, stage.transform(id)?.translation))
+    });
+    markers.collect()
+}
+
+/// The unlocked nodes at `point`, front first.
+pub fn at(document: &Document, point: DVec2, zoom: f64) -> Vec<RecordId> {
+    let (mirror, tree) = (document.mirror(), document.mirror().tree());
+    let Some(stage) = tree.stage() else { return Vec::new() };
+    let mut markers = markers_in(document, stage, Rect::at(point).grown(MARKER_REACH / zoom));
+    markers.sort_by(|a, b| a.1.distance(point).total_cmp(&b.1.distance(point)).then(b.0.cmp(&a.0)));
+    let drawn = stage.items_drawn_at(tree, point).into_iter().filter_map(|id| mirror.record_of(id));
+    markers
+        .into_iter()
+        .map(|(record, _)| record)
+        .chain(drawn)
+        .filter(|&id| !document.is_locked(id))
+        .collect()
+}
+
+/// The unlocked nodes with a picture, or a marker, wholly in `area`. Each may come more than once.
+pub fn within(document: &Document, area: Rect) -> Vec<RecordId> {
+    let (mirror, tree) = (document.mirror(), document.mirror().tree());
+    let Some(stage) = tree.stage() else { return Vec::new() };
+    let is_inside = |&id: &NodeId| {
+        stage.local_bounds(id).is_some()
+            && stage.bounds(id).is_some_and(|bounds| area.contains(bounds))
+    };
+    let drawn = stage
+        .items_touching(area)
+        .into_iter()
+        .filter(is_inside)
+        .filter_map(|id| mirror.record_of(id));
+    let markers = markers_in(document, stage, area).into_iter().map(|(record, _)| record);
+    let mut found: Vec<_> = drawn.chain(markers).filter(|&id| !document.is_locked(id)).collect();
+    found.sort_unstable();
+    found
+}
