@@ -34,9 +34,12 @@ pub use packed::{
     Record, RecordId, RecordKind, Records, ResourceRecord, ResourceStore, SceneFile, SceneId,
     SceneSource, Stored, Strictness,
 };
-pub use project::{Project, ProjectPath};
+pub use project::{Autoload, AutoloadSource, Project, ProjectPath};
 pub use pyssel_macros::{Choice, Node, Resource, methods};
 pub use resource::{Res, Resource};
+pub use tree::{
+    Ease, ProcessCallback, Random, Timer, TimerId, Transition, TreeSignals, TweenBuilder, TweenId,
+};
 pub use tree::{Mode, This, Tree, TreeDestroyed, TreeHandle, TreeOptions, TreeWindow};
 pub use value::{Choices, Color, Handle, Reference, Symbol, Type, Typed, Value};
 

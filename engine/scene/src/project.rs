@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use glam::{UVec2, uvec2};
 
-use crate::{Color, InputMap, Result, Warning, file, refuse};
+use crate::{Color, InputMap, Result, Symbol, Warning, file, refuse};
 
 /// What `project.pyssel` says.
 #[derive(Debug, Clone, PartialEq)]
@@ -19,7 +19,21 @@ pub struct Project {
     pub background: Color,
     pub physics_rate: u32,
     pub input_map: InputMap,
+    pub autoloads: Vec<Autoload>,
     pub warnings: Vec<Warning>,
+}
+
+/// A node that joins the root before the current scene, and stays through every change of it.
+#[derive(Debug, Clone, PartialEq)]
+pub struct Autoload {
+    pub name: String,
+    pub source: AutoloadSource,
+}
+
+#[derive(Debug, Clone, PartialEq)]
+pub enum AutoloadSource {
+    Scene(ProjectPath),
+    Class(Symbol),
 }
 
 impl Default for Project {
@@ -32,6 +46,7 @@ impl Default for Project {
             background: Color::rgb(0.3, 0.3, 0.3),
             physics_rate: 60,
             input_map: InputMap::default(),
+            autoloads: Vec::new(),
             warnings: Vec::new(),
         }
     }

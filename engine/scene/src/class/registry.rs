@@ -27,7 +27,7 @@ impl Default for Registry {
             Err(error) => Err(file::io_error("read", file, &error)),
         };
         let scenes = FileType { class: SceneFile::class(), extensions: &["scene"], load };
-        empty.with_class::<Node>().with_file_type(scenes)
+        empty.with_class::<crate::Timer>().with_file_type(scenes)
     }
 }
 
@@ -48,6 +48,15 @@ impl Registry {
         self.classes.insert(file_type.class.name, file_type.class);
         self.file_types.push(file_type);
         self
+    }
+
+    /// Adds a class that was made at run time, in place of any that has its name.
+    pub fn define_class(&mut self, class: &'static Class) {
+        self.classes.insert(class.name, class);
+    }
+
+    pub fn define_function(&mut self, name: Symbol, function: Function) {
+        self.functions.insert(name, function);
     }
 
     /// Sets the class that stands in for nodes of unknown classes.

@@ -5,7 +5,10 @@ use glam::uvec2;
 
 use super::lexer::{Lexer, Token};
 use super::read_value::ValueContext;
-use crate::{Button, InputMap, Project, ProjectPath, Result, Value, Warning, WarningKind};
+use crate::{
+    Autoload, AutoloadSource, Button, InputMap, Project, ProjectPath, Result, Value, Warning,
+    WarningKind, check_name,
+};
 
 /// Sets in `project` what the file says.
 pub(crate) fn read_project(file: &Path, project: &mut Project) -> Result<()> {
@@ -23,9 +26,9 @@ pub(crate) fn read_project(file: &Path, project: &mut Project) -> Result<()> {
         match key.name() {
             "format" => lexer.format_version()?,
             "name" => project.name = lexer.string("the project's name in quotes")?.into(),
-            "main-scene" => {
-                let path = ProjectPath::new(&lexer.path()?);
-                project.main_scene = Some(path.map_err(|error| error.at(lexer.place(offset)))?);
+            "main-scene" => project.main_scene = Some(project_path(lexer)?),
+            "autoloads" => {
+                lexer.list("a list of autoloads", |l| autoload(l, &mut project.autoloads))?
             }
             "window-size" => {
                 lexer.open("(width height)")?;
@@ -51,6 +54,28 @@ pub(crate) fn read_project(file: &Path, project: &mut Project) -> Result<()> {
         }
     }
     lexer.expect_end()
+}
+
+fn project_path(lexer: &mut Lexer) -> Result<ProjectPath> {
+    let offset = lexer.offset;
+    ProjectPath::new(&lexer.path()?).map_err(|error| error.at(lexer.place(offset)))
+}
+
+/// `("music" "music.scene")` or `("score" game::score)`
+fn autoload(lexer: &mut Lexer, autoloads: &mut Vec<Autoload>) -> Result<()> {
+    lexer.open("an autoload, as (\"music\" \"music.scene\")")?;
+    let offset = lexer.offset;
+    let name: String = lexer.string("the autoload's name in quotes")?.into();
+    check_name(&name).map_err(|error| error.at(lexer.place(offset)))?;
+    if autoloads.iter().any(|other| other.name == name) {
+        return Err(lexer.error_at(offset, format_args!("two autoloads are named \"{name}\"")));
+    }
+    let source = match lexer.token {
+        Token::Text(_) => AutoloadSource::Scene(project_path(lexer)?),
+        _ => AutoloadSource::Class(lexer.symbol("a scene's path in quotes, or a class")?),
+    };
+    autoloads.push(Autoload { name, source });
+    lexer.close()
 }
 
 fn count_up_to(lexer: &mut Lexer, max: u32) -> Result<u32> {

@@ -2,10 +2,11 @@
 
 use std::time::Duration;
 
+use super::Tree;
 use super::call_list::Call;
-use super::{Mode, Tree};
+use super::timing::{ROUNDING, check_seconds};
 use crate::class::{Listen, Step};
-use crate::{Callbacks, InputEvent, Result, refuse};
+use crate::{Callbacks, InputEvent, ProcessCallback, Result, refuse};
 
 /// A long frame runs no more physics steps than this, so a slow game cannot fall ever further behind.
 const MAX_PHYSICS_STEPS: u32 = 8;
@@ -28,7 +29,6 @@ impl Clock {
 
     /// Moves on by `delta`, and returns how many physics steps are due.
     fn tick(&mut self, delta: f64) -> u32 {
-        const ROUNDING: f64 = 1e-9;
         self.now += delta;
         self.frames += 1;
         self.wake_times.retain(|&time| time > self.now);
@@ -41,25 +41,29 @@ impl Clock {
 
 impl Tree {
     /// Runs one frame of `delta` seconds: what other threads sent, the physics steps that are due,
-    /// `process`, the root's `ui_process`, and then the freeing of queued nodes.
+    /// `process`, the root's `ui_process`, a change of scene, and the freeing of queued nodes.
+    /// Timers and then tweens move on after each physics step and after `process`.
     pub fn advance_tree(&mut self, delta: f64) -> Result<()> {
         if !self.running.is_empty() {
             refuse!("a callback cannot advance its own tree");
         }
-        if !(delta.is_finite() && delta >= 0.0) {
-            refuse!("a frame's delta is a number of seconds from 0 up; not {delta}.");
-        }
+        check_seconds("a frame's delta", delta)?;
         self.run_sent_work();
         for _ in 0..self.clock.tick(delta) {
             self.input.begin_physics_step();
             self.step_nodes(Call::Physics, self.clock.physics_step, |c| c.physics_process);
+            self.step_timers(ProcessCallback::Physics, self.clock.physics_step);
+            self.step_tweens(ProcessCallback::Physics, self.clock.physics_step);
             self.input.end_physics_step();
         }
         self.step_nodes(Call::Process, delta, |callbacks| callbacks.process);
+        self.step_timers(ProcessCallback::Idle, delta);
+        self.step_tweens(ProcessCallback::Idle, delta);
         let root = self.root;
         if let Some(ui_process) = self.slot(root).class.callbacks.ui_process {
             self.behave(root, |tree| ui_process(tree, root, delta));
         }
+        self.finish_scene_change();
         self.free_queued();
         self.input.end_frame();
         // Lists that no pass read this frame must not pile up what joined them.
@@ -87,12 +91,13 @@ impl Tree {
     /// How long after its last frame the tree wants another, or `None` if it can sleep until
     /// something reaches it.
     pub fn next_frame_delay(&self) -> Option<Duration> {
-        let always = self.mode == Mode::Play && !self.low_processor_mode;
-        if always || !self.queued_to_free.is_empty() || self.mailbox.has_work() {
+        let has_work = !self.queued_to_free.is_empty() || self.scene_change.is_pending();
+        if !self.may_sleep() || has_work || self.mailbox.has_work() {
             return Some(Duration::ZERO);
         }
-        let soonest = self.clock.wake_times.iter().copied().reduce(f64::min)?;
-        let delay = Duration::try_from_secs_f64((soonest - self.clock.now).max(0.0));
+        let wakes = self.clock.wake_times.iter().map(|time| time - self.clock.now);
+        let delays = wakes.chain(self.next_timer_delay()).chain(self.next_tween_delay());
+        let delay = Duration::try_from_secs_f64(delays.reduce(f64::min)?.max(0.0));
         Some(delay.unwrap_or(Duration::MAX))
     }
 

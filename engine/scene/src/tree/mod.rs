@@ -2,13 +2,19 @@
 
 mod behaviour;
 mod call_list;
+mod current_scene;
 mod frame;
 mod lifecycle;
 mod mailbox;
 mod order;
+mod redefine;
+mod random;
 mod scenes;
 mod signals;
 mod this;
+mod timers;
+mod timing;
+mod tween;
 mod window;
 
 use std::any::Any;
@@ -18,11 +24,19 @@ use glam::UVec2;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use self::call_list::CallLists;
+use self::current_scene::SceneChange;
+pub use self::current_scene::TreeSignals;
 use self::frame::Clock;
 use self::mailbox::Mailbox;
 pub use self::mailbox::{TreeDestroyed, TreeHandle};
 use self::order::Order;
+pub use self::random::Random;
 pub use self::this::This;
+use self::timers::Timers;
+pub use self::timers::{Timer, TimerId};
+pub use self::timing::ProcessCallback;
+use self::tween::Tweens;
+pub use self::tween::{Ease, Transition, TweenBuilder, TweenId};
 pub use self::window::TreeWindow;
 use crate::nodes::Flags;
 use crate::{
@@ -78,6 +92,7 @@ pub struct Tree {
     library: Library,
     root: NodeId,
     current_scene: Option<NodeId>,
+    scene_change: SceneChange,
     mode: Mode,
     low_processor_mode: bool,
     quitting: bool,
@@ -89,6 +104,9 @@ pub struct Tree {
     call_lists: CallLists,
     order: Order,
     clock: Clock,
+    tweens: Tweens,
+    timers: Timers,
+    random: Random,
     input: Input,
     mailbox: Mailbox,
     window: Option<TreeWindow>,
@@ -113,6 +131,7 @@ impl Tree {
             library,
             root,
             current_scene: None,
+            scene_change: SceneChange::default(),
             mode: options.mode,
             low_processor_mode: options.low_processor_mode,
             quitting: false,
@@ -122,6 +141,9 @@ impl Tree {
             call_lists: CallLists::default(),
             order: Order::default(),
             clock: Clock::new(options.physics_rate),
+            tweens: Tweens::default(),
+            timers: Timers::default(),
+            random: Random::default(),
             input: Input::new(options.input_map),
             mailbox: Mailbox::new(),
             window: None,

@@ -26,19 +26,6 @@ impl Tree {
         self.nodes.absorb(branch.nodes, branch.root)
     }
 
-    /// The scene that runs under the root.
-    pub fn current_scene(&self) -> Option<NodeId> {
-        self.current_scene.filter(|&id| !self.is_freed(id))
-    }
-
-    /// Adds `scene` under the root as the current scene, freeing the one that was.
-    pub fn start_scene(&mut self, scene: NodeId) -> Result<()> {
-        if let Some(old) = self.current_scene.replace(scene) {
-            self.free(old)?;
-        }
-        self.add_child(self.root, scene)
-    }
-
     /// Packs a node and its descendants: what differs from new nodes, and from new instances.
     pub fn pack_scene(&self, root: NodeId) -> Result<PackedScene> {
         let base = self.entry(root)?.scene().and_then(PackedScene::base);

@@ -28,6 +28,7 @@ fn a_project_file_gives_its_settings() {
         background: Color::rgb(0.0, 0.0, 0.5),
         physics_rate: 120,
         input_map,
+        autoloads: Vec::new(),
         warnings: Vec::new(),
     };
     assert_eq!(project, expected);
