@@ -20,6 +20,8 @@ use self::screen::Screen;
 /// How long a tree waits for its next frame when the last one drew nothing new, and so did not
 /// wait for the display.
 const STILL_FRAME: Duration = Duration::from_micros(16_667);
+/// Keeps a game from spinning where presenting does not wait for the display.
+const SHORTEST_FRAME: Duration = Duration::from_millis(4);
 const PIXELS_PER_NOTCH: f64 = 40.0;
 
 #[derive(Debug, Clone)]
@@ -28,6 +30,12 @@ pub struct RunOptions {
     pub background: Color,
     /// Ends the run after this many frames.
     pub frames: Option<u64>,
+}
+
+impl RunOptions {
+    pub fn titled(title: impl Into<String>) -> Self {
+        Self { title: title.into(), ..Self::from(&Project::default()) }
+    }
 }
 
 impl From<&Project> for RunOptions {
@@ -136,14 +144,12 @@ impl Host {
         if std::mem::take(&mut self.is_stale) || changed {
             screen.present(area, self.options.background);
         }
-        let delay = if changed {
-            Some(Duration::ZERO)
-        } else {
-            self.tree.next_frame_delay().map(|d| d.max(STILL_FRAME))
+        let delay = match changed {
+            true => Some(SHORTEST_FRAME),
+            false => self.tree.next_frame_delay().map(|delay| delay.max(STILL_FRAME)),
         };
-        events.set_control_flow(
-            delay.map_or(ControlFlow::Wait, |delay| ControlFlow::WaitUntil(now + delay)),
-        );
+        let next_frame = delay.and_then(|delay| now.checked_add(delay));
+        events.set_control_flow(next_frame.map_or(ControlFlow::Wait, ControlFlow::WaitUntil));
         if self.tree.is_quitting()
             || self.options.frames.is_some_and(|last| self.tree.frame_count() >= last)
         {
@@ -223,7 +229,10 @@ impl ApplicationHandler for Host {
                 self.describe_window();
                 self.request_frame();
             }
-            WindowEvent::Focused(false) => self.tree.release_input(),
+            WindowEvent::Focused(false) => {
+                self.tree.release_input();
+                self.request_frame();
+            }
             _ => {
                 if let Some(input) = self.translate(&event) {
                     self.tree.push_input(&input);

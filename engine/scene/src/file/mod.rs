@@ -10,6 +10,7 @@ mod places;
 mod read_project;
 mod read_records;
 mod read_value;
+mod resource_depth;
 mod write_records;
 mod write_value;
 
@@ -18,6 +19,8 @@ pub use disk::{io_error, read_bytes, read_text, replace_file};
 pub(crate) use places::{Places, Subject};
 pub(crate) use read_project::read_project;
 pub use read_records::{FileKind, read_records};
+pub use resource_depth::MAX_RESOURCE_DEPTH;
+pub(crate) use resource_depth::{find_too_deep_resource, resources_too_deep};
 pub use write_records::write_records;
 pub use write_value::write_string;
 pub(crate) use write_value::write_value;

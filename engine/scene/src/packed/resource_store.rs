@@ -9,6 +9,8 @@ pub struct ResourceStore {
     by_identity: FxHashMap<usize, u32>,
     by_path: FxHashMap<ProjectPath, u32>,
     last_number: u32,
+    /// How many embedded resources are being stored, each within the last.
+    depth: usize,
     /// The entries that the scene must gain, each with the resource that it was made from.
     pub added: Vec<(u32, ResourceRecord, Option<Resource>)>,
 }
@@ -27,6 +29,7 @@ impl ResourceStore {
                 .filter_map(|n| Some((records.resource_path(n)?.clone(), n)))
                 .collect(),
             last_number: numbers().next_back().unwrap_or(0),
+            depth: 0,
             added: Vec::new(),
         }
     }
@@ -65,7 +68,11 @@ impl ResourceStore {
         if resource.class().internal && !resource.is_placeholder() {
             refuse!("a {class} that is not from a file cannot be saved");
         }
+        if self.depth == crate::file::MAX_RESOURCE_DEPTH {
+            return Err(crate::file::resources_too_deep());
+        }
         let number = self.next_number()?;
+        self.depth += 1;
         self.by_identity.insert(resource.identity(), number);
         let fields = resource.saved_fields();
         let fields = fields.iter().map(|(name, value)| {
@@ -76,7 +83,9 @@ impl ResourceStore {
                 |_| refuse!("{class}'s {name} holds a node, which a resource cannot save");
             Ok((*name, self.store(value, &no_nodes)?))
         });
-        let record = ResourceRecord::Embedded { class, fields: fields.collect::<Result<_>>()? };
+        let fields = fields.collect::<Result<_>>();
+        self.depth -= 1;
+        let record = ResourceRecord::Embedded { class, fields: fields? };
         self.added.push((number, record, Some(resource.clone())));
         Ok(number)
     }

@@ -41,6 +41,9 @@ impl Tree {
         {
             refuse!("a scene cannot hold an instance of itself: {own} → {chain}");
         }
+        if file::find_too_deep_resource(scene.records()).is_some() {
+            return Err(file::resources_too_deep());
+        }
         file::replace_file(&path, &file::write_records(scene.records()))?;
         self.library.forget_scenes();
         Ok(())

@@ -151,3 +151,29 @@ fn scenes_inherit_512_deep_and_no_deeper() {
     assert!(world.try_open("0.scene").unwrap_err().ends_with("past the limit of 512 deep"));
     assert!(world.try_open("89.scene").is_ok());
 }
+
+#[test]
+fn embedded_resources_hold_each_other_128_deep_and_no_deeper() {
+    let file = |count: u32, next: &dyn Fn(u32) -> u32| {
+        let link = |n| format!("({n} :embedded (test::stats :next (:resource {})))", next(n));
+        let links: String = (1..=count).map(link).collect();
+        scene(&format!(":resources ({links}) :root (test::unit :stats (:resource 1))"))
+    };
+    let too_deep = "embedded resources hold each other more than 128 deep";
+    assert!(read(&file(1000, &|_| 1)).is_ok());
+    for count in [129, 50_000] {
+        let shapes: [&dyn Fn(u32) -> u32; 3] =
+            [&|n| (n + 1).min(count), &|n| (n - 1).max(1), &|n| n % count + 1];
+        for next in shapes {
+            assert!(cause(read(&file(count, next))).starts_with(too_deep));
+        }
+    }
+
+    let mut world = World::new();
+    world.write("a.scene", file(128, &|n| (n + 1).min(128)));
+    let unit = world.open("a.scene");
+    world.save_scene(unit, "b.scene").unwrap();
+    let next = Some(world.unit(unit, ".").stats.clone());
+    world.unit(unit, ".").stats = pyssel::Res::new(Stats { health: 1, next });
+    assert!(cause(world.save_scene(unit, "b.scene")).contains(too_deep));
+}

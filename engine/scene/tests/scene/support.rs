@@ -295,3 +295,17 @@ pub fn seeded(cases: u32) -> Config {
         ..Config::default()
     }
 }
+
+/// A callback that prints `text`.
+pub fn says(text: &'static str) -> impl Fn(&mut Tree) -> Result<()> {
+    move |tree| {
+        tree.print(text);
+        Ok(())
+    }
+}
+
+/// The two kinds of tree that have frames only when they ask.
+pub fn sleeping_worlds() -> [World; 2] {
+    let editing = TreeOptions { mode: Mode::Edit, ..Default::default() };
+    [editing, TreeOptions { low_processor_mode: true, ..Default::default() }].map(World::with)
+}

@@ -112,6 +112,10 @@ impl<'a> Reader<'a> {
             }
         }
         self.check_resources_are_defined()?;
+        if let Some(number) = super::find_too_deep_resource(&self.records) {
+            let offset = self.values.resources_used.get(&number).copied();
+            return self.fail(offset.unwrap_or(start), super::resources_too_deep());
+        }
         self.records.anchor_links(self.values.has_node_links);
         Ok(())
     }
