@@ -9,6 +9,7 @@ use pyssel_document::Workspace;
 
 use crate::commands::{Command, Keyboard};
 use crate::docks::{self, Dock, Docks};
+use crate::input_queue::InputQueue;
 use crate::screen::Screen;
 use crate::shell::{self, Closing, Shell};
 use crate::{FileDialogs, dialogs, theme};
@@ -18,6 +19,7 @@ pub struct Editor {
     shell: Shell,
     docks: Docks,
     layout: DockState<Dock>,
+    input: InputQueue,
     title: String,
 }
 
@@ -40,6 +42,7 @@ impl Editor {
             docks: Docks::new(screen.another()),
             shell: Shell::new(creation.egui_ctx.clone(), start, screen, file_dialogs, home),
             layout: docks::default_layout(),
+            input: InputQueue::default(),
             title: String::new(),
         }
     }
@@ -128,6 +131,12 @@ impl eframe::App for Editor {
         self.shell.end_frame();
         // Docks drawn early in the frame have yet to show what later ones changed.
         if self.shell.shown_state() != shown {
+            context.request_repaint();
+        }
+    }
+
+    fn raw_input_hook(&mut self, context: &egui::Context, input: &mut egui::RawInput) {
+        if self.input.ration(input) {
             context.request_repaint();
         }
     }

@@ -17,6 +17,7 @@ mod commands;
 mod dialogs;
 mod docks;
 mod icons;
+mod input_queue;
 mod launch;
 mod meadow;
 mod play;

@@ -101,7 +101,12 @@ fn style(style: &mut egui::Style) {
     spacing.window_margin = Margin::same(14);
     spacing.icon_width = 16.0;
     spacing.tooltip_width = 340.0;
-    spacing.scroll = egui::style::ScrollStyle::thin();
+    spacing.scroll = egui::style::ScrollStyle {
+        floating_width: 4.0,
+        foreground_color: true,
+        dormant_handle_opacity: 0.25,
+        ..egui::style::ScrollStyle::thin()
+    };
 
     let visuals = &mut style.visuals;
     *visuals = egui::Visuals::dark();

@@ -42,6 +42,8 @@ fn paint_icon_button(
 }
 
 pub fn paint_icon(ui: &Ui, centre: egui::Pos2, (icon, color): Badge) {
+    // The icon font sits a point high on its line.
+    let centre = centre + vec2(0.0, 1.0);
     ui.painter().text(centre, Align2::CENTER_CENTER, icon.unicode(), theme::ICON, color);
 }
 

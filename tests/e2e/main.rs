@@ -1,1 +1,12 @@
+//! The `pyssel` program from outside: the editor through input events, and the command line.
 
+mod command_line;
+mod driver;
+mod files;
+mod inspector;
+mod playing;
+mod real_window;
+mod scene_dock;
+mod story;
+mod test_classes;
+mod viewport;

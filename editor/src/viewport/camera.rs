@@ -21,11 +21,11 @@ pub fn to_dvec(vector: egui::Vec2) -> DVec2 {
 impl Camera {
     /// Shows all of `bounds`.
     pub fn framing(bounds: Rect, area: egui::Rect) -> Self {
-        const FILL: f64 = 0.92;
+        const FILL: f64 = 0.97;
         const MOST: f64 = 8.0;
         let fit = (to_dvec(area.size()) * FILL / bounds.size()).min_element();
-        // At a whole number, pixel art is even.
-        let zoom = if fit >= 1.0 { fit.floor().min(MOST) } else { fit.max(LEAST_ZOOM) };
+        // At a whole number pixel art is even, which is worth some room but not half of it.
+        let zoom = if fit.floor() > 0.75 * fit { fit.floor() } else { fit }.clamp(LEAST_ZOOM, MOST);
         Self { centre: bounds.centre(), zoom, area }
     }
 

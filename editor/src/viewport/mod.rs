@@ -143,7 +143,6 @@ impl Viewport {
     ) {
         let (tool, document) = (shell.tool, shell.workspace.active_mut());
         let mut outcome = Ok(());
-        // Event by event, so that a press, a drag and a release within one slow frame all count.
         let (events, modifiers, mut pointer) =
             ui.input(|input| (input.events.clone(), input.modifiers, None));
         let is_ours = response.hovered()
@@ -307,12 +306,14 @@ fn drop_file(response: &Response, shell: &mut Shell, camera: &Camera) {
     }
 }
 
-/// All that the scene draws or, if that is nothing, the game's window.
+/// All that the scene shows or, if that is nothing, the game's window.
 fn whole_scene(document: &Document) -> Rect {
     let tree = document.mirror().tree();
-    let drawn = tree
-        .stage()
-        .and_then(|stage| stage.drawn_bounds())
-        .filter(|bounds| bounds.size().is_finite());
-    drawn.unwrap_or(Rect::from_corners(DVec2::ZERO, tree.viewport_size().as_dvec2()))
+    let shown = tree.stage().and_then(|stage| {
+        let markers = picking::markers_in(document, stage, Rect::default().grown(1e12));
+        let markers = markers.into_iter().map(|(_, position)| Rect::at(position).grown(16.0));
+        markers.chain(stage.drawn_bounds()).reduce(Rect::union)
+    });
+    let window = Rect::from_corners(DVec2::ZERO, tree.viewport_size().as_dvec2());
+    shown.filter(|bounds| bounds.size().is_finite()).unwrap_or(window)
 }

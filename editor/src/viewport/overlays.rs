@@ -55,6 +55,7 @@ pub fn selection(painter: &Painter, selection: &SelectionBounds, camera: &Camera
     for bounds in
         selection.each.iter().filter(|bounds| bounds.in_world().touches(in_view)).take(MOST_SHAPES)
     {
+        outline(painter, bounds, camera, Stroke::new(3.5, theme::HANDLE_SHADE.gamma_multiply(0.6)));
         outline(painter, bounds, camera, Stroke::new(1.5, theme::OUTLINE));
         cross(
             painter,

@@ -107,6 +107,11 @@ impl Document {
             Destination::LastUnder(_) => siblings.len(),
         };
         let before = siblings[start..].iter().copied().find(|&id| !self.selection.contains(id));
+        let end =
+            before.map_or(Ok(siblings.len()), |next| self.place_of(next).map(|place| place.1))?;
+        if siblings[..end].ends_with(&tops) {
+            return Ok(());
+        }
         self.transact("Move in the tree", |document| {
             let mut namer = Namer::default();
             for top in tops {

@@ -8,7 +8,7 @@ mod update;
 use std::rc::Rc;
 
 use glam::DAffine2;
-use pyssel_scene::{Color, Error, NodeId, Tree};
+use pyssel_scene::{Class, Color, Error, NodeId, Tree};
 use rustc_hash::FxHashMap;
 
 use self::grid::Grid;
@@ -52,6 +52,8 @@ struct Shown {
 struct Item {
     /// `None` unless a canvas item that is in the tree has this slot.
     node: Option<NodeId>,
+    /// The node's class when it was drawn. One that is redefined starts over.
+    class: Option<&'static Class>,
     placement: Placement,
     picture: Option<Rc<Picture>>,
     /// In the world. Without a picture, the point where it stands.
@@ -74,7 +76,8 @@ impl Default for Placement {
 }
 
 impl Stage {
-    pub(crate) fn view(&self, tree: &Tree) -> View {
+    /// The part of the world that the viewport shows.
+    pub fn view(&self, tree: &Tree) -> View {
         let size = tree.viewport_size().max(glam::UVec2::ONE).as_dvec2();
         let from_camera = || {
             let cameras =

@@ -1,0 +1,116 @@
+//! Laws that hold whatever is done: undo gives each earlier text back, and the live tree is the one
+//! that the saved file would make.
+
+use fastrand::Rng;
+use pyssel_document::{Destination, Document, Holder, Workspace};
+use pyssel_scene::{Declared, Handle, RecordId, RecordKind, Res, Result, Typed, Value, dvec2};
+use pyssel_scene_2d::Node2D;
+
+use crate::fixture::*;
+
+fn edit(document: &mut Document, random: &mut Rng) -> Result<()> {
+    let records = document.records();
+    let ids: Vec<RecordId> = records
+        .descendants(records.root())
+        .filter(|&id| records[id].kind != RecordKind::Change)
+        .collect();
+    let [one, other, third] = [(); 3].map(|()| ids[random.usize(..ids.len())]);
+    document.selection = [one, third].into_iter().take(random.usize(1..=2)).collect();
+    let (holder, target) = (Holder::Node(one), document.mirror().node(other));
+    match random.u8(..15) {
+        0 => document.add_node(one, Node2D::class()).map(drop),
+        1 | 2 => document.add_node(one, Enemy::class()).map(drop),
+        3 => document
+            .add_instance(one, &path(["bat.scene", "spare.scene"][random.usize(..2)]))
+            .map(drop),
+        4 => document.rename(one, ["wing", "a b", "ogre", "\"\\é"][random.usize(..4)]),
+        5 if ids.len() < 60 => document.duplicate_selection(),
+        5 | 6 => document.delete_selection(),
+        7 => document.move_selection([
+            Destination::Before,
+            Destination::After,
+            Destination::LastUnder,
+        ][random.usize(..3)](other)),
+        8 => document.shift_selection(random.bool()),
+        9 => document.set_property(holder, "position", Value::Vector(dvec2(random.f64(), 2.0))),
+        10 => document.set_property(holder, "target", target.to_value()),
+        11 => document.set_property(
+            holder,
+            "stats",
+            Res::new(Stats { health: random.u32(..3) }).to_value(),
+        ),
+        12 => match document.property(holder, "stats") {
+            Some(Value::Ref(Handle::Resource(stats)))
+                if let Some(holder) = document.holder_of(&stats) =>
+            {
+                document.set_property(holder, "health", Value::Integer(random.i64(0..3)))
+            }
+            _ => Ok(()),
+        },
+        13 => document.revert_property(
+            holder,
+            ["position", "target", "stats", "rotation"][random.usize(..4)],
+        ),
+        _ => document.set_locked(&[one], random.bool()),
+    }
+}
+
+/// Each live node's path, class, properties and metadata.
+fn live_tree(document: &Document) -> Vec<String> {
+    let tree = document.mirror().tree();
+    let describe = |value: &Value| {
+        value.map_refs::<Handle>(|handle| match handle {
+            Handle::Node(id) => tree.node_path(*id).to_value(),
+            Handle::Resource(resource) => format!("{:?}", resource.saved_fields()).to_value(),
+        })
+    };
+    let line = |id| {
+        let known = tree
+            .properties(id)
+            .unwrap()
+            .into_iter()
+            .filter(|(name, _)| tree[id].class().property(*name).is_some());
+        let values: Vec<_> = known
+            .chain(tree[id].all_meta().iter().cloned())
+            .map(|(name, value)| (name, describe(&value)))
+            .collect();
+        format!("{} {} {values:?}", tree.node_path(id), tree[id].class_name())
+    };
+    tree.descendants(tree.root()).map(line).collect()
+}
+
+fn assert_is_as_its_file_would_be(workspace: &Workspace) {
+    let (library, file) = (workspace.library(), path("copy.scene"));
+    std::fs::write(library.file(&file), workspace.active().text()).unwrap();
+    let reopened = Document::open(library, workspace.project(), &file).unwrap();
+    assert_eq!(reopened.text(), workspace.active().text());
+    assert_eq!(live_tree(workspace.active()), live_tree(&reopened), "{}", reopened.text());
+}
+
+#[test]
+fn random_edits_undo_to_each_earlier_text_and_redo_to_the_last() {
+    for seed in 0..12 {
+        let ((_folder, mut workspace), mut random) = (level(), Rng::with_seed(seed));
+        let mut texts = vec![LEVEL.to_owned()];
+        for _ in 0..150 {
+            let refused = edit(workspace.active_mut(), &mut random).is_err();
+            let text = workspace.active().text();
+            assert!(!refused || Some(&text) == texts.last(), "seed {seed}");
+            texts.push(text);
+            assert_is_as_its_file_would_be(&workspace);
+        }
+        texts.dedup();
+        assert!(texts.len() > 40, "seed {seed} made few edits");
+        let mut passed = vec![workspace.active().text()];
+        while workspace.active().undo_label().is_some() {
+            workspace.active_mut().undo();
+            passed.push(workspace.active().text());
+            assert_is_as_its_file_would_be(&workspace);
+        }
+        assert!(passed.iter().rev().eq(&texts), "seed {seed}");
+        while workspace.active().redo_label().is_some() {
+            workspace.active_mut().redo();
+        }
+        assert_eq!(Some(&workspace.active().text()), texts.last());
+    }
+}

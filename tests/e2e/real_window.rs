@@ -1,0 +1,112 @@
+//! The program in a real window, on an X server of its own.
+#![cfg(target_os = "linux")]
+
+use std::io::{BufRead, BufReader};
+use std::process::{Child, Command, Stdio};
+use std::time::{Duration, Instant};
+
+use pyssel_editor::Template;
+use tempfile::TempDir;
+
+use crate::command_line::{finish, program};
+use crate::driver::project;
+
+/// Ends with the test, however that ends.
+struct Process(Child);
+
+impl Drop for Process {
+    fn drop(&mut self) {
+        _ = self.0.kill();
+        _ = self.0.wait();
+    }
+}
+
+struct Display {
+    name: String,
+    _server: Process,
+}
+
+impl Display {
+    fn start() -> Self {
+        let arguments =
+            ["-displayfd", "1", "-screen", "0", "1600x900x24", "-nolisten", "tcp", "-noreset"];
+        let mut server = Process(
+            Command::new("Xvfb")
+                .args(arguments)
+                .stdout(Stdio::piped())
+                .stderr(Stdio::null())
+                .spawn()
+                .unwrap(),
+        );
+        let number =
+            BufReader::new(server.0.stdout.take().unwrap()).lines().next().unwrap().unwrap();
+        Self { name: format!(":{number}"), _server: server }
+    }
+
+    fn xdotool(&self, arguments: &str) -> bool {
+        Command::new("xdotool")
+            .args(arguments.split(' '))
+            .env("DISPLAY", &self.name)
+            .output()
+            .unwrap()
+            .status
+            .success()
+    }
+
+    /// With no window manager, a window has the keyboard only if it is given it.
+    fn focus(&self, title: &str) {
+        wait_until(title, || {
+            self.xdotool(&format!("search --onlyvisible --name {title} windowfocus --sync"))
+        });
+    }
+}
+
+fn wait_until(what: &str, mut holds: impl FnMut() -> bool) {
+    let deadline = Instant::now() + Duration::from_secs(90);
+    while !holds() {
+        assert!(Instant::now() < deadline, "never: {what}");
+        std::thread::sleep(Duration::from_millis(100));
+    }
+}
+
+#[test]
+fn the_first_start_opens_the_sample_and_keys_typed_at_full_speed_all_count() {
+    let (display, folder) = (Display::start(), TempDir::new().unwrap());
+    let mut editor = Process(
+        program(folder.path()).env("DISPLAY", &display.name).stderr(Stdio::null()).spawn().unwrap(),
+    );
+    display.focus("level.scene.*Meadow");
+    assert!(
+        display.xdotool("key --delay 0 ctrl+a c a m e r a Return F2 e y e Return ctrl+s ctrl+q")
+    );
+    wait_until("it quits", || editor.0.try_wait().unwrap().is_some());
+    let saved = std::fs::read_to_string(folder.path().join(".home/Meadow/level.scene")).unwrap();
+    assert!(saved.contains(r#"(pyssel/scene-2d:camera-2d :name "eye")"#), "{saved}");
+}
+
+#[test]
+fn play_steers_the_hero_in_a_window_of_its_own() {
+    let (display, folder) = (Display::start(), project(Template::Meadow));
+    let printed = folder.path().join("printed");
+    let mut command = program(folder.path());
+    command
+        .args(["play", "."])
+        .env("DISPLAY", &display.name)
+        .stdout(std::fs::File::create(&printed).unwrap());
+    let _game = Process(command.stderr(Stdio::null()).spawn().unwrap());
+    display.focus("tmp");
+    wait_until("it finds a gem", || {
+        // A tap at a time, so that no slow frame carries it past.
+        display.xdotool("keydown Right sleep 0.1 keyup Right");
+        std::fs::read_to_string(&printed).unwrap().contains("Found a gem")
+    });
+}
+
+#[test]
+fn with_a_display_and_no_driver_the_editor_says_what_to_install() {
+    let (display, folder) = (Display::start(), project(Template::Empty));
+    let ran = finish(
+        program(folder.path()).arg(".").env("DISPLAY", &display.name).env("WGPU_BACKEND", "metal"),
+    );
+    assert!(ran.status == 1 && ran.err.contains("mesa-vulkan-drivers"), "{}", ran.err);
+}

@@ -1,0 +1,107 @@
+use egui::{Key, Modifiers, vec2};
+use pyssel::{Tree2D, dvec2};
+
+use crate::driver::*;
+
+const THREE: &str = r#"(test::block :name "a" :position (:vector double-float 100 50))
+    (test::block :name "b" :position (:vector double-float 300 50)) (test::block :name "c")"#;
+
+#[test]
+fn what_an_instance_or_a_tool_made_has_no_row() {
+    let editor = Driver::meadow();
+    editor.node("gems/gem/picture");
+    editor.node("fence/sprite-2d");
+    assert!(editor.has("gem") && editor.has("fence"));
+    assert!(!editor.has("picture") && !editor.has("sprite-2d"));
+}
+
+#[test]
+fn the_class_list_leaves_out_internal_classes_and_resources() {
+    let mut editor = Driver::with_nodes("");
+    editor.key(CTRL, Key::A);
+    assert!(editor.has("camera-2d"));
+    for query in ["canvas-item", "stats"] {
+        editor.key(CTRL, Key::A);
+        editor.type_text(query);
+        assert!(editor.shows("Nothing found"), "{query}");
+    }
+    editor.key(PLAIN, Key::Escape);
+    assert!(editor.outline().is_empty());
+}
+
+#[test]
+fn a_new_node_goes_under_the_selected_one_or_else_the_root_and_an_exact_name_comes_first() {
+    let mut editor = Driver::with_nodes(THREE);
+    for _ in 0..2 {
+        editor.key(CTRL, Key::A);
+        editor.type_and_enter("node");
+    }
+    assert_eq!(editor.outline(), ["a", "b", "c", "node", "node/node"]);
+}
+
+#[test]
+fn renaming_keeps_names_apart_and_references_right() {
+    let mut editor =
+        Driver::with_nodes(&format!(r#"{THREE} (test::gadget :name "g" :friend (:node "../a"))"#));
+    editor.select("a");
+    editor.key(PLAIN, Key::F2);
+    editor.type_and_enter("b");
+    editor.assert_saves(r#":friend (:node "../b-2")"#);
+
+    editor.key(PLAIN, Key::F2);
+    editor.type_and_enter("x/y");
+    assert!(editor.shows("cannot hold a \"/\""));
+    editor.key(PLAIN, Key::F2);
+    editor.type_text("never");
+    editor.key(PLAIN, Key::Escape);
+    assert_eq!(editor.outline(), ["b-2", "b", "c", "g"]);
+}
+
+#[test]
+fn dragging_a_row_reorders_it_or_reparents_it_in_place() {
+    let mut editor = Driver::with_nodes(THREE);
+    editor.drag(editor.row("c").center(), editor.row("a").center_top() + vec2(0.0, 2.0));
+    assert_eq!(editor.outline(), ["c", "a", "b"]);
+
+    editor.drag(editor.row("b").center(), editor.row("a").center());
+    assert_eq!(editor.outline(), ["c", "a", "a/b"]);
+    assert_eq!(editor.tree().global_transform(editor.node("a/b")).translation, dvec2(300.0, 50.0));
+
+    editor.drag(editor.row("a").center(), editor.row("b").center());
+    assert!(editor.shows("cannot be moved under itself"));
+    editor.key(CTRL, Key::Z);
+    assert_eq!(editor.outline(), ["c", "a", "b"]);
+    assert_eq!(editor.pose("b").position, dvec2(300.0, 50.0));
+}
+
+#[test]
+fn several_rows_are_duplicated_and_deleted_as_one_step_each() {
+    let mut editor = Driver::with_nodes(THREE);
+    editor.select("a");
+    editor.click_at(editor.row("b").center(), Modifiers::SHIFT);
+    editor.key(CTRL, Key::D);
+    assert_eq!(editor.outline(), ["a", "a-2", "b", "b-2", "c"]);
+    editor.click_at(editor.row("c").center(), CTRL);
+    editor.key(PLAIN, Key::Delete);
+    assert_eq!(editor.outline(), ["a", "b"]);
+    editor.key(CTRL, Key::Z);
+    assert_eq!(editor.selected(), ["a-2", "b-2", "c"]);
+    editor.key(CTRL, Key::Z);
+    editor.key(CTRL_SHIFT, Key::Z);
+    assert_eq!(editor.outline(), ["a", "a-2", "b", "b-2", "c"]);
+}
+
+#[test]
+fn a_scene_is_instanced_from_the_picker_and_never_in_itself() {
+    let mut editor = Driver::meadow();
+    editor.key(CTRL_SHIFT, Key::A);
+    editor.type_and_enter("gem");
+    editor.assert_saves(r#"(:instance 9 :name "gem"))"#);
+
+    editor.key(CTRL, Key::P);
+    editor.type_and_enter("gem");
+    editor.key(CTRL_SHIFT, Key::A);
+    editor.type_and_enter("level");
+    assert!(editor.shows("actors/gem.scene → level.scene → actors/gem.scene"));
+    assert_eq!(editor.outline(), ["picture"]);
+}
