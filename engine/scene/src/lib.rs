@@ -38,7 +38,8 @@ pub use project::{Autoload, AutoloadSource, Project, ProjectPath};
 pub use pyssel_macros::{Choice, Node, Resource, methods};
 pub use resource::{Res, Resource};
 pub use tree::{
-    Ease, ProcessCallback, Random, Timer, TimerId, Transition, TreeSignals, TweenBuilder, TweenId,
+    Ease, ProcessCallback, Random, ResourceConnectionId, Timer, TimerId, Transition, TreeSignals,
+    TweenBuilder, TweenId,
 };
 pub use tree::{Mode, This, Tree, TreeDestroyed, TreeHandle, TreeOptions, TreeWindow};
 pub use value::{Choices, Color, Handle, Reference, Symbol, Type, Typed, Value};

@@ -22,6 +22,8 @@ use self::screen::Screen;
 const STILL_FRAME: Duration = Duration::from_micros(16_667);
 /// Keeps a game from spinning where presenting does not wait for the display.
 const SHORTEST_FRAME: Duration = Duration::from_millis(4);
+/// A gap between frames that is longer than this counts as a sleep.
+const SLEEP: Duration = Duration::from_millis(50);
 const PIXELS_PER_NOTCH: f64 = 40.0;
 
 #[derive(Debug, Clone)]
@@ -158,6 +160,15 @@ impl Host {
         Ok(())
     }
 
+    /// Spends a sleep in a frame of its own, or a key that ends it would seem held all through it.
+    fn catch_up(&mut self, events: &ActiveEventLoop) {
+        let slept = self.last_frame.is_some_and(|last| last.elapsed() > SLEEP);
+        if slept && !events.exiting() && self.tree.next_frame_delay() != Some(Duration::ZERO) {
+            let stepped = self.step(events);
+            self.end_on_error(events, stepped);
+        }
+    }
+
     fn translate(&self, event: &WindowEvent) -> Option<InputEvent> {
         Some(match *event {
             WindowEvent::KeyboardInput {
@@ -235,6 +246,7 @@ impl ApplicationHandler for Host {
             }
             _ => {
                 if let Some(input) = self.translate(&event) {
+                    self.catch_up(events);
                     self.tree.push_input(&input);
                     self.request_frame();
                 }

@@ -9,6 +9,7 @@ mod mailbox;
 mod order;
 mod redefine;
 mod random;
+mod resource_signals;
 mod scenes;
 mod signals;
 mod this;
@@ -31,6 +32,8 @@ use self::mailbox::Mailbox;
 pub use self::mailbox::{TreeDestroyed, TreeHandle};
 use self::order::Order;
 pub use self::random::Random;
+pub use self::resource_signals::ResourceConnectionId;
+use self::resource_signals::ResourceConnections;
 pub use self::this::This;
 use self::timers::Timers;
 pub use self::timers::{Timer, TimerId};
@@ -107,6 +110,7 @@ pub struct Tree {
     tweens: Tweens,
     timers: Timers,
     random: Random,
+    resource_connections: ResourceConnections,
     input: Input,
     mailbox: Mailbox,
     window: Option<TreeWindow>,
@@ -144,6 +148,7 @@ impl Tree {
             tweens: Tweens::default(),
             timers: Timers::default(),
             random: Random::default(),
+            resource_connections: ResourceConnections::default(),
             input: Input::new(options.input_map),
             mailbox: Mailbox::new(),
             window: None,

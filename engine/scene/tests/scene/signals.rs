@@ -144,3 +144,40 @@ fn connecting_twice_gives_one_connection_and_wrong_names_are_refused() {
         "test::probe has no method see, and no function has that name"
     );
 }
+
+#[derive(Resource, Default)]
+#[class(name = "test::purse")]
+struct Purse;
+
+impl Purse {
+    const SPENT: &str = "test::spent";
+
+    // The resource derive takes no `#[signal]`, so this declares it through the derive's hook.
+    fn __describe_methods(class: &mut __derive::ClassBuilder<Self>) {
+        class.signal(Self::SPENT.into(), vec![("coins", i64::value_type())], "");
+    }
+}
+
+#[test]
+fn a_resources_signal_reaches_its_own_living_listeners() -> Result<()> {
+    let mut world = World::new();
+    let (purse, other) = (Res::new(Purse), Res::new(Purse));
+    let (gone, failing) = (world.top("gone", Node), world.top("failing", Node));
+    let hear = |tree: &mut Tree, arguments: &[Value]| {
+        tree.print(arguments[0].to_string());
+        Ok(())
+    };
+    world.connect_resource(&purse, Purse::SPENT, gone, hear)?;
+    world.connect_resource(&other, Purse::SPENT, None, hear)?;
+    world.connect_resource(&purse, Purse::SPENT, failing, |_, _| refuse!("no"))?;
+    let last = world.connect_resource(&purse, "spent", None, hear)?;
+    world.free(gone)?;
+    world.emit_resource_signal(&purse, Purse::SPENT, &[Value::Integer(5)])?;
+    assert!(world.disconnect_resource(last));
+    world.emit_resource_signal(&purse, Purse::SPENT, &[Value::Integer(6)])?;
+    assert_eq!(world.log(), "5");
+    assert_eq!(world.warnings(), ["/root/failing stopped: spent: no [node-stopped]"]);
+    assert!(world.emit_resource_signal(&purse, Purse::SPENT, &[Value::True]).is_err());
+    assert_eq!(cause(world.emit_resource_signal(&purse, "x", &[])), "test::purse has no signal x");
+    Ok(())
+}
