@@ -41,4 +41,5 @@ pub use pyssel_scene::*;
 #[doc(hidden)]
 pub use pyssel_scene_2d::__derive;
 pub use pyssel_scene_2d::*;
+pub use pyssel_script as script;
 pub use window::{RunOptions, fit_viewport, no_display, run};

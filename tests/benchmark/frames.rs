@@ -1,7 +1,7 @@
 //! Callbacks and signals of Rust classes.
 
 use anyhow::{Result, ensure};
-use pyssel::{Node, Node2D, Persist, This, Tree, methods};
+use pyssel::{Node, Node2D, NodeId, Persist, This, Tree, methods};
 
 use crate::report::{SAMPLES, Samples, sample, timed};
 use crate::workload::Workload;
@@ -25,30 +25,39 @@ impl Mover {
 }
 
 pub fn process(workload: &Workload) -> Result<Vec<Samples>> {
+    let mover = |tree: &mut Tree| tree.create(Mover { speed: 60.0, ..Mover::default() });
+    time_movers(workload.tree(), workload.nodes, mover)
+}
+
+/// `mover` makes a 2D node that goes right at 60 pixels a second.
+pub fn time_movers(
+    mut tree: Tree,
+    nodes: usize,
+    mover: impl Fn(&mut Tree) -> pyssel::Result<NodeId>,
+) -> Result<Vec<Samples>> {
     const FRAMES: usize = 30;
     let frame_ms = |tree: &mut Tree| {
         let frames = timed(|| (0..FRAMES).try_for_each(|_| tree.advance_tree(DELTA)));
         frames.map(|((), time)| time / FRAMES as f64)
     };
-    let mut tree = workload.tree();
     let empty = frame_ms(&mut tree)?;
     let mut group = tree.root();
-    for index in 0..workload.nodes {
+    for index in 0..nodes {
         if index % 100 == 0 {
             group = tree.create(Node2D::default())?;
             tree.add_child(tree.root(), group)?;
         }
-        let mover = tree.create(Mover { speed: 60.0, ..Mover::default() })?;
+        let mover = mover(&mut tree)?;
         tree.add_child(group, mover)?;
     }
-    let samples = sample(|| Ok([(frame_ms(&mut tree)? - empty) * 1e6 / workload.nodes as f64]))?;
-    let movers = tree.descendants(tree.root()).filter_map(|id| tree.get::<Mover>(id));
+    let samples = sample(|| Ok([(frame_ms(&mut tree)? - empty) * 1e6 / nodes as f64]))?;
+    let movers = tree.descendants(tree.root()).filter_map(|id| tree.get::<Node2D>(id));
     let moved = movers.filter(|mover| mover.position.x.round() == (FRAMES * (SAMPLES + 1)) as f64);
-    ensure!(moved.count() == workload.nodes, "not every node moved a pixel a frame");
+    ensure!(moved.count() == nodes, "not every node moved a pixel a frame");
     Ok(samples)
 }
 
-const EMITS: usize = 1_000_000;
+pub const EMITS: usize = 1_000_000;
 
 #[derive(Node, Default)]
 #[class(name = "bench::gun")]

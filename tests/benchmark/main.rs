@@ -4,6 +4,7 @@
 mod frames;
 mod report;
 mod scenes;
+mod scripts;
 mod workload;
 
 use std::path::PathBuf;
@@ -51,6 +52,8 @@ const JOBS: &[Job] = &[
     headless(&["save_ms"], scenes::save),
     headless(&["load_instances_ms"], scenes::load_instances),
     headless(&["spawn_us"], scenes::spawn),
+    headless(&["process_ns"], scripts::process),
+    headless(&["signal_ns"], scripts::signal),
     headless(&["process_rust_ns"], frames::process),
     headless(&["signal_rust_ns"], frames::signal),
     headless(&["bytes_per_node"], scenes::memory),

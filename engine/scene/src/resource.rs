@@ -3,14 +3,14 @@
 use std::fmt;
 use std::marker::PhantomData;
 use std::ops::{Deref, DerefMut};
-use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering};
+use std::sync::{Arc, OnceLock};
 
-use parking_lot::{RwLock, RwLockReadGuard, RwLockWriteGuard};
+use parking_lot::{Mutex, RwLock, RwLockReadGuard, RwLockWriteGuard};
 
 use crate::{
-    Class, Declared, Fields, Handle, Object, ProjectPath, ResourceClass, Result, Symbol, Type,
-    Typed, Value,
+    Class, Declared, Fields, Handle, Object, ProjectPath, Property, ResourceClass, Result, Symbol,
+    Type, Typed, Value,
 };
 
 /// Counts changes to all resources. A resource's version is the count at its last change.
@@ -21,7 +21,9 @@ static CHANGES: AtomicU64 = AtomicU64::new(0);
 pub struct Resource(Arc<Shared>);
 
 struct Shared {
-    class: &'static Class,
+    first_class: &'static Class,
+    /// Set when the class is redefined, so that most resources give theirs without a lock.
+    later_class: OnceLock<Mutex<&'static Class>>,
     /// The file it came from. Without one, a scene that holds it embeds it.
     path: Option<ProjectPath>,
     object: RwLock<Box<dyn Object>>,
@@ -47,11 +49,47 @@ impl Resource {
         object: Box<dyn Object>,
         path: Option<ProjectPath>,
     ) -> Self {
-        Self(Arc::new(Shared { class, path, object: RwLock::new(object), version: 0.into() }))
+        Self(Arc::new(Shared {
+            first_class: class,
+            later_class: OnceLock::new(),
+            path,
+            object: RwLock::new(object),
+            version: 0.into(),
+        }))
     }
 
     pub fn class(&self) -> &'static Class {
-        self.0.class
+        self.0.later_class.get().map_or(self.0.first_class, |class| *class.lock())
+    }
+
+    /// Gives it a new class, once `convert` has made its object one of that class.
+    pub(crate) fn change_class(
+        &self,
+        class: &'static Class,
+        convert: impl FnOnce(&mut Box<dyn Object>),
+    ) {
+        // Taken out, as comparing a value that leads back to this resource would wait on the lock.
+        let stand_in = (self.class().construct)();
+        let mut object = std::mem::replace(&mut *self.0.object.write(), stand_in);
+        convert(&mut object);
+        let mut locked = self.lock_to_change();
+        *locked = object;
+        *self.0.later_class.get_or_init(|| Mutex::new(class)).lock() = class;
+    }
+
+    /// The value of one of its class's properties or fields.
+    pub fn get(&self, property: &Property) -> Value {
+        property.get(&**self.0.object.read_recursive())
+    }
+
+    pub fn set(&self, property: &Property, value: Value) -> Result<()> {
+        property.set(self.class().name, &mut **self.lock_to_change(), value)
+    }
+
+    /// Runs its class's `init`, for a resource that a program has made and filled in.
+    pub fn initialize(&self) -> Result<()> {
+        let Some(init) = self.class().callbacks.init else { return Ok(()) };
+        init(&mut **self.lock_to_change())
     }
 
     /// The class that a file names it by, which for a placeholder is not its own.
@@ -102,11 +140,11 @@ impl Resource {
         if self == other || self.path().is_some() || other.path().is_some() {
             return self == other || self.path() == other.path();
         }
-        let (ours, theirs) = (self.0.object.read_recursive(), other.0.object.read_recursive());
+        // By name, as the two may be of different definitions of one class.
+        let same =
+            |p: &Property| other.property(p.name).is_ok_and(|v| self.get(p).matches_default(&v));
         let mut properties = self.class().properties.iter();
-        self.class().name == other.class().name
-            && !self.is_placeholder()
-            && properties.all(|p| p.get(&**ours).matches_default(&p.get(&**theirs)))
+        self.class().name == other.class().name && !self.is_placeholder() && properties.all(same)
     }
 
     /// Moves on when the resource is changed.

@@ -24,18 +24,24 @@ impl Stage {
         self.items.resize_with(slot_count.max(self.items.len()), Item::default);
         self.grid.make_room(slot_count);
 
-        let mut any_left = false;
+        let (mut any_left, mut any_redefined) = (false, false);
         for slot in slots.drain(..) {
             let node = node_in(tree, slot).filter(|&id| tree.get::<CanvasItem>(id).is_some());
-            let held = self.items[slot as usize].node;
-            if held != node {
+            let Item { node: held, class, .. } = self.items[slot as usize];
+            let redefined = held == node
+                && node
+                    .zip(class)
+                    .is_some_and(|(id, class)| !std::ptr::eq(tree[id].class(), class));
+            let is_new = held != node || redefined;
+            if is_new {
+                any_redefined |= redefined;
                 any_left |= held.is_some();
                 held.into_iter().for_each(|id| self.remove(tree, id));
                 node.into_iter().for_each(|id| self.insert(tree, id));
             }
             if let Some(id) = node {
                 let redrawn = self.redraw(tree, id);
-                self.place_branch(tree, id, redrawn || held != node);
+                self.place_branch(tree, id, redrawn || is_new);
             }
         }
         self.changed_slots = slots;
@@ -44,10 +50,17 @@ impl Stage {
             self.cameras.retain(is_held);
             self.resource_holders.retain(is_held);
         }
+        for list in
+            [&mut self.cameras, &mut self.resource_holders].into_iter().filter(|_| any_redefined)
+        {
+            list.sort_unstable_by_key(|id| id.slot());
+            list.dedup();
+        }
     }
 
     fn insert(&mut self, tree: &Tree, id: NodeId) {
         self.items[id.slot()].node = Some(id);
+        self.items[id.slot()].class = Some(tree[id].class());
         if tree.get::<Camera2D>(id).is_some() {
             self.cameras.push(id);
         }

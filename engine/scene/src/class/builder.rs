@@ -4,8 +4,7 @@ use std::any::Any;
 use std::marker::PhantomData;
 
 use super::{
-    Callbacks, Class, ClassKind, Declared, Hint, IntoFunction, Method, NodeClass, Object, Property,
-    SignalInfo,
+    Class, ClassKind, Declared, Hint, IntoFunction, Method, NodeClass, Object, Property, SignalInfo,
 };
 use crate::{Error, InputEvent, NodeId, Result, Symbol, This, Tree, Type, Typed, Value};
 
@@ -24,21 +23,7 @@ impl<T> NoMethods for T {}
 
 impl<T: Declared> ClassBuilder<T> {
     pub fn new(kind: ClassKind, parent: Option<&'static Class>) -> Self {
-        let class = Class {
-            name: T::NAME.into(),
-            kind,
-            parent,
-            documentation: "",
-            icon: parent.map_or("box", |parent| parent.icon),
-            tool: false,
-            internal: false,
-            properties: parent.map(|parent| parent.properties.clone()).unwrap_or_default(),
-            signals: parent.map(|parent| parent.signals.clone()).unwrap_or_default(),
-            methods: parent.map(|parent| parent.methods.clone()).unwrap_or_default(),
-            callbacks: parent.map_or_else(Callbacks::default, |parent| parent.callbacks),
-            extensions: parent.map(|parent| parent.extensions.clone()).unwrap_or_default(),
-            construct: &|| Box::new(T::default()),
-        };
+        let class = Class::new(T::NAME.into(), kind, parent, &|| Box::new(T::default()));
         Self { class, rust_type: PhantomData }
     }
 
@@ -102,7 +87,7 @@ impl<T: Declared> ClassBuilder<T> {
     }
 }
 
-/// Makes a setter for each callback, which wraps the typed function for [`Callbacks`].
+/// Makes a setter for each callback, which wraps the typed function for [`super::Callbacks`].
 macro_rules! callback_setters {
     ($($name:ident($($argument:ident: $ty:ty)?))*) => {
         impl<T: NodeClass> ClassBuilder<T> {$(

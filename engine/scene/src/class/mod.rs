@@ -5,6 +5,7 @@ mod callbacks;
 mod function;
 mod object;
 mod property;
+mod redefine;
 mod registry;
 mod signal;
 
@@ -16,6 +17,7 @@ pub use callbacks::{Callbacks, Listen, Notify, Step};
 pub use function::{Function, IntoFunction, Method};
 pub use object::{Declared, Node, NodeClass, Object, ResourceClass};
 pub use property::{Hint, Property};
+pub(crate) use redefine::Redefinition;
 pub use registry::Registry;
 pub use signal::{Signal, SignalArguments, SignalInfo};
 
@@ -43,6 +45,8 @@ pub struct Class {
     /// The editor does not offer it. Not inherited.
     pub internal: bool,
     pub properties: Vec<Property>,
+    /// State that is no property: neither saved nor shown. A Rust class keeps such state to itself.
+    pub fields: Vec<Property>,
     pub signals: Vec<SignalInfo>,
     pub methods: Vec<Method>,
     pub callbacks: Callbacks,
@@ -53,6 +57,36 @@ pub struct Class {
 }
 
 impl Class {
+    /// A class that has all of its parent's, and nothing of its own yet.
+    pub fn new(
+        name: Symbol,
+        kind: ClassKind,
+        parent: Option<&'static Class>,
+        construct: &'static (dyn Fn() -> Box<dyn Object> + Sync),
+    ) -> Self {
+        Self {
+            name,
+            kind,
+            parent,
+            documentation: "",
+            icon: parent.map_or("box", |parent| parent.icon),
+            tool: false,
+            internal: false,
+            properties: parent.map(|parent| parent.properties.clone()).unwrap_or_default(),
+            fields: parent.map(|parent| parent.fields.clone()).unwrap_or_default(),
+            signals: parent.map(|parent| parent.signals.clone()).unwrap_or_default(),
+            methods: parent.map(|parent| parent.methods.clone()).unwrap_or_default(),
+            callbacks: parent.map_or_else(Callbacks::default, |parent| parent.callbacks),
+            extensions: parent.map(|parent| parent.extensions.clone()).unwrap_or_default(),
+            construct,
+        }
+    }
+
+    /// Its properties, and then its fields.
+    pub fn state(&self) -> impl Iterator<Item = &Property> {
+        self.properties.iter().chain(&self.fields)
+    }
+
     /// This class, then its parent, and so on.
     pub fn lineage(&'static self) -> impl Iterator<Item = &'static Class> {
         std::iter::successors(Some(self), |class| class.parent)

@@ -9,6 +9,11 @@ pub trait Object: Any + Send + Sync {
     /// This object or the base within it that has the type `id`.
     fn part(&self, id: TypeId) -> Option<&dyn Any>;
     fn part_mut(&mut self, id: TypeId) -> Option<&mut dyn Any>;
+
+    /// For an object of a class made at run time, the object of its Rust ancestor.
+    fn boxed_base(&mut self) -> Option<&mut Box<dyn Object>> {
+        None
+    }
 }
 
 impl dyn Object {

@@ -36,6 +36,17 @@ impl NodeId {
     pub fn slot(self) -> usize {
         self.slot as usize
     }
+
+    /// The id as a number, for a script to hold.
+    #[inline]
+    pub fn to_bits(self) -> u64 {
+        u64::from(self.generation.get()) << 32 | u64::from(self.slot)
+    }
+
+    #[inline]
+    pub fn from_bits(bits: u64) -> Option<Self> {
+        Some(Self { slot: bits as u32, generation: NonZeroU32::new((bits >> 32) as u32)? })
+    }
 }
 
 impl fmt::Debug for NodeId {
@@ -93,6 +104,11 @@ impl Nodes {
         Some(NodeId { slot, generation: entry.generation })
     }
 
+    /// Every node, in a tree or not.
+    pub(crate) fn living(&self) -> impl Iterator<Item = NodeId> {
+        (0..self.entries.len() as u32).filter_map(|slot| self.in_slot(slot))
+    }
+
     /// Counts the node as changed, so that it is drawn again.
     #[inline]
     pub fn mark_changed(&mut self, id: NodeId) {
@@ -124,8 +140,9 @@ impl Nodes {
         &mut self.entries[id.slot()]
     }
 
+    /// The node's fields, which count as changed. It must be living.
     #[inline]
-    pub(crate) fn object_mut(&mut self, id: NodeId) -> &mut dyn Object {
+    pub fn object_mut(&mut self, id: NodeId) -> &mut dyn Object {
         self.mark_changed(id);
         &mut *self.slot_mut(id).object
     }

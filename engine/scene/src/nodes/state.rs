@@ -63,7 +63,7 @@ impl Nodes {
     }
 
     /// `value`, with a freed node as nil, or left out if it is an item of a list.
-    pub(crate) fn without_freed(&self, value: Value) -> Value {
+    pub fn without_freed(&self, value: Value) -> Value {
         let mut is_freed = |r: &Handle| matches!(r, Handle::Node(id) if self.is_freed(*id));
         match value {
             _ if !value.any_ref(&mut is_freed) => value,

@@ -3,9 +3,10 @@ use std::path::PathBuf;
 use std::sync::OnceLock;
 use std::sync::atomic::{AtomicU32, Ordering};
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{Link, NodeLink, PackedScene, Stored};
+use crate::class::Redefinition;
 use crate::file::{Places, Subject};
 use crate::{Error, Handle, NodeId, Resource, Result, Symbol, Value, Warning};
 
@@ -42,6 +43,14 @@ impl Linked {
     pub fn forget(&mut self, number: u32) {
         self.resources.remove(&number);
         self.scenes.remove(&number);
+    }
+
+    /// Redefines its resources and its instances', unless it is among `seen`.
+    pub(crate) fn redefine(&self, pass: &mut Redefinition, seen: &mut FxHashSet<SceneId>) {
+        if seen.insert(self.id) {
+            self.resources.values().for_each(|resource| pass.resource(resource));
+            self.scenes.values().flatten().for_each(|scene| scene.linked().redefine(pass, seen));
+        }
     }
 
     /// The live form of a record's value. A node that `find` does not find becomes nil, or is left

@@ -149,7 +149,7 @@ impl Tree {
 }
 
 #[cold]
-fn too_deep<R>() -> Result<R> {
+pub(super) fn too_deep<R>() -> Result<R> {
     refuse!(
         "callbacks are nested more than {} deep; do signals go round in a loop?",
         Tree::MAX_NESTING

@@ -6,8 +6,8 @@ use super::Tree;
 use crate::class::Notify;
 use crate::nodes::Flags;
 use crate::{
-    Class, ClassKind, Internal, Node, NodeClass, NodeId, Object, Result, Signal, WarningKind,
-    refuse,
+    Class, ClassKind, Internal, Node, NodeClass, NodeId, Object, Result, Signal, Symbol, Value,
+    WarningKind, refuse,
 };
 
 impl Tree {
@@ -25,10 +25,23 @@ impl Tree {
 
     /// As [`Self::create`], with the class's defaults.
     pub fn create_of_class(&mut self, class: &'static Class) -> Result<NodeId> {
+        self.create_with(class, [])
+    }
+
+    /// As [`Self::create_of_class`], with some properties set before `init` runs.
+    pub fn create_with(
+        &mut self,
+        class: &'static Class,
+        properties: impl IntoIterator<Item = (Symbol, Value)>,
+    ) -> Result<NodeId> {
         if class.kind != ClassKind::Node {
             refuse!("{} is a {} class, not a node class", class.name, class.kind);
         }
-        self.create_from(class, (class.construct)())
+        let mut object = (class.construct)();
+        for (name, value) in properties {
+            class.require_property(name)?.set(class.name, &mut *object, value)?;
+        }
+        self.create_from(class, object)
     }
 
     fn create_from(

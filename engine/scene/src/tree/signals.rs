@@ -61,7 +61,22 @@ impl Tree {
         signal: impl Into<Symbol>,
         arguments: &[Value],
     ) -> Result<()> {
-        let info = self.signal_info(source, signal.into())?;
+        self.emit_described(source, self.signal_info(source, signal.into())?, arguments)
+    }
+
+    /// As [`Self::emit_signal`], for a caller that has found the signal in the source's class.
+    #[inline]
+    pub fn emit_described(
+        &mut self,
+        source: NodeId,
+        info: &SignalInfo,
+        arguments: &[Value],
+    ) -> Result<()> {
+        self.entry(source)?;
+        // Here, so that a loop of signals is the emitter's error, and has the emitter's place.
+        if self.running.len() + 2 > Self::MAX_NESTING {
+            return super::behaviour::too_deep();
+        }
         if arguments.len() != info.arguments.len() {
             refuse!(
                 "{} has {} arguments; not {}.",
@@ -88,6 +103,7 @@ impl Tree {
 
     /// Emits for a source that is not in one of its own callbacks. Its slot is held meanwhile, so
     /// if one handler frees it, the others still hear of its death.
+    #[inline]
     pub(super) fn emit_from_outside(
         &mut self,
         source: NodeId,

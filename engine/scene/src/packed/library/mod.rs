@@ -6,10 +6,11 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use parking_lot::Mutex;
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::scene::Size;
 use super::{Linked, PackedScene, RecordId, RecordKind, Records};
+use crate::class::Redefinition;
 use crate::file::{self, FileKind, MAX_NODE_DEPTH, MAX_NODES, Subject};
 use crate::{
     Class, Error, Object, ProjectPath, Registry, Resource, Result, Warning, WarningKind, refuse,
@@ -32,11 +33,10 @@ impl FileType {
 
 /// Loads the scenes and resources of one project, on any thread. Clones share what was loaded.
 #[derive(Clone)]
-pub struct Library(Arc<Shelves>);
+pub struct Library(Arc<Shelves>, Arc<Registry>);
 
 struct Shelves {
     directory: PathBuf,
-    registry: Arc<Registry>,
     scenes: Mutex<FxHashMap<ProjectPath, PackedScene>>,
     resources: Mutex<FxHashMap<ProjectPath, (Resource, Vec<Warning>)>>,
     /// Records that are used in place of what these files hold.
@@ -48,7 +48,10 @@ struct Shelves {
 struct Loading {
     chain: Vec<ProjectPath>,
     /// A loop or a limit was met. Unlike an unreadable file, that fails every file on the chain.
-    refused: bool,
+        refused: bool,
+    /// The length of the chain at which a loop is no more than an unreadable scene.
+    tolerates_loops_at: Option<usize>,
+    met_loop: bool,
 }
 
 impl Library {
@@ -56,7 +59,21 @@ impl Library {
         let (directory, registry) = (directory.into(), registry.into());
         let directory = dunce::canonicalize(&directory).unwrap_or(directory);
         let (scenes, resources, unsaved) = Default::default();
-        Self(Arc::new(Shelves { directory, registry, scenes, resources, unsaved }))
+        Self(Arc::new(Shelves { directory, scenes, resources, unsaved }), registry)
+    }
+
+    /// A clone that uses `registry`. The resources that have been loaded take its classes, and what
+    /// was loaded with problems is read anew, as a new class may mend them.
+    pub fn with_registry(&self, registry: Arc<Registry>) -> Self {
+        let (mut pass, mut seen) = (Redefinition::new(&registry), FxHashSet::default());
+        let (mut scenes, mut resources) = (self.0.scenes.lock(), self.0.resources.lock());
+        scenes.values().for_each(|scene| scene.linked().redefine(&mut pass, &mut seen));
+        resources.values().for_each(|(resource, _)| pass.resource(resource));
+        resources.retain(|_, (_, problems)| problems.is_empty());
+        if scenes.values().any(|scene| !scene.linked().problems.is_empty()) {
+            scenes.clear();
+        }
+        Self(self.0.clone(), registry)
     }
 
     pub fn directory(&self) -> &Path {
@@ -64,7 +81,7 @@ impl Library {
     }
 
     pub fn registry(&self) -> &Arc<Registry> {
-        &self.0.registry
+        &self.1
     }
 
     pub fn file(&self, path: &ProjectPath) -> PathBuf {
@@ -134,7 +151,21 @@ impl Library {
         top: RecordId,
         own: Option<&ProjectPath>,
     ) -> Result<()> {
-        let mut loading = Loading { chain: own.into_iter().cloned().collect(), refused: false };
+        let mut loading = Loading { chain: own.into_iter().cloned().collect(), ..Loading::default() };
+        self.link_within(records, linked, top, &mut loading).map(drop)
+    }
+
+    /// As [`Self::link`], but an instance that leads back to `own` is left without its scene, so
+    /// that an editor can open the loop and mend it.
+    pub fn link_for_mending(
+        &self,
+        records: &Records,
+        linked: &mut Linked,
+        top: RecordId,
+        own: Option<&ProjectPath>,
+    ) -> Result<()> {
+        let chain: Vec<_> = own.into_iter().cloned().collect();
+        let mut loading = Loading { tolerates_loops_at: Some(chain.len()), chain, ..Loading::default() };
         self.link_within(records, linked, top, &mut loading).map(drop)
     }
 
@@ -197,6 +228,9 @@ impl Library {
                 Some(path) => self.scene_within(path, loading),
                 None => Err(Error::new(format!("resource {number} is not a scene file"))),
             };
+                        if loading.met_loop && loading.tolerates_loops_at == Some(loading.chain.len()) {
+                (loading.refused, loading.met_loop) = (false, false);
+            }
             match scene {
                 Err(error) if loading.refused => {
                     return Err(linked.locate(error, Subject::Record(id), None));
@@ -240,7 +274,7 @@ impl Loading {
     }
 
     fn refuse_loop<T>(&mut self, end: &str) -> Result<T> {
-        self.refused = true;
+                (self.refused, self.met_loop) = (true, true);
         let chain: Vec<_> = self.chain.iter().map(ProjectPath::as_str).chain([end]).collect();
         refuse!("a file cannot hold an instance of itself: {}", chain.join(" → "))
     }

@@ -1,0 +1,18 @@
+local Arena = functions("arena")
+
+function Arena.cheer(arena: Node)
+	print(`{arena.name} lost an enemy.`)
+end
+
+--- Writes arena.scene. In a running game's console: scene:call("arena::build")
+function Arena.build()
+	local arena = Node2D.new({ name = "arena" })
+	local player = arena:add_child(Node2D.new({ name = "player", position = vec(40, 100) }))
+	local brute = Stats.new({ health = 6 })
+	for _, x in { 160, 240 } do
+		local enemy = arena:add_child(Enemy.new({ position = vec(x, 100), stats = brute, target = player }))
+		enemy:connect("died", arena, "arena::cheer", { persist = true })
+	end
+	tree.save_scene(arena, "arena.scene")
+	arena:free()
+end

@@ -1,0 +1,56 @@
+//! The `input` library, and the events that `input` callbacks get.
+
+use pyssel_scene::{Button, Error, InputEvent, Result};
+
+use super::Call;
+
+builtins! { INPUT:
+    /// Whether one of an action's keys or buttons is down.
+    pressed "(action: string): boolean" |call| {
+        call.vm.read(|tree| Ok(tree.input().action_pressed(call.symbol(0)?)))
+    };
+    /// Whether it was pressed since the last frame or, in `physics_process`, the last step.
+    just_pressed "(action: string): boolean" |call| {
+        call.vm.read(|tree| Ok(tree.input().action_just_pressed(call.symbol(0)?)))
+    };
+    /// -1, 0 or 1, from two opposed actions.
+    axis "(negative: string, positive: string): number" |call| {
+        call.vm.read(|tree| Ok(tree.input().axis(call.symbol(0)?, call.symbol(1)?)))
+    };
+    /// Where the pointer is, from the viewport's top left corner.
+    mouse_position "(): vector" |call| call.vm.read(|tree| Ok(tree.input().mouse_position()));
+}
+
+builtins! { EVENT:
+    /// Whether it presses one of an action's keys or buttons.
+    is_action_press "(action: string): boolean" |call| {
+        call.vm.read(|tree| Ok(tree.input().map().is_action_press(&call.event()?, call.symbol(1)?)))
+    };
+    /// Whether it presses or releases a key, named as in a project file: "a", "left", "digit-1".
+    is_key "(key: string): boolean" |call| is_button(call, Button::Key(named(call, "key")?));
+    /// Whether it presses or releases a button of the mouse.
+    is_mouse_button "(button: \"left\" | \"right\" | \"middle\"): boolean" |call| {
+        is_button(call, Button::Mouse(named(call, "mouse button")?))
+    };
+    /// Whether it presses a key or a button.
+    is_press "(): boolean" |call| Ok(matches!(call.event()?, InputEvent::Button { pressed: true, .. }));
+    /// Where the pointer has moved to, if that is what happened.
+    moved_to "(): vector?" |call| {
+        Ok(if let InputEvent::MouseMoved(position) = call.event()? { Some(position) } else { None })
+    };
+    /// How many notches the wheel has turned, if that is what happened.
+    wheel "(): vector?" |call| {
+        Ok(if let InputEvent::Wheel(notches) = call.event()? { Some(notches) } else { None })
+    };
+    /// Keeps it from the nodes that have yet to see it.
+    set_handled "()" |call| call.vm.read(|tree| call.event().map(|_| tree.set_input_as_handled()));
+}
+
+fn named<T: std::str::FromStr>(call: &Call, kind: &str) -> Result<T> {
+    let name = call.text(1)?;
+    name.parse().map_err(|_| Error::new(format!("there is no {kind} \"{name}\"")))
+}
+
+fn is_button(call: &Call, wanted: Button) -> Result<bool> {
+    Ok(matches!(call.event()?, InputEvent::Button { button, .. } if button == wanted))
+}

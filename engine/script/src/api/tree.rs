@@ -1,0 +1,136 @@
+//! The `tree` library, and the tree's random numbers.
+
+use std::borrow::Cow;
+
+use pyssel_scene::{
+    Error, Handle, Mode, NodeId, PackedScene, ProjectPath, Result, SceneFile, SceneSource, Tree,
+    Value, file, refuse,
+};
+
+use super::Call;
+
+builtins! { TREE:
+    /// The node that all others hang under.
+    root "(): Node" |call| call.vm.read(|tree| Ok(tree.root()));
+    /// The scene that runs under the root, or nil while it changes.
+    current_scene "(): any" |call| call.vm.read(|tree| Ok(tree.current_scene()));
+    /// The members of a group that are in the tree, in tree order.
+    nodes_in_group "(group: string): {any}" |call| {
+        call.vm.read(|tree| Ok(tree.nodes_in_group(call.symbol(0)?)))
+    };
+    /// Loads a resource, an image or a scene by its path in the project.
+    load "(path: string): any" |call| call.vm.read(|tree| {
+        Ok(Value::Ref(Handle::Resource(tree.library().load_resource(call.text(0)?)?)))
+    });
+    /// Makes a scene's nodes, outside the tree, and returns their root.
+    instantiate "(scene: PackedScene | string): any" |call| call.vm.change(|tree| {
+        let root = tree.instantiate(&scene(call, tree)?)?;
+        check_room(tree, root)
+    });
+    /// The text of the scene file that saving a node would write.
+    pack_scene "(root: Node): string" |call| {
+        call.vm.read(|tree| Ok(file::write_records(tree.pack_scene(call.node(0)?)?.records())))
+    };
+    /// Saves a node and its descendants as a `.scene` file in the project. Only a game can.
+    save_scene "(root: Node, path: string)" |call| {
+        call.vm.change(|tree| save(tree, call.node(0)?, &ProjectPath::new(call.text(1)?)?))
+    };
+    /// Takes the current scene out now, and starts another when the frame's processing ends.
+    change_scene "(scene: PackedScene | string)" |call| play(call, |tree| {
+        tree.change_scene_to_packed(&scene(call, tree)?)
+    });
+    /// Changes to a new instance of the current scene's file.
+    reload_current_scene "()" |call| play(call, Tree::reload_current_scene);
+    /// Frees the current scene now.
+    unload_current_scene "()" |call| play(call, Tree::unload_current_scene);
+    /// The node that emits the tree's own signals, such as `scene_changed`.
+    signals "(): Node" |call| call.vm.read(|tree| Ok(tree.tree_signals()));
+    /// Seconds of frames so far.
+    time "(): number" |call| call.vm.read(|tree| Ok(tree.time()));
+    /// Frames so far.
+    frame_count "(): number" |call| call.vm.read(|tree| Ok(tree.frame_count() as f64));
+    /// Whether this is an editor's tree, where only tool classes behave.
+    is_editing "(): boolean" |call| call.vm.read(|tree| Ok(tree.mode() == Mode::Edit));
+    /// How much of the world the viewport shows, before a camera's zoom.
+    viewport_size "(): vector" |call| call.vm.read(|tree| Ok(tree.viewport_size().as_dvec2()));
+    /// Asks for a frame after some seconds, in a tree that has frames only when something changes.
+    wake "(seconds: number?)" |call| call.vm.read(|tree| {
+        let seconds = call.optional(0, Call::number)?.unwrap_or(0.0);
+        tree.wake_tree(seconds_of(seconds)?);
+        Ok(())
+    });
+    /// Ends the game after this frame.
+    quit "()" |call| call.vm.change(|tree| {
+        tree.quit();
+        Ok(())
+    });
+}
+
+// A change, as drawing must not use up numbers: a run is the same whether or not it is watched.
+builtins! { MATH:
+    /// As Luau's own, from the tree's generator.
+    random "(low: number?, high: number?): number" |call| call.vm.change(|tree| {
+        let (low, high) = match (call.optional(0, Call::number)?, call.optional(1, Call::number)?) {
+            (Some(low), Some(high)) => (low, high),
+            (Some(high), None) => (1.0, high),
+            _ => return Ok(tree.random().float()),
+        };
+        if low as i64 > high as i64 {
+            refuse!("there is no whole number from {low} to {high}");
+        }
+        Ok(tree.random().integer_between(low as i64, high as i64) as f64)
+    });
+    /// Seeds the tree's generator.
+    randomseed "(seed: number)" |call| call.vm.change(|tree| {
+        tree.set_seed(call.number(0)? as i64 as u64);
+        Ok(())
+    });
+}
+
+/// Passes a new node on, unless scripts have made too many: the VM's limit does not cover them.
+pub fn check_room(tree: &mut Tree, id: NodeId) -> Result<NodeId> {
+    const MOST_NODES: usize = 2_000_000;
+    if id.slot() >= MOST_NODES {
+        tree.free(id)?;
+        refuse!("a script cannot make nodes in a tree that has {MOST_NODES}");
+    }
+    Ok(id)
+}
+
+fn seconds_of(seconds: f64) -> Result<std::time::Duration> {
+    let wrong = |_| Error::new(format!("a delay is a number of seconds from 0 up; not {seconds}."));
+    std::time::Duration::try_from_secs_f64(seconds).map_err(wrong)
+}
+
+fn play(call: &Call, work: impl FnOnce(&mut Tree) -> Result<()>) -> Result<()> {
+    call.vm.change(|tree| match tree.mode() {
+        Mode::Play => work(tree),
+        Mode::Edit => refuse!("only a running game changes its scene"),
+    })
+}
+
+fn scene(call: &Call, tree: &Tree) -> Result<PackedScene> {
+    if let Ok(path) = call.text(0) {
+        return tree.library().load_scene(path);
+    }
+    let Some(file) = call.resource(0)?.cast::<SceneFile>() else {
+        refuse!("that resource is not a scene");
+    };
+    file.packed(tree.library()).map(Cow::into_owned)
+}
+
+fn save(tree: &Tree, root: NodeId, path: &ProjectPath) -> Result<()> {
+    // Merely opening a stranger's project must write nothing.
+    if tree.mode() == Mode::Edit {
+        refuse!("only a running game saves scenes");
+    }
+    if !path.is_scene() {
+        refuse!("a scene's file ends in .scene; not {path}.");
+    }
+    let (file, project) = (tree.library().file(path), tree.library().directory());
+    let mut way = file.ancestors().take_while(|part| *part != project);
+    if way.any(std::path::Path::is_symlink) {
+        refuse!("{path} goes through a link, which may lead out of the project");
+    }
+    tree.save_scene(root, file)
+}

@@ -1,0 +1,14 @@
+//! From a script's text to classes in a registry.
+
+mod class;
+mod link;
+mod module;
+mod read;
+mod recipe;
+mod source;
+mod state;
+mod types;
+
+pub use link::{Linker, Origin};
+pub use module::{Code, Module};
+pub use state::{Scripted, State};

@@ -1,0 +1,82 @@
+//! The objects of scripts' classes.
+
+use std::any::{Any, TypeId};
+
+use pyssel_scene::{Class, Object, Property, Symbol, Value};
+
+use super::Code;
+use super::recipe::Recipe;
+use crate::names::spells;
+
+/// A node's or a resource's state: its nearest Rust ancestor's, and then what scripts have added.
+pub struct State {
+    base: Box<dyn Object>,
+    pub values: Box<[Value]>,
+}
+
+impl Object for State {
+    #[inline]
+    fn part(&self, id: TypeId) -> Option<&dyn Any> {
+        if id == TypeId::of::<Self>() { Some(self) } else { self.base.part(id) }
+    }
+
+    #[inline]
+    fn part_mut(&mut self, id: TypeId) -> Option<&mut dyn Any> {
+        if id == TypeId::of::<Self>() { Some(self) } else { self.base.part_mut(id) }
+    }
+
+    fn boxed_base(&mut self) -> Option<&mut Box<dyn Object>> {
+        Some(&mut self.base)
+    }
+}
+
+/// The base of a resource whose class has no Rust ancestor.
+struct Nothing;
+
+impl Object for Nothing {
+    fn part(&self, _: TypeId) -> Option<&dyn Any> {
+        None
+    }
+
+    fn part_mut(&mut self, _: TypeId) -> Option<&mut dyn Any> {
+        None
+    }
+}
+
+/// What a script's class has besides its descriptor, among whose extensions this is kept. It
+/// includes what the class inherits from other scripts.
+#[derive(Clone, Default)]
+pub struct Scripted {
+    pub(super) rust_ancestor: Option<&'static Class>,
+    /// One for each of [`State::values`].
+    pub slots: Vec<Slot>,
+    /// Defaults that replace an ancestor's.
+    pub(super) overrides: Vec<(&'static Property, Recipe)>,
+    pub methods: Vec<(Symbol, Code)>,
+}
+
+#[derive(Clone)]
+pub struct Slot {
+    pub name: Symbol,
+    pub(super) default: Recipe,
+}
+
+impl Scripted {
+    pub fn method(class: &Class, name: &str) -> Option<Code> {
+        let methods = &class.extension::<Self>()?.methods;
+        methods.iter().rfind(|(own, _)| spells(name, *own)).map(|&(_, code)| code)
+    }
+
+    pub(super) fn construct(&self) -> Box<dyn Object> {
+        let mut state = Box::new(State {
+            base: self
+                .rust_ancestor
+                .map_or_else(|| Box::new(Nothing) as _, |class| (class.construct)()),
+            values: self.slots.iter().map(|slot| slot.default.make()).collect(),
+        });
+        for (property, default) in &self.overrides {
+            (property.write)(&mut *state, default.make());
+        }
+        state
+    }
+}

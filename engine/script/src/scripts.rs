@@ -1,0 +1,192 @@
+//! A project's scripts, and the registry that they make.
+
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+use std::time::{Duration, SystemTime};
+
+use pyssel_scene::{Error, Library, Place, ProjectPath, Registry, Result, Symbol, refuse};
+use walkdir::{DirEntry, WalkDir};
+
+use crate::define::{Linker, Module, Origin};
+
+/// Every `.luau` file of a project, as classes and functions on top of those written in Rust.
+///
+/// A file that has an error leaves what it last defined in force.
+pub struct Scripts {
+    directory: PathBuf,
+    files: BTreeMap<ProjectPath, File>,
+    linker: Linker,
+    errors: BTreeMap<ProjectPath, Error>,
+}
+
+#[derive(Default)]
+struct File {
+    /// Its length and time when it was read, unless that was too soon after a write to trust them.
+    stamp: Option<(u64, SystemTime)>,
+    source: Option<Result<String>>,
+    /// What `source` compiled to.
+    newest: Option<Result<&'static Module>>,
+    in_force: Option<&'static Module>,
+}
+
+/// What stands for a file while a registry is put together. Each error takes it one step down.
+#[derive(Clone, Copy)]
+enum Standing {
+    Newest(&'static Module),
+    LastGood(&'static Module),
+    /// Its classes as they are, for when another file has taken away what they need.
+    Frozen(&'static Module),
+}
+
+impl Scripts {
+    pub fn load(directory: impl Into<PathBuf>, base: Registry) -> Self {
+        // Errors name files as the library's do.
+        let directory = Library::new(directory, Registry::default()).directory().to_owned();
+        let (files, errors) = Default::default();
+        let mut scripts = Self { directory, files, linker: Linker::new(base), errors };
+        scripts.scan();
+        scripts.link();
+        scripts
+    }
+
+    /// Looks through the project's folder, and compiles the files that are new or changed. Returns
+    /// whether any was, or is gone: then there is a new [`Self::registry`], and errors may differ.
+    pub fn reload(&mut self) -> bool {
+        let has_changed = self.scan();
+        if has_changed {
+            self.link();
+        }
+        has_changed
+    }
+
+    /// For [`Library::new`], [`Library::with_registry`] and [`pyssel_scene::Tree::redefine`].
+    pub fn registry(&self) -> Arc<Registry> {
+        self.linker.registry()
+    }
+
+    /// The first error of each file that has one.
+    pub fn errors(&self) -> &BTreeMap<ProjectPath, Error> {
+        &self.errors
+    }
+
+    pub fn files(&self) -> impl Iterator<Item = &ProjectPath> {
+        self.files.keys()
+    }
+
+    /// The file that defines a class, unless Rust does.
+    pub fn file_of(&self, class: Symbol) -> Option<&ProjectPath> {
+        self.linker.origin(class).map(|origin| &origin.module.path)
+    }
+
+    /// The line where a class is declared.
+    pub fn place_of(&self, class: Symbol) -> Option<Place> {
+        self.linker.origin(class).map(|Origin { module, line }| module.place(line))
+    }
+
+    fn scan(&mut self) -> bool {
+        let is_wanted = |entry: &DirEntry| {
+            let is_hidden = entry.file_name().as_encoded_bytes().starts_with(b".");
+            let is_cache =
+                || entry.file_type().is_dir() && entry.path().join("CACHEDIR.TAG").exists();
+            entry.depth() == 0 || !(is_hidden || is_cache())
+        };
+        let mut before = std::mem::take(&mut self.files);
+        let mut has_changed = false;
+        for entry in WalkDir::new(&self.directory).into_iter().filter_entry(is_wanted).flatten() {
+            let Some(path) = self.script_path(&entry) else { continue };
+            let mut file = before.remove(&path).unwrap_or_default();
+            if file.read(&entry) {
+                let compile =
+                    |source: Result<String>| Module::new(&self.directory, &path, &source?);
+                file.newest = file.source.clone().map(compile);
+                has_changed = true;
+            }
+            self.files.insert(path, file);
+        }
+        has_changed || !before.is_empty()
+    }
+
+    /// Links are not followed, and `.d.luau` files hold only types.
+    fn script_path(&self, entry: &DirEntry) -> Option<ProjectPath> {
+        let name = entry.file_name().to_str().filter(|_| entry.file_type().is_file())?;
+        name.strip_suffix(".luau").filter(|stem| !stem.ends_with(".d"))?;
+        ProjectPath::new(entry.path().strip_prefix(&self.directory).ok()?.to_str()?).ok()
+    }
+
+    fn link(&mut self) {
+        self.errors.clear();
+        let mut standings = Vec::new();
+        for (path, file) in &self.files {
+            match &file.newest {
+                Some(Ok(module)) => standings.push(Standing::Newest(module)),
+                failed => {
+                    self.errors
+                        .extend(failed.clone().and_then(Result::err).map(|e| (path.clone(), e)));
+                    standings.extend(file.in_force.map(Standing::LastGood));
+                }
+            }
+        }
+        // Those in force first, so that a newcomer is the one blamed for a name that is taken.
+        standings.sort_by_key(|standing| !self.is_in_force(standing.module()));
+        loop {
+            let is_frozen = |standing: &&Standing| matches!(standing, Standing::Frozen(_));
+            let frozen: Vec<_> = standings.iter().filter(is_frozen).map(Standing::module).collect();
+            let live: Vec<_> =
+                standings.iter().filter(|s| !is_frozen(s)).map(Standing::module).collect();
+            let Err(error) = self.linker.link(&live, &frozen) else { break };
+            let file = error.place().map(|place| &place.file);
+            let index = standings.iter().position(|standing| Some(&standing.module().file) == file);
+            let index = index.expect("a link's error is in one of its modules");
+            let path = &standings[index].module().path;
+            self.errors.entry(path.clone()).or_insert(error);
+            match (standings[index], self.files[path].in_force) {
+                (Standing::Newest(_), Some(good)) => standings[index] = Standing::LastGood(good),
+                (Standing::LastGood(good), _) => standings[index] = Standing::Frozen(good),
+                _ => _ = standings.remove(index),
+            }
+        }
+        for (path, file) in &mut self.files {
+            file.in_force =
+                standings.iter().map(Standing::module).find(|module| module.path == *path);
+        }
+    }
+
+    fn is_in_force(&self, module: &Module) -> bool {
+        self.files[&module.path].in_force.is_some_and(|good| std::ptr::eq(good, module))
+    }
+}
+
+impl Standing {
+    fn module(&self) -> &'static Module {
+        let (Self::Newest(module) | Self::LastGood(module) | Self::Frozen(module)) = *self;
+        module
+    }
+}
+
+impl File {
+    /// Returns whether the text has changed.
+    fn read(&mut self, entry: &DirEntry) -> bool {
+        // Some file systems keep times to two seconds.
+        const SETTLED: Duration = Duration::from_secs(3);
+        let stamp =
+            entry.metadata().ok().and_then(|data| Some((data.len(), data.modified().ok()?)));
+        if stamp.is_some() && stamp == self.stamp {
+            return false;
+        }
+        self.stamp = stamp.filter(|(_, time)| time.elapsed().is_ok_and(|age| age > SETTLED));
+        let source = read_source(entry.path(), stamp.map_or(0, |(length, _)| length));
+        let source = Some(source.map_err(|error| error.in_file(entry.path())));
+        std::mem::replace(&mut self.source, source) != self.source
+    }
+}
+
+fn read_source(file: &Path, length: u64) -> Result<String> {
+    const LONGEST: u64 = 4 << 20;
+    if length > LONGEST {
+        refuse!("a script is at most {} MiB long", LONGEST >> 20);
+    }
+    let text =
+        std::fs::read_to_string(file).map_err(|e| Error::new(format!("cannot read it: {e}")))?;
+    Ok(text.trim_start_matches('\u{feff}').into())
+}

@@ -1,0 +1,199 @@
+//! From the engine into scripts.
+
+use std::ffi::c_int;
+use std::rc::Rc;
+use std::sync::Arc;
+
+use mlua::{Function, MultiValue, RegistryKey, Value as Lua};
+use pyssel_scene::{
+    Class, InputEvent, Mode, NodeId, Object, Registry, Result, Tree, Type, Value, refuse,
+};
+use pyssel_scene_2d::Canvas;
+use smallvec::SmallVec;
+
+use super::Vm;
+use super::boundary::Returned;
+use super::convert::{Plain, lua_node};
+use super::errors::Explain;
+use crate::define::{Code, Module};
+use crate::names;
+
+pub fn notify(tree: &mut Tree, code: Code, id: NodeId) -> Result<()> {
+    Vm::of(tree).callback(tree, code, id, &[])
+}
+
+#[inline]
+pub fn step(tree: &mut Tree, code: Code, id: NodeId, delta: f64) -> Result<()> {
+    Vm::of(tree).callback(tree, code, id, &[Plain::Number(delta)])
+}
+
+pub fn listen(tree: &mut Tree, code: Code, id: NodeId, event: &InputEvent) -> Result<()> {
+    let vm = Vm::of(tree);
+    let outer = vm.event.replace(Some(*event));
+    let result = vm.callback(tree, code, id, &[Plain::Registered(vm.prelude().event.id())]);
+    vm.event.set(outer);
+    result
+}
+
+pub fn draw(tree: &mut Tree, code: Code, id: NodeId, canvas: &mut Canvas) -> Result<()> {
+    let vm = Vm::of(tree);
+    let outer = (vm.canvas.replace(Some(std::mem::take(canvas))), vm.is_drawing.replace(true));
+    let result = vm.callback(tree, code, id, &[Plain::Registered(vm.prelude().canvas.id())]);
+    *canvas = vm.canvas.replace(outer.0).unwrap_or_default();
+    vm.is_drawing.set(outer.1);
+    result
+}
+
+/// Calls a method or a named function, whose parameters after the node are `parameters`.
+#[inline]
+pub fn call(
+    tree: &mut Tree,
+    code: Code,
+    id: NodeId,
+    arguments: &[Value],
+    parameters: &[(&str, Type)],
+) -> Result<Value> {
+    let vm = Vm::of(tree);
+    let function = vm.function_number(Some(tree), code)?;
+    let type_at = |index| parameters.get(index).map_or(&Type::Any, |(_, own): &(_, _)| own);
+    let mut plain = SmallVec::<[Plain; 6]>::new();
+    plain.extend(
+        arguments.iter().enumerate().map_while(|(at, value)| Plain::of(value, type_at(at))),
+    );
+    let returned = if plain.len() == arguments.len() {
+        vm.run_in(tree, || vm.call_plain(function, id, &plain, true))
+    } else {
+        let given =
+            arguments.iter().enumerate().map(|(at, value)| vm.lua_value(value, type_at(at)));
+        let given =
+            std::iter::once(Ok(lua_node(id))).chain(given).collect::<Result<MultiValue>>()?;
+        let function = vm.function(code)?;
+        vm.run_in(tree, || function.call(given))
+            .map_or_else(|error| Returned::Thrown(Lua::Error(error.into())), Returned::Other)
+    };
+    match returned {
+        Returned::Plain(result) => Ok(result.to_value()),
+        Returned::Other(result) => vm.engine_value(&result, &Type::Any).map_err(|e| code.place(e)),
+        Returned::Thrown(thrown) => Err(code.place(vm.explain_thrown(&thrown))),
+    }
+}
+
+/// Runs an `init`, which has no tree and may be on any thread. Its `self` is a table of the state.
+pub fn init(
+    code: Code,
+    class: &Class,
+    registry: &Arc<Registry>,
+    object: &mut dyn Object,
+) -> Result<()> {
+    thread_local!(static VM: Rc<Vm> = Vm::new());
+    let vm = VM.with(Rc::clone);
+    vm.use_registry(registry);
+    let this = vm.lua.create_table().explain(&vm)?;
+    let mut before = Vec::new();
+    for property in class.state() {
+        let value = vm.lua_value(&property.get(object), &property.value_type)?;
+        this.raw_set(names::to_luau(property.name.name()), &value).explain(&vm)?;
+        before.push(value);
+    }
+    let function = vm.function(code)?;
+    vm.run(None, true, || function.call::<()>(&this)).explain(&vm)?;
+    for (property, before) in class.state().zip(before) {
+        let name = names::to_luau(property.name.name());
+        let value: Lua = this.raw_get(&*name).explain(&vm)?;
+        if value != before {
+            property.set(class.name, object, vm.engine_value(&value, &property.value_type)?)?;
+        }
+        this.raw_set(name, Lua::Nil).explain(&vm)?;
+    }
+    if let Some(Ok((unknown, _))) = this.pairs::<String, Lua>().next() {
+        refuse!("{} has no property or field {unknown}", class.name);
+    }
+    Ok(())
+}
+
+/// A script's closure that its tree keeps: a signal's handler, or a timer's or a tween's.
+pub struct Callback(RegistryKey);
+
+impl Callback {
+    pub fn new(vm: &Vm, function: Function) -> Result<Self> {
+        vm.lua.expire_registry_values();
+        vm.lua.create_registry_value(function).map(Self).explain(vm)
+    }
+
+    /// `types` are those of the arguments, as far as they are known.
+    pub fn call(&self, tree: &mut Tree, arguments: &[Value], types: &[(&str, Type)]) -> Result<()> {
+        let vm = Vm::of(tree);
+        let function: Function = vm.lua.registry_value(&self.0).explain(&vm)?;
+        let given = arguments.iter().zip(types).map(|(value, (_, own))| vm.lua_value(value, own));
+        let given = given.collect::<Result<MultiValue>>()?;
+        vm.run_in(tree, || function.call(given)).explain(&vm)
+    }
+}
+
+impl Vm {
+    /// A game's scripts take as long as they like. The editor's do not.
+    #[inline]
+    fn run_in<R>(&self, tree: &mut Tree, work: impl FnOnce() -> R) -> R {
+        let is_limited = tree.mode() == Mode::Edit;
+        self.run(Some(tree), is_limited, work)
+    }
+
+    #[inline]
+    fn callback(&self, tree: &mut Tree, code: Code, id: NodeId, arguments: &[Plain]) -> Result<()> {
+        let function = self.function_number(Some(tree), code)?;
+        match self.run_in(tree, || self.call_plain(function, id, arguments, false)) {
+            Returned::Thrown(thrown) => Err(code.place(self.explain_thrown(&thrown))),
+            _ => Ok(()),
+        }
+    }
+
+    pub(super) fn function(&self, code: Code) -> Result<Function> {
+        self.function_number(None, code)?;
+        let functions = self.functions.borrow();
+        let key = functions[code.number].as_ref().expect("it was just loaded");
+        self.lua.registry_value(key).explain(self)
+    }
+
+    /// The function's number in Luau's registry.
+    #[inline]
+    fn function_number(&self, tree: Option<&mut Tree>, code: Code) -> Result<c_int> {
+        let known = |vm: &Self| Some(vm.functions.borrow().get(code.number)?.as_ref()?.id());
+        if let Some(number) = known(self) {
+            return Ok(number);
+        }
+        self.load_module(tree, code.module)?;
+        Ok(known(self).expect("a module loads all its functions, or fails"))
+    }
+
+    #[cold]
+    fn load_module(&self, tree: Option<&mut Tree>, module: &'static Module) -> Result<()> {
+        self.unload_versions_before(module);
+        self.watch.forgive();
+        self.early_output.replace(Some(Vec::new()));
+        let loaded = module.run(self);
+        let printed = self.early_output.take().unwrap_or_default();
+        let print = |tree: &mut Tree| printed.into_iter().for_each(|text| tree.print(text));
+        match tree {
+            Some(tree) => print(tree),
+            None => _ = self.read(|tree| Ok(Some(tree).map(print))),
+        }
+        let keys = loaded?.into_iter().map(|function| self.lua.create_registry_value(function));
+        let keys = keys.collect::<mlua::Result<Vec<_>>>().explain(self)?;
+        let mut functions = self.functions.borrow_mut();
+        let length = functions.len().max(module.codes.end);
+        functions.resize_with(length, || None);
+        functions.splice(module.codes.clone(), keys.into_iter().map(Some));
+        self.modules.borrow_mut().push(module);
+        Ok(())
+    }
+
+    fn unload_versions_before(&self, new: &Module) {
+        let is_older =
+            |old: &mut &Module| old.file == new.file && old.codes.start < new.codes.start;
+        for old in self.modules.borrow_mut().extract_if(.., is_older) {
+            self.functions.borrow_mut()[old.codes.clone()].fill_with(|| None);
+            self.members.forget();
+        }
+        self.lua.expire_registry_values();
+    }
+}

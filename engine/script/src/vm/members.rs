@@ -1,0 +1,320 @@
+//! What `node.name` means. A name is looked up in the node's class once, and remembered.
+
+use std::any::Any;
+use std::cell::RefCell;
+use std::ffi::c_int;
+use std::rc::Rc;
+
+use mlua::{Function, LuaString, RegistryKey, Value as Lua};
+use pyssel_scene::{
+    Class, Declared, Error, Handle, NodeId, Property, Result, SignalInfo, Tree, Type, Typed, Value,
+    refuse,
+};
+use pyssel_scene_2d::Node2D;
+use rustc_hash::FxHashMap;
+use smallvec::SmallVec;
+
+use super::Vm;
+use super::convert::{Plain, as_typed};
+use super::errors::Explain;
+use crate::api::Call;
+use crate::define::{Scripted, State};
+use crate::names::spells;
+
+#[derive(Clone, Copy)]
+pub enum Member {
+    /// A script's property or field, with its index in the [`State`].
+    Slot(u32, &'static Property),
+    Property(&'static Property),
+    /// `x` or `y`: a part of a 2D node's position, at full precision.
+    Axis(u8),
+    Name,
+    /// With its number in Luau's registry.
+    Function(c_int),
+    Emit(c_int),
+    Signal(&'static SignalInfo),
+}
+
+/// A class's address and a string's.
+type Key = (usize, usize);
+
+#[derive(Default)]
+pub struct Members {
+    known: RefCell<FxHashMap<Key, Member>>,
+    /// The strings and functions that `known` refers to, which must not be collected.
+    held: RefCell<Vec<RegistryKey>>,
+}
+
+impl Members {
+    pub fn forget(&self) {
+        self.known.borrow_mut().clear();
+        self.held.borrow_mut().clear();
+    }
+
+    #[inline]
+    fn get(&self, class: &Class, name: usize) -> Option<Member> {
+        self.known.borrow().get(&(std::ptr::from_ref(class).addr(), name)).copied()
+    }
+}
+
+/// A signal may share its name with a method. Strings are aligned, so this is no other's address.
+#[inline]
+fn signal_key(name: usize) -> usize {
+    name + 1
+}
+
+/// The quick ways give up, having done nothing, at all that is unusual, errors included.
+impl Vm {
+    #[inline]
+    pub(super) fn known_member(&self, tree: &Tree, id: NodeId, name: usize) -> Option<Member> {
+        self.members.get(tree.entry(id).ok()?.class(), name)
+    }
+
+    #[inline]
+    pub(super) fn read_quickly(&self, tree: &Tree, id: NodeId, name: usize) -> Option<Plain> {
+        let entry = tree.entry(id).ok()?;
+        let value = match self.members.get(entry.class(), name)? {
+            Member::Slot(index, property) => {
+                let state = (entry.object() as &dyn Any).downcast_ref::<State>()?;
+                Plain::of(state.values.get(index as usize)?, &property.value_type)?
+            }
+            Member::Axis(axis) => {
+                Plain::Number(entry.object().cast::<Node2D>()?.position[usize::from(axis & 1)])
+            }
+            Member::Property(own) => Plain::of(&own.get(entry.object()), &own.value_type)?,
+            Member::Function(function) | Member::Emit(function) => Plain::Registered(function),
+            Member::Name | Member::Signal(_) => return None,
+        };
+        Some(if matches!(value, Plain::Node(held) if tree.is_freed(held)) {
+            Plain::Nil
+        } else {
+            value
+        })
+    }
+
+    #[inline]
+    pub(super) fn write_quickly(
+        &self,
+        tree: &mut Tree,
+        id: NodeId,
+        name: usize,
+        value: Plain,
+    ) -> Option<()> {
+        if self.is_drawing.get() || self.journal.borrow().is_some() {
+            return None;
+        }
+        let class = tree.entry(id).ok()?.class();
+        match (self.members.get(class, name)?, value) {
+            (Member::Axis(axis), Plain::Number(number)) if number.is_finite() => {
+                tree.object_mut(id).cast_mut::<Node2D>()?.position[usize::from(axis & 1)] = number;
+            }
+            (Member::Slot(index, property), _) => {
+                let value = conformed(value, &property.value_type)?;
+                let state = (tree.object_mut(id) as &mut dyn Any).downcast_mut::<State>()?;
+                *state.values.get_mut(index as usize)? = value;
+            }
+            (Member::Property(property), _) => {
+                let value = conformed(value, &property.value_type)?;
+                (property.write)(tree.object_mut(id), value)?;
+            }
+            _ => return None,
+        }
+        Some(())
+    }
+
+    #[inline]
+    pub(super) fn emit_quickly(
+        &self,
+        tree: &mut Tree,
+        id: NodeId,
+        signal: usize,
+        arguments: impl Iterator<Item = Option<Plain>>,
+    ) -> Option<()> {
+        let Member::Signal(info) = self.known_member(tree, id, signal_key(signal))? else {
+            return None;
+        };
+        if self.is_drawing.get() {
+            return None;
+        }
+        let mut values = SmallVec::<[Value; 4]>::new();
+        for argument in arguments {
+            values.push(argument?.to_value());
+        }
+        // It fails only before any handler has run.
+        tree.emit_described(id, info, &values).ok()
+    }
+}
+
+#[inline]
+fn conformed(value: Plain, value_type: &Type) -> Option<Value> {
+    match (value, value_type) {
+        (Plain::Number(number), Type::Double) => {
+            number.is_finite().then_some(Value::Double(number))
+        }
+        _ => {
+            let mut value = value.to_value();
+            value_type.conform(&mut value).then_some(value)
+        }
+    }
+}
+
+impl Vm {
+    pub(super) fn node_member(self: &Rc<Self>, id: NodeId, name: &LuaString) -> Result<Lua> {
+        let class = match self.read(|tree| Ok(tree.entry(id).map(|entry| entry.class())))? {
+            Ok(class) => class,
+            // Even a freed node can be asked whether it is freed.
+            Err(freed) => return self.node_function(name).map(Lua::Function).ok_or(freed),
+        };
+        let (value, value_type) = match self.member(class, name)? {
+            Member::Slot(_, property) | Member::Property(property) => {
+                let get = |tree: &mut Tree| Ok(tree.without_freed(property.get(tree[id].object())));
+                (self.read(get)?, &property.value_type)
+            }
+            Member::Axis(axis) => (self.position(id)?[axis.into()].to_value(), &Type::Any),
+            Member::Name => {
+                return self.read(|tree| {
+                    self.lua.create_string(tree[id].name()).map(Lua::String).explain(self)
+                });
+            }
+            _ => return self.function_member(class, name).map(Lua::Function),
+        };
+        self.lua_value(&value, value_type)
+    }
+
+    pub(super) fn set_node_member(
+        self: &Rc<Self>,
+        id: NodeId,
+        name: &LuaString,
+        value: &Lua,
+    ) -> Result<()> {
+        self.check_may_change()?;
+        let class = self.read(|tree| Ok(tree.entry(id)?.class()))?;
+        let (property, value) = match self.member(class, name)? {
+            Member::Slot(_, property) | Member::Property(property) => {
+                (property, self.value_for(property, value)?)
+            }
+            Member::Axis(axis) => {
+                let value = self.engine_value(value, &Type::Double)?;
+                let mut position = self.position(id)?;
+                let part = value.as_real().filter(|part| part.is_finite());
+                position[axis.into()] =
+                    part.ok_or_else(|| Type::Double.refusal(name.display(), &value))?;
+                (class.property("position".into()).expect("it is a 2D node"), position.to_value())
+            }
+            Member::Name => {
+                let Some(name) = value.as_string() else { refuse!("a node's name is a string") };
+                return self.change(|tree| tree.rename(id, &name.to_string_lossy()));
+            }
+            _ => refuse!("{} is a method, and cannot be set", name.display()),
+        };
+        self.read(|tree| {
+            let old = property.get(tree[id].object());
+            property.set(class.name, tree.object_mut(id), value)?;
+            self.note_set(Handle::Node(id), class, property, old, property.get(tree[id].object()));
+            Ok(())
+        })
+    }
+
+    pub(super) fn value_for(&self, property: &Property, value: &Lua) -> Result<Value> {
+        let value = self.engine_value(value, &property.value_type)?;
+        Ok(if self.journal.borrow().is_some() { as_typed(value) } else { value })
+    }
+
+    pub(super) fn note_set(
+        &self,
+        target: Handle,
+        class: &Class,
+        property: &Property,
+        old: Value,
+        new: Value,
+    ) {
+        if let Some(journal) = &mut *self.journal.borrow_mut()
+            && class.property(property.name).is_some()
+        {
+            journal.note(target, property.name, old, new);
+        }
+    }
+
+    pub fn signal(&self, class: &'static Class, name: &LuaString) -> Result<&'static SignalInfo> {
+        let key = signal_key(self.bytes(name).as_ptr().addr());
+        if let Some(Member::Signal(info)) = self.members.get(class, key) {
+            return Ok(info);
+        }
+        let text = name.to_string_lossy();
+        let bare = text.rsplit(':').next().unwrap_or_default();
+        let Some(info) = class.signals.iter().find(|signal| spells(bare, signal.name)) else {
+            refuse!("{} has no signal {text}", class.name);
+        };
+        self.remember(class, name, key, Member::Signal(info))?;
+        Ok(info)
+    }
+
+    fn member(self: &Rc<Self>, class: &'static Class, name: &LuaString) -> Result<Member> {
+        let key = self.bytes(name).as_ptr().addr();
+        if let Some(member) = self.members.get(class, key) {
+            return Ok(member);
+        }
+        let text = name.to_string_lossy();
+        let slots = class.extension::<Scripted>().map_or(&[][..], |scripted| &scripted.slots);
+        let member = match (class.state().find(|property| spells(&text, property.name)), &*text) {
+            (Some(property), _) => match slots.iter().position(|slot| slot.name == property.name) {
+                Some(index) => Member::Slot(index as u32, property),
+                None => Member::Property(property),
+            },
+            (None, "x" | "y") if class.is_a(Node2D::class().name) => {
+                Member::Axis((text == "y").into())
+            }
+            (None, "name") => Member::Name,
+            (None, _) => {
+                let function = self.function_member(class, name)?;
+                let is_emit =
+                    text == "emit" && Some(&function) == self.node_function(name).as_ref();
+                let number = self.hold(function)?;
+                if is_emit { Member::Emit(number) } else { Member::Function(number) }
+            }
+        };
+        self.remember(class, name, key, member)?;
+        Ok(member)
+    }
+
+    /// A script's own method is called directly, and so takes and gives any Luau values.
+    fn function_member(
+        self: &Rc<Self>,
+        class: &'static Class,
+        name: &LuaString,
+    ) -> Result<Function> {
+        let text = name.to_string_lossy();
+        if let Some(code) = Scripted::method(class, &text) {
+            return self.function(code);
+        }
+        if let Some(method) = class.methods.iter().rfind(|method| spells(&text, method.name)) {
+            return self
+                .native(move |vm, given| Call::new(vm, given).forward(method, 0))
+                .explain(self);
+        }
+        let unknown =
+            || Error::new(format!("{} has no property, field or method {text}", class.name));
+        self.node_function(name).ok_or_else(unknown)
+    }
+
+    fn node_function(&self, name: &LuaString) -> Option<Function> {
+        self.prelude().node_functions.raw_get(name).ok()
+    }
+
+    fn position(&self, id: NodeId) -> Result<pyssel_scene::DVec2> {
+        self.read(|tree| Ok(tree.get::<Node2D>(id).map(|node| node.position).unwrap_or_default()))
+    }
+
+    fn hold(&self, value: impl mlua::IntoLua) -> Result<c_int> {
+        let key = self.lua.create_registry_value(value).explain(self)?;
+        let number = key.id();
+        self.members.held.borrow_mut().push(key);
+        Ok(number)
+    }
+
+    fn remember(&self, class: &Class, name: &LuaString, key: usize, member: Member) -> Result<()> {
+        self.hold(name)?;
+        self.members.known.borrow_mut().insert((std::ptr::from_ref(class).addr(), key), member);
+        Ok(())
+    }
+}
