@@ -68,13 +68,17 @@ impl Resource {
         class: &'static Class,
         convert: impl FnOnce(&mut Box<dyn Object>),
     ) {
-        // Taken out, as comparing a value that leads back to this resource would wait on the lock.
-        let stand_in = (self.class().construct)();
-        let mut object = std::mem::replace(&mut *self.0.object.write(), stand_in);
+        let mut object = self.take_object();
         convert(&mut object);
         let mut locked = self.lock_to_change();
         *locked = object;
         *self.0.later_class.get_or_init(|| Mutex::new(class)).lock() = class;
+    }
+
+    /// For work that may come back to this resource through a ring, and would wait on its lock.
+    fn take_object(&self) -> Box<dyn Object> {
+        let stand_in = (self.class().construct)();
+        std::mem::replace(&mut *self.0.object.write(), stand_in)
     }
 
     /// The value of one of its class's properties or fields.
@@ -89,7 +93,10 @@ impl Resource {
     /// Runs its class's `init`, for a resource that a program has made and filled in.
     pub fn initialize(&self) -> Result<()> {
         let Some(init) = self.class().callbacks.init else { return Ok(()) };
-        init(&mut **self.lock_to_change())
+        let mut object = self.take_object();
+        let result = crate::Error::catch(|| init(&mut *object));
+        *self.lock_to_change() = object;
+        result
     }
 
     /// The class that a file names it by, which for a placeholder is not its own.

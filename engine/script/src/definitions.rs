@@ -51,17 +51,17 @@ impl Writer {
 
     fn builtin(&mut self, builtin: &Builtin, is_method: bool) {
         builtin.documentation.iter().for_each(|line| self.comment("\t", line));
-        let (generics, rest) = builtin.signature.split_once('(').unwrap_or_default();
+        let rest = &builtin.signature[1..];
         let (parameters, result) =
             rest.split_once("): ").unwrap_or_else(|| (&rest[..rest.len() - 1], "()"));
         let parameters = parameters.replace("...: ", "...");
-        // A property whose type is a function, as a declared method cannot be generic.
+
         let (this, end) = match (is_method, parameters.is_empty()) {
             (true, true) => ("self: any", ""),
             (true, false) => ("self: any, ", ""),
             (false, _) => ("", ","),
         };
-        self.line(format!("\t{}: {generics}({this}{parameters}) -> {result}{end}", builtin.name));
+        self.line(format!("\t{}: ({this}{parameters}) -> {result}{end}", builtin.name));
     }
 
     fn class(&mut self, class: &'static Class) {

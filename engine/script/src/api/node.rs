@@ -8,12 +8,12 @@ use crate::names;
 
 builtins! { NODE:
     /// Adds a last child, and returns it. If this node is in the tree, its `ready` runs now.
-    add_child "<T>(child: T): T" |call| call.change(|tree, id| {
+    add_child "(child: Node): any" |call| call.change(|tree, id| {
         let child = call.node(1)?;
         tree.add_child(id, child).map(|()| child)
     });
     /// Adds a part of this node: processed and drawn, but not counted as a child, and not saved.
-    add_internal_child "<T>(child: T, side: (\"front\" | \"back\")?): T" |call| call.change(|tree, id| {
+    add_internal_child "(child: Node, side: (\"front\" | \"back\")?): any" |call| call.change(|tree, id| {
         let side = match call.optional(2, Call::text)? {
             None | Some("front") => Internal::Front,
             Some("back") => Internal::Back,
@@ -86,6 +86,7 @@ builtins! { NODE:
     call "(name: string, ...: any): any" |call| call.read(|tree, id| {
         let name = names::to_lisp(call.text(1)?).as_str().into();
         let parameters = tree[id].class().method(name).map_or(&[][..], |method| &method.arguments);
+        call.vm.note_unknown_change();
         tree.call(id, name, &call.values(2, parameters)?)
     });
     /// Makes it a member of a group.

@@ -28,6 +28,15 @@ pub enum Resolved {
     Arguments(Arguments),
 }
 
+impl Resolved {
+    pub fn resources_made(&self) -> usize {
+        match self {
+            Self::State(_, default) | Self::Default(default) => default.resources_made(),
+            Self::Arguments(_) => 0,
+        }
+    }
+}
+
 pub fn build(
     module: &'static Module,
     declared: &'static ClassDeclaration,
@@ -82,6 +91,7 @@ pub fn build(
             }
         }
     }
+    scripted.resources_made += resolved.iter().map(Resolved::resources_made).sum::<usize>();
     let scripted = leak(scripted);
     class.extensions.push(scripted);
     &finished.get_or_init(|| (class, scripted)).0

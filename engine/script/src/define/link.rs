@@ -158,6 +158,11 @@ impl Pass<'_> {
             self.member(declared.name, parent, member).map_err(|e| e.at(module.place(member.line)))
         };
         let resolved = declared.members.iter().map(resolve).collect::<Result<Vec<_>>>()?;
+        // Defaults that hold defaults multiply.
+        const MOST_RESOURCES: usize = 1000;
+        if resolved.iter().map(Resolved::resources_made).sum::<usize>() > MOST_RESOURCES {
+            refuse!("its defaults make more than {MOST_RESOURCES} resources for each object");
+        }
         if let Some(built) = self.linker.built.get(&declared.name)
             && std::ptr::eq(built.declared, declared)
             && built.class.parent.map(std::ptr::from_ref) == parent.map(std::ptr::from_ref)

@@ -2,6 +2,8 @@
 
 use pyssel_scene::{Class, Color, DVec2, Handle, Resource, Symbol, Type, Value};
 
+use super::Scripted;
+
 #[derive(Clone)]
 pub enum Recipe {
     Value(Value),
@@ -10,6 +12,12 @@ pub enum Recipe {
 }
 
 impl Recipe {
+    pub fn resources_made(&self) -> usize {
+        let Self::Resource(class, properties) = self else { return 0 };
+        let own = class.extension::<Scripted>().map_or(0, |scripted| scripted.resources_made);
+        1 + own + properties.iter().map(|(_, recipe)| recipe.resources_made()).sum::<usize>()
+    }
+
     #[inline]
     pub fn make(&self) -> Value {
         match self {

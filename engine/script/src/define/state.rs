@@ -1,8 +1,9 @@
 //! The objects of scripts' classes.
 
 use std::any::{Any, TypeId};
+use std::cell::RefCell;
 
-use pyssel_scene::{Class, Object, Property, Symbol, Value};
+use pyssel_scene::{Class, Object, Property, Reference, Symbol, Value};
 
 use super::Code;
 use super::recipe::Recipe;
@@ -30,6 +31,25 @@ impl Object for State {
     }
 }
 
+/// A script can make a chain of resources of any length, so they are let go of in a loop.
+impl Drop for State {
+    fn drop(&mut self) {
+        thread_local!(static WAITING: RefCell<Option<Vec<Box<[Value]>>>> = const { RefCell::new(None) });
+        if !self.values.iter().any(|value| value.any_ref(&mut |held| !held.is_node())) {
+            return;
+        }
+        // It fails only as the thread ends, and the values then drop as any do.
+        _ = WAITING.try_with(|waiting| {
+            let is_outermost = waiting.borrow().is_none();
+            waiting.borrow_mut().get_or_insert_default().push(std::mem::take(&mut self.values));
+            if is_outermost {
+                std::iter::from_fn(|| waiting.borrow_mut().as_mut()?.pop()).for_each(drop);
+                waiting.take();
+            }
+        });
+    }
+}
+
 /// The base of a resource whose class has no Rust ancestor.
 struct Nothing;
 
@@ -53,6 +73,8 @@ pub struct Scripted {
     /// Defaults that replace an ancestor's.
     pub(super) overrides: Vec<(&'static Property, Recipe)>,
     pub methods: Vec<(Symbol, Code)>,
+    /// How many resources the making of an object makes.
+    pub(super) resources_made: usize,
 }
 
 #[derive(Clone)]

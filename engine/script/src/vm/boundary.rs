@@ -27,7 +27,7 @@ use pyssel_scene::{Error, NodeId, Result, Tree};
 
 use super::Vm;
 use super::convert::{Plain, node_of_pointer, pointer_of_node};
-use super::members::Member;
+use super::quick::Member;
 
 pub struct Boundary {
     state: *mut lua_State,
@@ -67,7 +67,7 @@ impl Boundary {
         self.tree.get().is_some()
     }
 
-    #[inline]
+    #[inline(always)]
     fn borrow<R>(&self, work: impl FnOnce(&mut Tree) -> Option<R>) -> Option<R> {
         let lent = Restore(&self.tree, self.tree.take());
         work(unsafe { lent.1?.as_mut() })
@@ -108,7 +108,7 @@ impl Vm {
     }
 
     /// Calls the function that has the number `function` in Luau's registry.
-    #[inline]
+    #[inline(always)]
     pub(super) fn call_plain(
         &self,
         function: c_int,

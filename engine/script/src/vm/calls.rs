@@ -132,13 +132,13 @@ impl Callback {
 
 impl Vm {
     /// A game's scripts take as long as they like. The editor's do not.
-    #[inline]
+    #[inline(always)]
     fn run_in<R>(&self, tree: &mut Tree, work: impl FnOnce() -> R) -> R {
         let is_limited = tree.mode() == Mode::Edit;
         self.run(Some(tree), is_limited, work)
     }
 
-    #[inline]
+    #[inline(always)]
     fn callback(&self, tree: &mut Tree, code: Code, id: NodeId, arguments: &[Plain]) -> Result<()> {
         let function = self.function_number(Some(tree), code)?;
         match self.run_in(tree, || self.call_plain(function, id, arguments, false)) {
@@ -155,7 +155,7 @@ impl Vm {
     }
 
     /// The function's number in Luau's registry.
-    #[inline]
+    #[inline(always)]
     fn function_number(&self, tree: Option<&mut Tree>, code: Code) -> Result<c_int> {
         let known = |vm: &Self| Some(vm.functions.borrow().get(code.number)?.as_ref()?.id());
         if let Some(number) = known(self) {
@@ -172,11 +172,12 @@ impl Vm {
         self.early_output.replace(Some(Vec::new()));
         let loaded = module.run(self);
         let printed = self.early_output.take().unwrap_or_default();
-        let print = |tree: &mut Tree| printed.into_iter().for_each(|text| tree.print(text));
-        match tree {
-            Some(tree) => print(tree),
-            None => _ = self.read(|tree| Ok(Some(tree).map(print))),
-        }
+        let print = |tree: &mut Tree| {
+            printed.into_iter().for_each(|text| tree.print(text));
+            Ok(())
+        };
+        // An `init` has no tree to tell.
+        _ = if let Some(tree) = tree { print(tree) } else { self.read(print) };
         let keys = loaded?.into_iter().map(|function| self.lua.create_registry_value(function));
         let keys = keys.collect::<mlua::Result<Vec<_>>>().explain(self)?;
         let mut functions = self.functions.borrow_mut();

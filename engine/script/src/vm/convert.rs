@@ -29,7 +29,7 @@ pub enum Plain {
 }
 
 impl Plain {
-    #[inline]
+    #[inline(always)]
     pub fn of(value: &Value, value_type: &Type) -> Option<Self> {
         Some(match *value {
             Value::Double(number) | Value::Single(number) => Self::Number(number),
@@ -47,7 +47,7 @@ impl Plain {
         })
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn to_value(self) -> Value {
         match self {
             Self::Nil | Self::Boolean(false) | Self::Registered(_) => Value::Nil,
@@ -168,7 +168,8 @@ impl Vm {
 
     pub fn color(&self, table: &Table) -> Option<Color> {
         table.metatable().filter(|own| *own == self.prelude().color)?;
-        let [r, g, b, a] = ["r", "g", "b", "a"].map(|part| table.raw_get(part).ok());
+        let [r, g, b, a] =
+            self.prelude().color_parts.each_ref().map(|part| table.raw_get(part).ok());
         Some(Color::rgba(r?, g?, b?, a?))
     }
 

@@ -1,162 +1,22 @@
 //! What `node.name` means. A name is looked up in the node's class once, and remembered.
 
-use std::any::Any;
-use std::cell::RefCell;
 use std::ffi::c_int;
 use std::rc::Rc;
 
-use mlua::{Function, LuaString, RegistryKey, Value as Lua};
+use mlua::{Function, LuaString, Value as Lua};
 use pyssel_scene::{
     Class, Declared, Error, Handle, NodeId, Property, Result, SignalInfo, Tree, Type, Typed, Value,
     refuse,
 };
 use pyssel_scene_2d::Node2D;
-use rustc_hash::FxHashMap;
-use smallvec::SmallVec;
 
 use super::Vm;
-use super::convert::{Plain, as_typed};
+use super::convert::as_typed;
 use super::errors::Explain;
+use super::quick::{Member, signal_key};
 use crate::api::Call;
-use crate::define::{Scripted, State};
+use crate::define::Scripted;
 use crate::names::spells;
-
-#[derive(Clone, Copy)]
-pub enum Member {
-    /// A script's property or field, with its index in the [`State`].
-    Slot(u32, &'static Property),
-    Property(&'static Property),
-    /// `x` or `y`: a part of a 2D node's position, at full precision.
-    Axis(u8),
-    Name,
-    /// With its number in Luau's registry.
-    Function(c_int),
-    Emit(c_int),
-    Signal(&'static SignalInfo),
-}
-
-/// A class's address and a string's.
-type Key = (usize, usize);
-
-#[derive(Default)]
-pub struct Members {
-    known: RefCell<FxHashMap<Key, Member>>,
-    /// The strings and functions that `known` refers to, which must not be collected.
-    held: RefCell<Vec<RegistryKey>>,
-}
-
-impl Members {
-    pub fn forget(&self) {
-        self.known.borrow_mut().clear();
-        self.held.borrow_mut().clear();
-    }
-
-    #[inline]
-    fn get(&self, class: &Class, name: usize) -> Option<Member> {
-        self.known.borrow().get(&(std::ptr::from_ref(class).addr(), name)).copied()
-    }
-}
-
-/// A signal may share its name with a method. Strings are aligned, so this is no other's address.
-#[inline]
-fn signal_key(name: usize) -> usize {
-    name + 1
-}
-
-/// The quick ways give up, having done nothing, at all that is unusual, errors included.
-impl Vm {
-    #[inline]
-    pub(super) fn known_member(&self, tree: &Tree, id: NodeId, name: usize) -> Option<Member> {
-        self.members.get(tree.entry(id).ok()?.class(), name)
-    }
-
-    #[inline]
-    pub(super) fn read_quickly(&self, tree: &Tree, id: NodeId, name: usize) -> Option<Plain> {
-        let entry = tree.entry(id).ok()?;
-        let value = match self.members.get(entry.class(), name)? {
-            Member::Slot(index, property) => {
-                let state = (entry.object() as &dyn Any).downcast_ref::<State>()?;
-                Plain::of(state.values.get(index as usize)?, &property.value_type)?
-            }
-            Member::Axis(axis) => {
-                Plain::Number(entry.object().cast::<Node2D>()?.position[usize::from(axis & 1)])
-            }
-            Member::Property(own) => Plain::of(&own.get(entry.object()), &own.value_type)?,
-            Member::Function(function) | Member::Emit(function) => Plain::Registered(function),
-            Member::Name | Member::Signal(_) => return None,
-        };
-        Some(if matches!(value, Plain::Node(held) if tree.is_freed(held)) {
-            Plain::Nil
-        } else {
-            value
-        })
-    }
-
-    #[inline]
-    pub(super) fn write_quickly(
-        &self,
-        tree: &mut Tree,
-        id: NodeId,
-        name: usize,
-        value: Plain,
-    ) -> Option<()> {
-        if self.is_drawing.get() || self.journal.borrow().is_some() {
-            return None;
-        }
-        let class = tree.entry(id).ok()?.class();
-        match (self.members.get(class, name)?, value) {
-            (Member::Axis(axis), Plain::Number(number)) if number.is_finite() => {
-                tree.object_mut(id).cast_mut::<Node2D>()?.position[usize::from(axis & 1)] = number;
-            }
-            (Member::Slot(index, property), _) => {
-                let value = conformed(value, &property.value_type)?;
-                let state = (tree.object_mut(id) as &mut dyn Any).downcast_mut::<State>()?;
-                *state.values.get_mut(index as usize)? = value;
-            }
-            (Member::Property(property), _) => {
-                let value = conformed(value, &property.value_type)?;
-                (property.write)(tree.object_mut(id), value)?;
-            }
-            _ => return None,
-        }
-        Some(())
-    }
-
-    #[inline]
-    pub(super) fn emit_quickly(
-        &self,
-        tree: &mut Tree,
-        id: NodeId,
-        signal: usize,
-        arguments: impl Iterator<Item = Option<Plain>>,
-    ) -> Option<()> {
-        let Member::Signal(info) = self.known_member(tree, id, signal_key(signal))? else {
-            return None;
-        };
-        if self.is_drawing.get() {
-            return None;
-        }
-        let mut values = SmallVec::<[Value; 4]>::new();
-        for argument in arguments {
-            values.push(argument?.to_value());
-        }
-        // It fails only before any handler has run.
-        tree.emit_described(id, info, &values).ok()
-    }
-}
-
-#[inline]
-fn conformed(value: Plain, value_type: &Type) -> Option<Value> {
-    match (value, value_type) {
-        (Plain::Number(number), Type::Double) => {
-            number.is_finite().then_some(Value::Double(number))
-        }
-        _ => {
-            let mut value = value.to_value();
-            value_type.conform(&mut value).then_some(value)
-        }
-    }
-}
 
 impl Vm {
     pub(super) fn node_member(self: &Rc<Self>, id: NodeId, name: &LuaString) -> Result<Lua> {
@@ -306,15 +166,12 @@ impl Vm {
     }
 
     fn hold(&self, value: impl mlua::IntoLua) -> Result<c_int> {
-        let key = self.lua.create_registry_value(value).explain(self)?;
-        let number = key.id();
-        self.members.held.borrow_mut().push(key);
-        Ok(number)
+        Ok(self.members.hold(self.lua.create_registry_value(value).explain(self)?))
     }
 
     fn remember(&self, class: &Class, name: &LuaString, key: usize, member: Member) -> Result<()> {
         self.hold(name)?;
-        self.members.known.borrow_mut().insert((std::ptr::from_ref(class).addr(), key), member);
+        self.members.insert(class, key, member);
         Ok(())
     }
 }

@@ -6,6 +6,7 @@ pub mod convert;
 pub mod errors;
 mod inherited;
 mod members;
+mod quick;
 mod resources;
 mod sandbox;
 mod watch;
@@ -22,7 +23,7 @@ use rustc_hash::FxHashMap;
 
 use self::boundary::Boundary;
 pub use self::calls::{Callback, call, draw, init, listen, notify, step};
-use self::members::Members;
+use self::quick::Members;
 use self::sandbox::Prelude;
 use self::watch::Watch;
 pub use self::watch::{Interrupter, TIME_LIMIT};
@@ -113,7 +114,7 @@ impl Vm {
     }
 
     /// Runs scripts that can reach `tree`, within the time limit if `is_limited`.
-    #[inline]
+    #[inline(always)]
     pub fn run<R>(&self, tree: Option<&mut Tree>, is_limited: bool, work: impl FnOnce() -> R) -> R {
         self.watch.time(is_limited, || self.boundary.lend(tree, work))
     }
@@ -126,10 +127,15 @@ impl Vm {
     /// For one that changes it, other than by setting a property.
     pub fn change<R>(&self, work: impl FnOnce(&mut Tree) -> Result<R>) -> Result<R> {
         self.check_may_change()?;
+        self.note_unknown_change();
+        self.read(work)
+    }
+
+    /// Tells a console line's journal of work that it cannot record.
+    pub fn note_unknown_change(&self) {
         if let Some(journal) = &mut *self.journal.borrow_mut() {
             journal.did_more = true;
         }
-        self.read(work)
     }
 
     /// Every class draws in the editor, whether or not it is a tool.

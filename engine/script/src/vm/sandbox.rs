@@ -5,7 +5,7 @@ use std::rc::Rc;
 use std::sync::LazyLock;
 
 use mlua::chunk::{ChunkMode, Compiler};
-use mlua::{Function, LightUserData, RegistryKey, Table, Value as Lua};
+use mlua::{Function, LightUserData, LuaString, RegistryKey, Table, Value as Lua};
 use pyssel_scene::{Error, Result};
 
 use super::convert::node_of_pointer;
@@ -20,6 +20,8 @@ const REMOVED: [&str; 8] =
 pub struct Prelude {
     /// The metatable of colours.
     pub color: Table,
+    /// Made once, as mlua leaves garbage each time that it is given a key as Rust's text.
+    pub color_parts: [LuaString; 4],
     new_environment: Function,
     loading: Table,
     /// Stand for whichever canvas and event a callback is given.
@@ -76,8 +78,10 @@ impl Vm {
         let new_environment: Function = given.raw_get("new_environment")?;
         let resources = self.lua.create_table()?;
         resources.set_metatable(Some(self.lua.create_table_from([("__mode", "v")])?))?;
+        let text = |text| self.lua.create_string(text);
         let prelude = Prelude {
             color: given.raw_get("color")?,
+            color_parts: [text("r")?, text("g")?, text("b")?, text("a")?],
             loading: given.raw_get("loading")?,
             canvas: self.lua.create_registry_value(self.library(api::CANVAS)?)?,
             event: self.lua.create_registry_value(self.library(api::EVENT)?)?,
@@ -152,12 +156,12 @@ impl Vm {
                 Ok(if tree.is_freed(id) { "a freed node".into() } else { tree.node_path(id) })
             })
         })?;
-        let metatable = self.lua.create_table_from([
-            ("__index", index),
-            ("__newindex", new_index),
-            ("__namecall", name_call),
-            ("__tostring", to_string),
-        ])?;
+        // Roomy, as Luau searches it at every use of a node, and keys that collide slow that.
+        let metatable = self.lua.create_table_with_capacity(0, 64)?;
+        metatable.raw_set("__index", index)?;
+        metatable.raw_set("__newindex", new_index)?;
+        metatable.raw_set("__namecall", name_call)?;
+        metatable.raw_set("__tostring", to_string)?;
         // Hidden, so that only Luau calls the functions in it.
         metatable.raw_set("__metatable", false)?;
         self.lua.set_type_metatable::<LightUserData>(Some(metatable));

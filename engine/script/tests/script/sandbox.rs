@@ -113,3 +113,30 @@ fn random_numbers_and_time_are_the_trees() {
     assert_ne!(run(1), run(2));
     assert!(run(1).starts_with("1 0.") && run(1).ends_with(" 5"));
 }
+
+#[test]
+fn rings_and_chains_of_resources_do_no_harm() {
+    let script = "local Link = class('test::link', Resource) Link.next = property('Link?')
+                  function Link:init() local _ = self.next and self.next.next end";
+    let scene = r#"(:scene :format 1 :resources ((1 :embedded (test::link :next (:resource 1))))
+                    :root (pyssel/scene:node :name "n"))"#;
+    let mut game =
+        Game::with(&[("main.luau", script), ("ring.scene", scene)], pyssel_scene_2d::registry());
+    assert_eq!(game.eval("tree.instantiate('ring.scene')"), "/n");
+
+    game.save(
+        "main.luau",
+        "local Link = class('test::link', Resource) Link.next = property('Link?')",
+    );
+    game.eval("chain = nil");
+    for _ in 0..10 {
+        assert_eq!(game.eval("for _ = 1, 2000 do chain = Link.new({ next = chain }) end"), "");
+    }
+}
+
+#[test]
+fn defaults_cannot_multiply_without_end() {
+    let source = "class('test::r0', Resource) for n = 1, 40 do
+        local R = class(`test::r{n}`, Resource) R.a = property(`R{n - 1}`) R.b = property(`R{n - 1}`) end";
+    assert!(refusal(source).contains("more than 1000 resources"));
+}

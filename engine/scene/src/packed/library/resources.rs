@@ -136,9 +136,7 @@ fn fill_resource(
             report(kind_of_refusal(resource.class(), *name, value), error, Some(*name));
         }
     }
-    if let Some(init) = resource.class().callbacks.init
-        && let Err(error) = Error::catch(|| init(&mut **resource.lock_to_change()))
-    {
+    if let Err(error) = resource.initialize() {
         report(WarningKind::Refused, error, None);
     }
 }
