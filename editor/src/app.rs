@@ -10,6 +10,7 @@ use pyssel_document::Workspace;
 use crate::commands::{Command, Keyboard};
 use crate::docks::{self, Dock, Docks};
 use crate::input_queue::InputQueue;
+use crate::launch::WINDOW_SIZE;
 use crate::screen::Screen;
 use crate::shell::{self, Closing, Shell};
 use crate::{FileDialogs, dialogs, theme};
@@ -54,10 +55,19 @@ impl Editor {
     fn follow_window(&mut self, context: &egui::Context) {
         if context.input(|input| input.viewport().close_requested()) && !self.shell.may_exit {
             context.send_viewport_cmd(egui::ViewportCommand::CancelClose);
+            self.docks.finish_typing(&mut self.shell);
             self.shell.close(Closing::Window);
         }
         if context.input(|input| input.events.contains(&egui::Event::WindowFocused(true))) {
-            self.shell.queue(Command::RefreshFiles);
+            self.shell.refresh_soon();
+        }
+        // On a small screen the window and its title bar would not fit.
+        let monitor =
+            context.input(|input| input.viewport().monitor_size).filter(|_| self.title.is_empty());
+        if monitor
+            .is_some_and(|monitor| monitor.x < WINDOW_SIZE.x || monitor.y < WINDOW_SIZE.y + 80.0)
+        {
+            context.send_viewport_cmd(egui::ViewportCommand::Maximized(true));
         }
         let (document, project) = (self.shell.workspace.active(), self.shell.workspace.project());
         let mark = if document.is_unsaved() { "*" } else { "" };
@@ -70,6 +80,7 @@ impl Editor {
 
     fn run_commands(&mut self) {
         for command in self.shell.take_queued() {
+            self.docks.finish_typing(&mut self.shell);
             match command {
                 Command::ResetLayout => self.layout = docks::default_layout(),
                 _ if self.docks.run(command, &mut self.shell) => {}
@@ -114,6 +125,8 @@ impl eframe::App for Editor {
         self.run_commands();
         self.shell.begin_frame();
         let shown = self.shell.shown_state();
+        let (notice, revision) =
+            (self.shell.notice.clone(), self.shell.workspace.active().revision());
 
         shell::menu_bar(ui, &mut self.shell);
         shell::status_bar(ui, &self.shell);
@@ -128,6 +141,10 @@ impl eframe::App for Editor {
         });
         dialogs::show(&context, &mut self.shell);
 
+        // What the status line said of the last command is not true of this edit.
+        if self.shell.workspace.active().revision() != revision && self.shell.notice == notice {
+            self.shell.notice = None;
+        }
         self.shell.end_frame();
         // Docks drawn early in the frame have yet to show what later ones changed.
         if self.shell.shown_state() != shown {

@@ -13,8 +13,11 @@ pub enum Command {
     QuickOpen,
     Save,
     SaveAs,
-    CloseScene,
+    Close,
     NextScene,
+    NewClass,
+    OpenOutside,
+    Find,
     NewProject,
     OpenProject,
     RefreshFiles,
@@ -79,8 +82,11 @@ impl Command {
             Self::QuickOpen => ("Quick Open…", Icon::Search, Some((CTRL, Key::P))),
             Self::Save => ("Save", Icon::Save, Some((CTRL, Key::S))),
             Self::SaveAs => ("Save As…", Icon::SaveAll, Some((CTRL_SHIFT, Key::S))),
-            Self::CloseScene => ("Close Scene", Icon::X, Some((CTRL, Key::W))),
+            Self::Close => ("Close", Icon::X, Some((CTRL, Key::W))),
             Self::NextScene => ("Next Scene", Icon::ArrowRight, Some((Modifiers::CTRL, Key::Tab))),
+            Self::NewClass => ("New Class…", Icon::Braces, None),
+            Self::OpenOutside => ("Open in Outside Editor", Icon::ExternalLink, None),
+            Self::Find => ("Find in Script", Icon::Search, Some((CTRL, Key::F))),
             Self::NewProject => ("New Project…", Icon::FolderPlus, None),
             Self::OpenProject => ("Open Project…", Icon::Folder, None),
             Self::RefreshFiles => ("Refresh Files", Icon::RefreshCw, None),
@@ -164,7 +170,7 @@ impl Command {
         use Command::*;
         match self {
             PlayProject | PlayScene | Pause | NextFrame | Stop | Save | Quit => true,
-            NewScene | OpenScene | QuickOpen | SaveAs => keyboard != Keyboard::Game,
+            NewScene | OpenScene | QuickOpen | SaveAs | Close | Find => keyboard != Keyboard::Game,
             _ => keyboard == Keyboard::Editor,
         }
     }

@@ -25,6 +25,7 @@ pub fn of_file(path: &ProjectPath, registry: &Registry) -> Badge {
     match registry.file_types().iter().find(|kind| kind.covers(path)) {
         _ if path.is_scene() => (Icon::Clapperboard, theme::FAMILY_2D),
         Some(kind) => of_class(kind.class),
+        None if path.has_extension("luau") => (Icon::FileCode, theme::FAMILY_GAME),
         None if path.has_extension("resource") => (Icon::Box, theme::FAMILY_RESOURCE),
         None if path.as_str() == Project::FILE_NAME => (Icon::Settings, theme::TEXT_WEAK),
         None => (Icon::File, theme::TEXT_WEAK),

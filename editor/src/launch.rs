@@ -11,6 +11,8 @@ use pyssel::{Error, Project, Registry};
 use crate::settings::{self, Settings};
 use crate::{Editor, FileDialogs, Template};
 
+pub const WINDOW_SIZE: egui::Vec2 = egui::vec2(1600.0, 900.0);
+
 pub fn open_editor(path: Option<PathBuf>, registry: Arc<Registry>) -> Result<()> {
     let path = path.map_or_else(last_project_or_sample, Ok)?;
     // Before any window, so that a wrong path is answered where it was typed.
@@ -49,7 +51,7 @@ fn window_options() -> eframe::NativeOptions {
     let viewport = egui::ViewportBuilder::default()
         .with_app_id("pyssel")
         .with_icon(icon)
-        .with_inner_size([1600.0, 900.0])
+        .with_inner_size(WINDOW_SIZE)
         .with_min_inner_size([900.0, 540.0]);
     let mut options = eframe::NativeOptions { viewport, dithering: false, ..Default::default() };
     let device_descriptor = Arc::new(Gpu::device_descriptor);

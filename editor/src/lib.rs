@@ -7,7 +7,7 @@
 //! # #[class(name = "game::player")]
 //! # struct Player;
 //! fn main() -> std::process::ExitCode {
-//!     pyssel_editor::main(pyssel_editor::registry().with_class::<Player>())
+//!     pyssel_editor::main(pyssel::registry().with_class::<Player>())
 //! }
 //! ```
 
@@ -19,22 +19,19 @@ mod docks;
 mod icons;
 mod input_queue;
 mod launch;
-mod meadow;
+
 mod play;
 mod screen;
 mod settings;
 mod shell;
+mod tabs;
 mod templates;
 mod theme;
 mod viewport;
+mod watcher;
 mod widgets;
 
 pub use app::{Editor, Start};
 pub use cli::main;
 pub use dialogs::FileDialogs;
 pub use templates::Template;
-
-/// The engine's classes, and those of the sample project.
-pub fn registry() -> pyssel::Registry {
-    meadow::register(pyssel::registry())
-}

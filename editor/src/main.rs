@@ -1,3 +1,3 @@
 fn main() -> std::process::ExitCode {
-    pyssel_editor::main(pyssel_editor::registry())
+    pyssel_editor::main(pyssel::registry())
 }

@@ -14,6 +14,10 @@ pub enum Template {
     Empty,
     /// A small level to walk around in.
     Meadow,
+    /// A square that walks: input, drawing and a signal.
+    Walk,
+    /// Two enemies that share a resource.
+    Arena,
 }
 
 impl Template {

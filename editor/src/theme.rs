@@ -25,6 +25,10 @@ pub const SELECTED: Color32 = Color32::from_rgb(0x2c, 0x47, 0x74);
 pub const GOOD: Color32 = Color32::from_rgb(0x74, 0xd6, 0x8e);
 pub const WARNING: Color32 = Color32::from_rgb(0xf2, 0xc2, 0x5b);
 pub const ERROR: Color32 = Color32::from_rgb(0xff, 0x7d, 0x78);
+pub const ERROR_GROUND: Color32 = Color32::from_rgb(0x3d, 0x26, 0x2a);
+/// Behind what a search has found.
+pub const FOUND: Color32 = Color32::from_rgb(0x48, 0x3f, 0x24);
+pub const FOUND_CURRENT: Color32 = Color32::from_rgb(0x8a, 0x62, 0x14);
 
 pub const AXIS_X: Color32 = Color32::from_rgb(0xf2, 0x6b, 0x74);
 pub const AXIS_Y: Color32 = Color32::from_rgb(0x8f, 0xd6, 0x5c);
@@ -99,6 +103,8 @@ fn style(style: &mut egui::Style) {
     spacing.button_padding = vec2(8.0, 3.0);
     spacing.interact_size = vec2(ROW_HEIGHT, ROW_HEIGHT - 2.0);
     spacing.window_margin = Margin::same(14);
+    // The colour picker is as wide as a slider.
+    spacing.slider_width = 240.0;
     spacing.icon_width = 16.0;
     spacing.tooltip_width = 340.0;
     spacing.scroll = egui::style::ScrollStyle {

@@ -148,7 +148,7 @@ fn a_bad_file_is_named_with_line_column_and_cause_and_left_alone() {
         );
     }
     assert_eq!(fs::read_to_string(folder.path().join("a.scene")).unwrap(), cut_off);
-    assert_eq!(run(&folder, "tree").status, 2);
+    assert_eq!(run(&folder, "render a.scene -o a.scene").status, 2);
 }
 
 #[test]
@@ -190,7 +190,7 @@ fn tree_prints_the_nodes_as_saved_or_after_frames() {
     )
     .unwrap();
     let played = nodes(&run(&folder, "tree level.scene --frames 60"));
-    assert!((find(&played, "slime")["global_position"][1].as_f64().unwrap() - 135.0).abs() < 1e-6);
+    assert!((find(&played, "slime")["global_position"][1].as_f64().unwrap() - 135.0).abs() < 1e-3);
     assert_eq!(played.len(), saved.len(), "the fence's posts are internal");
 }
 

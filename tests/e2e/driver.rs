@@ -121,6 +121,13 @@ impl Driver {
         self.click_at(self.widget(name).rect().center(), PLAIN);
     }
 
+    /// Clicks the start of the highest label that holds `text`.
+    pub fn click_text(&mut self, text: &str) {
+        let labels = self.harness.query_all_by_label_contains(text).map(|label| label.rect());
+        let highest = labels.min_by(|a, b| a.top().total_cmp(&b.top())).unwrap();
+        self.click_at(highest.left_center() + egui::vec2(8.0, 0.0), PLAIN);
+    }
+
     pub fn select(&mut self, name: &str) {
         self.click_at(self.row(name).center(), PLAIN);
     }

@@ -137,3 +137,49 @@ fn nodes_of_unknown_classes_can_be_edited_and_are_written_back_whole() {
         crate::command_line::ARENA.replace("160.0d0", "170.0d0")
     );
 }
+
+#[test]
+fn a_reload_is_an_undo_step_and_a_scene_whose_file_has_gone_is_unsaved() {
+    let mut editor = edited();
+    editor.key(CTRL, Key::S);
+    let ours = editor.read("level.scene");
+    pyssel::file::replace_file(&editor.file("level.scene"), &ours.replace("a-2", "theirs"))
+        .unwrap();
+    editor.wait_for_text("Reloaded level.scene");
+    assert!(!editor.document().is_unsaved());
+    editor.key(CTRL, Key::Z);
+    assert_eq!((editor.document().text(), editor.document().is_unsaved()), (ours, true));
+    editor.key(CTRL_SHIFT, Key::Z);
+
+    fs::remove_file(editor.file("level.scene")).unwrap();
+    editor.wait_until("it is unsaved", |editor| editor.document().is_unsaved());
+    editor.key(CTRL, Key::S);
+    assert!(editor.read("level.scene").contains("theirs"));
+}
+
+#[test]
+fn a_name_that_is_being_typed_is_saved() {
+    let mut editor = edited();
+    editor.key(PLAIN, Key::F2);
+    editor.type_text("half");
+    editor.key(CTRL, Key::S);
+    assert!(editor.read("level.scene").contains("\"half\""));
+}
+
+#[test]
+fn scenes_that_instance_each_other_open_to_be_mended() {
+    let folder = project(Template::Empty);
+    for (own, other) in [("level", "room"), ("room", "level")] {
+        let text = format!(
+            r#"(:scene :format 1 :resources ((1 :file "{other}.scene")) :root ((test::block) :children ((:instance 1))))"#
+        );
+        fs::write(folder.path().join(format!("{own}.scene")), text).unwrap();
+    }
+    let mut editor = Driver::open(folder);
+    assert!(editor.shows("level.scene → room.scene → level.scene"));
+    editor.select("room");
+    editor.key(PLAIN, Key::Delete);
+    editor.key(CTRL, Key::P);
+    editor.type_and_enter("room");
+    assert!(!editor.tree()[editor.node("level")].is_placeholder());
+}

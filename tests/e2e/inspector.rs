@@ -122,7 +122,7 @@ fn a_lists_items_are_edited_reordered_and_removed() {
 fn an_instance_reverts_to_its_source_scene_as_that_is_now() {
     let mut editor = Driver::meadow();
     editor.key(CTRL, Key::P);
-    editor.type_and_enter("gem");
+    editor.type_and_enter("gem.scene");
     editor.select("gem");
     editor.fill("Worth", "3");
     editor.key(CTRL, Key::P);
@@ -148,4 +148,37 @@ fn what_no_class_takes_is_shown_and_kept_until_it_is_removed() {
     editor.click("Remove Colour");
     editor.click("Revert Count");
     editor.assert_saves(r#"(test::gadget :name "g" :armed t)"#);
+}
+
+#[test]
+fn a_number_field_takes_a_sum_and_nothing_of_text_that_is_none() {
+    let mut editor = gadget();
+    editor.fill("Count", "100+16*3");
+    assert_eq!(editor.value_of("Count"), "148");
+    editor.click("Count");
+    editor.type_text("7");
+    editor.type_and_enter("x");
+    assert_eq!(editor.value_of("Count"), "148");
+}
+
+#[test]
+fn escape_leaves_a_text_field_with_what_was_typed() {
+    let mut editor = gadget();
+    editor.click("Notes");
+    editor.type_text("a long paragraph");
+    editor.key(PLAIN, Key::Escape);
+    editor.assert_saves("a long paragraph");
+}
+
+#[test]
+fn a_shared_resource_says_so_and_can_be_made_unique() {
+    let mut editor = Driver::meadow();
+    editor.select("shy-slime");
+    editor.key(CTRL, Key::D);
+    editor.click("Temper");
+    editor.click("Make Unique");
+    editor.fill("Temper Speed", "99");
+    editor.assert_saves("(8 :embedded (meadow::temper :mood :shy :speed 55.0d0))");
+    editor.assert_saves("(11 :embedded (meadow::temper :mood :shy :speed 99.0d0))");
+    assert!(!editor.has("Make Unique"));
 }

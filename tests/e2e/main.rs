@@ -7,6 +7,7 @@ mod inspector;
 mod playing;
 mod real_window;
 mod scene_dock;
+mod scripts;
 mod story;
 mod test_classes;
 mod viewport;

@@ -99,7 +99,7 @@ fn a_scene_is_instanced_from_the_picker_and_never_in_itself() {
     editor.assert_saves(r#"(:instance 9 :name "gem"))"#);
 
     editor.key(CTRL, Key::P);
-    editor.type_and_enter("gem");
+    editor.type_and_enter("gem.scene");
     editor.key(CTRL_SHIFT, Key::A);
     editor.type_and_enter("level");
     assert!(editor.shows("actors/gem.scene → level.scene → actors/gem.scene"));

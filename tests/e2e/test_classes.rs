@@ -5,7 +5,7 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use pyssel::*;
 
 pub fn registry() -> Registry {
-    pyssel_editor::registry()
+    pyssel::registry()
         .with_class::<Gadget>()
         .with_class::<Stats>()
         .with_class::<Block>()

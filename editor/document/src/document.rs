@@ -12,8 +12,15 @@ use crate::history::{History, Step};
 use crate::saving::Fingerprint;
 use crate::{Holder, Mirror, Selection};
 
+/// Names an open scene or script.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
 pub struct DocumentId(u64);
+
+impl DocumentId {
+    pub(crate) fn new() -> Self {
+        Self(next_number())
+    }
+}
 
 /// An open transaction, such as a drag. It ends by `commit` or `abort`, or when another begins.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -25,6 +32,8 @@ pub struct Document {
     pub(crate) path: Option<ProjectPath>,
     /// Of the file as it was last read or written here.
     pub(crate) on_disk: Option<Fingerprint>,
+    /// Its file has been deleted or moved, so this may be the only copy.
+    pub(crate) file_is_gone: bool,
     /// Shared with running games and with other scenes' instances, and copied at the next edit.
     pub(crate) records: Arc<Records>,
     pub(crate) mirror: Mirror,
@@ -62,14 +71,14 @@ impl Document {
         library: &Library,
         project: &Project,
         path: Option<ProjectPath>,
-        mut records: Records,
+        records: Records,
     ) -> Result<Self> {
         let mirror = Mirror::build(library, project, &records, path.as_ref(), true)?;
-        records.standardize(library.registry(), |id| mirror.known_class(id));
-        Ok(Self {
-            id: DocumentId(next_number()),
+        let mut document = Self {
+            id: DocumentId::new(),
             path,
             on_disk: None,
+            file_is_gone: false,
             records: Arc::new(records),
             mirror,
             history: History::default(),
@@ -77,7 +86,15 @@ impl Document {
             open: None,
             revision: 0,
             outline_revision: 0,
-        })
+        };
+        document.standardize();
+        Ok(document)
+    }
+
+    /// Puts records that have just been read in the order and the forms that a save writes.
+    pub(crate) fn standardize(&mut self) {
+        let registry = self.mirror.tree().library().registry();
+        Arc::make_mut(&mut self.records).standardize(registry, |id| self.mirror.known_class(id));
     }
 
     pub fn id(&self) -> DocumentId {
@@ -105,27 +122,27 @@ impl Document {
         self.mirror.tree_mut()
     }
 
-    /// Moves on at every change to the records or to what they instance.
+    /// Moves on at every change to the records.
     pub fn revision(&self) -> u64 {
         self.revision
     }
 
-    /// Moves on when nodes are added, removed or moved.
+    /// Moves on when nodes are added, removed or moved, and when the live tree is made anew.
     pub fn outline_revision(&self) -> u64 {
         self.outline_revision
     }
 
     pub fn is_unsaved(&self) -> bool {
-        !self.history.is_at_saved()
+        self.file_is_gone
+            || !self.history.is_at_saved()
             || self.open.as_ref().is_some_and(|open| !open.step.edits.is_empty())
     }
 
     /// Makes the live tree anew, after the files that the scene uses have changed.
-    pub(crate) fn rebuild(&mut self, library: &Library, project: &Project) -> Result<()> {
+    pub(crate) fn rebuild(&mut self, library: &Library, project: &Project) {
         self.finish_gesture();
-        self.mirror = Mirror::build(library, project, &self.records, self.path.as_ref(), false)?;
+        self.mirror.rebuild(library, project, &self.records, self.path.as_ref());
         self.outline_revision += 1;
-        Ok(())
     }
 
     /// Starts an undo step that operations add to until it ends.
@@ -166,7 +183,7 @@ impl Document {
     }
 
     /// Runs an operation as one undo step, which is whole or not at all.
-    pub(crate) fn transact<T>(
+    pub fn transact<T>(
         &mut self,
         label: &str,
         operation: impl FnOnce(&mut Self) -> Result<T>,
@@ -241,7 +258,7 @@ impl Document {
         let inverse = edit.apply(Arc::make_mut(&mut self.records));
         self.mirror.patch(&self.records, &inverse, self.path.as_ref());
         self.revision += 1;
-        self.outline_revision += u64::from(matches!(inverse, Edit::Place(..)));
+        self.outline_revision += u64::from(matches!(inverse, Edit::Place(..) | Edit::All(_)));
         inverse
     }
 }

@@ -2,7 +2,9 @@
 
 use std::mem::replace;
 
-use pyssel_scene::{ConnectionRecord, Fields, Name, RecordId, Records, ResourceRecord, Stored};
+use pyssel_scene::{
+    ConnectionRecord, Fields, Name, RecordId, Records, ResourceRecord, Stored, Symbol,
+};
 
 /// What has properties.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
@@ -25,15 +27,18 @@ impl Holder {
 }
 
 /// Swaps one part of the records for another, so that its inverse is an edit of the same kind.
-#[derive(Debug, Clone, PartialEq)]
+#[derive(Debug, Clone)]
 pub(crate) enum Edit {
     Fields(RecordId, Fields<Stored>),
     Meta(RecordId, Fields<Stored>),
+    Groups(RecordId, Vec<Symbol>),
     Name(RecordId, Name),
     /// A record's parent and its index there, or `None` to take it out of the scene.
     Place(RecordId, Option<(RecordId, usize)>),
     Resource(u32, Option<ResourceRecord>),
     Connections(Vec<ConnectionRecord>),
+    /// The whole scene, as when its file is read again. No record id means the same after it.
+    All(Box<Records>),
 }
 
 impl Edit {
@@ -42,6 +47,7 @@ impl Edit {
         match self {
             Self::Fields(id, fields) => Self::Fields(id, replace(&mut records[id].fields, fields)),
             Self::Meta(id, meta) => Self::Meta(id, replace(records[id].meta_mut(), meta)),
+            Self::Groups(id, groups) => Self::Groups(id, replace(records[id].groups_mut(), groups)),
             Self::Name(id, name) => Self::Name(id, replace(&mut records[id].name, name)),
             Self::Place(id, place) => {
                 let old_parent = replace(&mut records[id].parent, place.map(|(parent, _)| parent));
@@ -61,6 +67,7 @@ impl Edit {
             Self::Resource(number, None) => {
                 Self::Resource(number, records.resources.remove(&number))
             }
+            Self::All(new) => Self::All(Box::new(replace(records, *new))),
             Self::Connections(new) => Self::Connections(replace(&mut records.connections, new)),
         }
     }
@@ -79,12 +86,14 @@ impl Edit {
         match self {
             Self::Fields(id, fields) => records[*id].fields == *fields,
             Self::Meta(id, meta) => records[*id].meta() == &**meta,
+            Self::Groups(id, groups) => records[*id].groups() == groups,
             Self::Name(id, name) => records[*id].name == *name,
             Self::Place(id, None) => records[*id].parent.is_none(),
             Self::Place(id, Some((parent, index))) => {
                 records[*parent].children.get(*index) == Some(id)
             }
             Self::Resource(number, record) => records.resources.get(number) == record.as_ref(),
+            Self::All(_) => false,
             Self::Connections(connections) => records.connections == *connections,
         }
     }

@@ -1,13 +1,11 @@
 use std::path::Path;
-use std::sync::Arc;
 
 use pyssel_scene::file::{self, FileKind};
-use pyssel_scene::{Library, Linked, Project, Registry, Result, Strictness, Tree, TreeOptions};
+use pyssel_scene::{Library, Linked, Result, Strictness, Tree, TreeOptions};
 
 /// A scene or resource file's text in the standard layout, with nothing lost.
-pub fn formatted(text: &str, path: &Path, registry: &Arc<Registry>) -> Result<String> {
+pub fn formatted(text: &str, path: &Path, library: &Library) -> Result<String> {
     let mut records = file::read_records(text, path)?;
-    let library = Library::new(Project::containing(path)?.directory, registry.clone());
     // Only an instance's nodes can tell the order of the properties that are changed in them.
     // These never enter the tree, so none of their callbacks runs.
     let (mut tree, mut made) = (Tree::new(library.clone(), TreeOptions::default()), Vec::new());
@@ -21,7 +19,7 @@ pub fn formatted(text: &str, path: &Path, registry: &Arc<Registry>) -> Result<St
         )?;
         tree.builder(Strictness::Editor).branch(&records, &linked, records.root(), &mut made)?;
     }
-    records.standardize(registry, |id| {
+    records.standardize(library.registry(), |id| {
         let entry = &tree[(*made.get(id.index())?)?];
         (!entry.is_placeholder()).then(|| entry.class())
     });

@@ -1,6 +1,8 @@
 //! What the inspector shows: authored values beside their defaults.
 
-use pyssel_scene::{Class, Handle, Property, Resource, Result, Stored, Symbol, Value};
+use pyssel_scene::{
+    Class, Handle, Property, RecordId, RecordKind, Resource, Result, Stored, Symbol, Value,
+};
 
 use crate::operations::no_node;
 use crate::{Document, Holder};
@@ -51,6 +53,34 @@ impl Document {
         })
     }
 
+    /// Why some of what the scene keeps for a node has no effect, if any of it has none.
+    pub fn problem_of(&self, id: RecordId) -> Option<String> {
+        let record = &self.records[id];
+        let Some(node) = self.mirror.node(id) else {
+            return Some("It is under a node that is not there.".into());
+        };
+        let Some(class) = self.mirror.known_class(id) else {
+            return Some(match record.kind {
+                RecordKind::Instance(_) => {
+                    "Its scene cannot be loaded, or leads back to this one.".into()
+                }
+                _ => format!("There is no class {}.", self.mirror.tree()[node].class_name()),
+            });
+        };
+        let of_fields =
+            record.fields.iter().find_map(|(name, stored)| match class.property(*name) {
+                Some(property) => self.usable(class, property, stored).err(),
+                None => Some(format!("{} has no property {name}.", class.name)),
+            });
+        let orphan = || record.changes().iter().find(|&&change| self.mirror.node(change).is_none());
+        of_fields.or_else(|| {
+            Some(format!(
+                "It changes \"{}\", which its scene no longer has.",
+                self.records[*orphan()?].name
+            ))
+        })
+    }
+
     /// How to edit a resource in place, if this scene embeds it.
     pub fn holder_of(&self, resource: &Resource) -> Option<Holder> {
         let (number, _) = self.mirror.linked.resources.iter().find(|(_, own)| *own == resource)?;
@@ -94,13 +124,17 @@ impl Document {
             let path = self.records.link_path(self.records.root(), link);
             return Err(format!("There is no node \"{path}\"."));
         }
-        if let Value::Ref(Handle::Resource(resource)) = &value
-            && resource.is_placeholder()
-        {
-            return Err(match resource.path() {
-                Some(path) => format!("{path} cannot be loaded."),
-                None => format!("There is no resource class {}.", resource.class_name()),
-            });
+        if let Value::Ref(Handle::Resource(resource)) = &value {
+            let library = self.mirror.tree().library();
+            match resource.path() {
+                Some(path) if library.load_resource(path.as_str()).is_err() => {
+                    return Err(format!("{path} cannot be loaded."));
+                }
+                _ if resource.is_placeholder() => {
+                    return Err(format!("There is no resource class {}.", resource.class_name()));
+                }
+                _ => {}
+            }
         }
         property.conform(class.name, &mut value).map_err(|error| error.to_string())?;
         Ok(value)

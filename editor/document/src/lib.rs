@@ -18,6 +18,7 @@ mod inspection;
 mod mirror;
 mod operations;
 mod saving;
+mod script_file;
 mod selection;
 mod workspace;
 
@@ -27,6 +28,7 @@ pub use files::ProjectFiles;
 pub use format::formatted;
 pub use inspection::{Inspection, PropertyState};
 pub use mirror::Mirror;
-pub use operations::Destination;
+pub use operations::{Destination, tidy};
+pub use script_file::ScriptFile;
 pub use selection::Selection;
-pub use workspace::{PlaySetup, Workspace};
+pub use workspace::{PlaySetup, Refreshed, Workspace, evaluate_and_print};

@@ -4,10 +4,11 @@ use std::cell::RefCell;
 use std::rc::Rc;
 
 use pyssel_scene::{
-    Class, ConnectionRecord, Fields, Library, Linked, Message, Mode, NodeId, NodeLink, Persist,
-    Project, ProjectPath, RecordId, RecordKind, Records, Resource, ResourceRecord, Result, Stored,
-    Strictness, Symbol, Tree, TreeOptions, Value, WarningKind,
+    Class, ConnectionRecord, Error, Fields, Library, Linked, Message, Mode, NodeId, NodeLink,
+    Persist, Project, ProjectPath, RecordId, RecordKind, Records, Resource, ResourceRecord, Result,
+    Stored, Strictness, Symbol, Tree, TreeOptions, Value, Warning, WarningKind,
 };
+use pyssel_scene_2d::Tree2D;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::edit::Edit;
@@ -15,6 +16,8 @@ use crate::edit::Edit;
 /// Shows the records, and is never read back into them: what a tool class computes is not saved.
 pub struct Mirror {
     tree: Tree,
+    project: Project,
+
     pub(crate) linked: Linked,
     /// By the record's index. An entry may name a node that has been freed.
     nodes: Vec<Option<NodeId>>,
@@ -22,6 +25,8 @@ pub struct Mirror {
     defaults: FxHashMap<RecordId, Rc<[Value]>>,
     /// Newly made nodes that refer to others, which the same step may have yet to make.
     unsettled: Vec<RecordId>,
+    /// What was wrong with the scene when this was built.
+    problems: Vec<Warning>,
     messages: Rc<RefCell<Vec<Message>>>,
 }
 
@@ -42,6 +47,8 @@ impl Mirror {
         let linked = Linked::new(path.map(|path| library.file(path)), as_read);
         let mut mirror = Self {
             tree,
+            project: project.clone(),
+            problems: Vec::new(),
             linked,
             nodes: Vec::new(),
             defaults: FxHashMap::default(),
@@ -49,9 +56,36 @@ impl Mirror {
             messages,
         };
         let (root, warnings) = mirror.make_branch(records, records.root(), path)?;
-        mirror.messages.borrow_mut().extend(warnings.into_iter().map(Message::Warning));
+        mirror.pass_on(warnings.iter().cloned().map(Message::Warning).collect());
+        mirror.problems = warnings;
         mirror.tree.start_scene(root)?;
         Ok(mirror)
+    }
+
+    /// Becomes a new mirror of `records`, and tells only of the problems that are new.
+    pub(crate) fn rebuild(
+        &mut self,
+        library: &Library,
+        project: &Project,
+        records: &Records,
+        path: Option<&ProjectPath>,
+    ) {
+        let new = match Self::build(library, project, records, path, false) {
+            Ok(new) => new,
+            Err(error) => {
+                // An empty picture, rather than one of other records.
+                self.nodes.clear();
+                _ = self.tree.unload_current_scene();
+                return self.after_patch(Err(error));
+            }
+        };
+        let known: FxHashSet<_> =
+            self.problems.iter().map(|problem| problem.error.cause()).collect();
+        let is_news = |message: &Message| !matches!(message, Message::Warning(w) if known.contains(w.error.cause()));
+        let messages =
+            self.take_messages().into_iter().chain(new.take_messages().into_iter().filter(is_news));
+        new.pass_on(messages.collect());
+        *self = new;
     }
 
     pub fn tree(&self) -> &Tree {
@@ -65,6 +99,10 @@ impl Mirror {
     /// What the scene's tool classes have printed, and its problems, since the last call.
     pub fn take_messages(&self) -> Vec<Message> {
         self.messages.take()
+    }
+
+    pub(crate) fn pass_on(&self, messages: Vec<Message>) {
+        self.messages.borrow_mut().extend(messages);
     }
 
     pub fn node(&self, record: RecordId) -> Option<NodeId> {
@@ -84,6 +122,19 @@ impl Mirror {
         made_by
             .and_then(|id| self.tree.entry(id).ok()?.origin())
             .is_some_and(|origin| origin.scene == self.linked.id)
+    }
+
+    /// What stopped a node, or keeps it from drawing.
+    pub fn error_of(&self, node: NodeId) -> Option<&Error> {
+        self.tree.entry(node).ok()?.stopped_by().or_else(|| self.tree.stage()?.draw_error(node))
+    }
+
+    pub fn errors(&self) -> impl Iterator<Item = &Error> {
+        let any_ever = self.tree.tree_error_version() > 0;
+        self.tree
+            .descendants(self.tree.root())
+            .take_while(move |_| any_ever)
+            .filter_map(|node| self.error_of(node))
     }
 
     /// The class of a record's node, unless that is a placeholder.
@@ -127,8 +178,20 @@ impl Mirror {
             Edit::Name(id, _) => {
                 self.node(*id).map_or(Ok(()), |node| self.tree.rename(node, &records[*id].name))
             }
+            Edit::Groups(id, old) => self.node(*id).map_or(Ok(()), |node| {
+                old.iter().try_for_each(|group| self.tree.remove_from_group(node, *group))?;
+                records[*id]
+                    .groups()
+                    .iter()
+                    .try_for_each(|group| self.tree.add_to_group(node, *group))
+            }),
             Edit::Place(id, _) => self.patch_place(records, *id, own),
             Edit::Resource(number, old) => self.patch_resource(records, *number, old.as_ref(), own),
+            Edit::All(_) => {
+                let (library, project) = (self.tree.library().clone(), self.project.clone());
+                self.rebuild(&library, &project, records, own);
+                Ok(())
+            }
             Edit::Connections(old) => {
                 self.patch_connections(old, &records.connections);
                 Ok(())
@@ -159,8 +222,8 @@ impl Mirror {
         records: &Records,
         top: RecordId,
         own: Option<&ProjectPath>,
-    ) -> Result<(NodeId, Vec<pyssel_scene::Warning>)> {
-        self.tree.library().link(records, &mut self.linked, top, own)?;
+    ) -> Result<(NodeId, Vec<Warning>)> {
+        self.tree.library().link_for_mending(records, &mut self.linked, top, own)?;
         let mut builder = self.tree.builder(Strictness::Editor);
         let node = builder.branch(records, &self.linked, top, &mut self.nodes)?;
         Ok((node, builder.into_warnings()))
@@ -261,7 +324,12 @@ impl Mirror {
         ) = (live, old, records.resources.get(&number))
         else {
             self.linked.forget(number);
-            return self.tree.library().link(records, &mut self.linked, records.root(), own);
+            return self.tree.library().link_for_mending(
+                records,
+                &mut self.linked,
+                records.root(),
+                own,
+            );
         };
         // In place, so that every node that shares it sees the change.
         let defaults = Resource::of_class(live.class());
@@ -297,16 +365,15 @@ impl Mirror {
         }
     }
 
-    /// Whether the scene has an instance of `path`, at any depth.
-    pub(crate) fn uses_scene(&self, records: &Records, path: &ProjectPath) -> bool {
-        let is_instance = |number| {
-            records
-                .descendants(records.root())
-                .any(|id| records[id].kind == RecordKind::Instance(number))
-        };
-        records.resources.keys().any(|&number| match self.linked.scene(number) {
-            Some(scene) => scene.chain_to(path).is_some(),
-            None => records.resource_path(number) == Some(path) && is_instance(number),
-        })
+    /// Whether the scene has an instance of `path` at any depth, or one that could not be loaded,
+    /// which a change to any scene may mend.
+    pub(crate) fn may_use_scene(&self, records: &Records, path: &ProjectPath) -> bool {
+        let is_broken = |id| matches!(records[id].kind, RecordKind::Instance(n) if self.linked.scene(n).is_none());
+        self.chain_to(records, path).is_some() || records.descendants(records.root()).any(is_broken)
+    }
+
+    /// The instances that lead from this scene to the one at `path`, if any do.
+    pub(crate) fn chain_to(&self, records: &Records, path: &ProjectPath) -> Option<String> {
+        records.resources.keys().find_map(|&number| self.linked.scene(number)?.chain_to(path))
     }
 }

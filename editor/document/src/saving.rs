@@ -1,16 +1,18 @@
 use std::hash::{DefaultHasher, Hasher};
 use std::path::Path;
 
-use pyssel_scene::{ProjectPath, Result, file, refuse};
+use pyssel_scene::{ProjectPath, RecordKind, Result, file, refuse};
+use rustc_hash::FxHashSet;
 
 use crate::Document;
+use crate::edit::Edit;
 
 /// Tells one content of a file from another.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(crate) struct Fingerprint(u64);
 
 impl Fingerprint {
-    fn of(bytes: &[u8]) -> Self {
+    pub fn of(bytes: &[u8]) -> Self {
         let mut hasher = DefaultHasher::new();
         hasher.write(bytes);
         Self(hasher.finish())
@@ -46,14 +48,45 @@ impl Document {
         if is_own && self.is_as_on_disk() {
             return Ok(());
         }
-        if !is_own && self.mirror.uses_scene(&self.records, path) {
-            refuse!("this scene has an instance of {path}, so it cannot replace it");
+        if !is_own && let Some(chain) = self.mirror.chain_to(&self.records, path) {
+            refuse!("a scene cannot hold an instance of itself: {path} → {chain}");
         }
         let text = self.text();
         file::replace_file(&self.mirror.tree().library().file(path), &text)?;
         (self.path, self.on_disk) = (Some(path.clone()), Some(Fingerprint::of(text.as_bytes())));
         self.history.mark_saved();
+        self.file_is_gone = false;
         Ok(())
+    }
+
+    /// Reads the file again, as an undo step, if it has changed and there are no edits to lose.
+    /// Returns whether it did.
+    pub(crate) fn follow_disk(&mut self) -> Result<bool> {
+        let (now, Some(path)) = (self.fingerprint_now(), self.path.clone()) else {
+            return Ok(false);
+        };
+        self.file_is_gone = now.is_none();
+        if self.is_unsaved() || now == self.on_disk {
+            return Ok(false);
+        }
+        let records = self.mirror.tree().library().read(&path, file::FileKind::Scene)?;
+        let selected: FxHashSet<_> =
+            self.selection.ids().iter().map(|&id| self.records.path_of(id)).collect();
+        self.transact("Reload", |document| {
+            document.edit(Edit::All(Box::new(records)));
+            document.standardize();
+            let records = &document.records;
+            let all = records
+                .descendants(records.root())
+                .filter(|&id| records[id].kind != RecordKind::Change);
+            document.selection = all
+                .filter(|&id| !selected.is_empty() && selected.contains(&records.path_of(id)))
+                .collect();
+            Ok(())
+        })?;
+        self.on_disk = now;
+        self.history.mark_saved();
+        Ok(true)
     }
 
     fn fingerprint_now(&self) -> Option<Fingerprint> {

@@ -1,11 +1,12 @@
 use std::io::Write;
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
-use std::sync::Arc;
 
-use pyssel::{Error, Registry, file};
+use pyssel::script::Scripts;
+use pyssel::{Error, Library, Project, Registry, file};
+use rustc_hash::FxHashMap;
 
-use super::status;
+use super::{complain, status};
 
 #[derive(clap::Args)]
 pub struct Arguments {
@@ -20,14 +21,21 @@ pub struct Arguments {
 }
 
 /// One bad file does not keep the others from being done.
-pub fn run(arguments: &Arguments, registry: &Arc<Registry>) -> anyhow::Result<ExitCode> {
-    let mut failed = false;
+pub fn run(arguments: &Arguments, registry: &Registry) -> anyhow::Result<ExitCode> {
+    let (mut failed, mut libraries) = (false, FxHashMap::default());
     for path in &arguments.files {
-        match format_file(path, arguments, registry) {
+        let formatted = Project::containing(path).and_then(|project| {
+            // The order of properties, and the form of their numbers, come from the project's classes.
+            let library = libraries.entry(project.directory).or_insert_with_key(|directory| {
+                Library::new(directory, Scripts::load(directory, registry.clone()).registry())
+            });
+            format_file(path, arguments, library)
+        });
+        match formatted {
             Ok(text) if arguments.stdout => std::io::stdout().write_all(text.as_bytes())?,
             Ok(_) => {}
             Err(error) => {
-                eprintln!("{error}");
+                complain(&error);
                 failed = true;
             }
         }
@@ -35,12 +43,8 @@ pub fn run(arguments: &Arguments, registry: &Arc<Registry>) -> anyhow::Result<Ex
     Ok(status(failed))
 }
 
-fn format_file(
-    path: &Path,
-    arguments: &Arguments,
-    registry: &Arc<Registry>,
-) -> pyssel::Result<String> {
-    let text = pyssel_document::formatted(&file::read_text(path)?, path, registry)?;
+fn format_file(path: &Path, arguments: &Arguments, library: &Library) -> pyssel::Result<String> {
+    let text = pyssel_document::formatted(&file::read_text(path)?, path, library)?;
     if arguments.stdout || file::read_bytes(path)? == text.as_bytes() {
         return Ok(text);
     }

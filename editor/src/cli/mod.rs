@@ -2,22 +2,19 @@
 //! is 0 for success, 1 for a problem and 2 for wrong usage.
 
 mod fmt;
+mod loaded;
 mod play;
 mod render;
 mod tree;
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::process::ExitCode;
-use std::sync::Arc;
 
-use anyhow::Result;
 use clap::{Parser, Subcommand};
-use pyssel::{Error, Library, Mode, Project, Registry, Tree, TreeOptions};
+use pyssel::{Error, Registry};
 
+use self::loaded::Loaded;
 use crate::{Template, launch};
-
-/// Each frame that is played without a window lasts this long.
-const FRAME_SECONDS: f64 = 1.0 / 60.0;
 
 /// A desktop editor for 2D levels.
 #[derive(Parser)]
@@ -51,9 +48,9 @@ enum Task {
 
 /// Runs the `pyssel` program with these classes.
 pub fn main(registry: Registry) -> ExitCode {
-    let (arguments, registry) = (Arguments::parse(), Arc::new(registry));
+    let arguments = Arguments::parse();
     let outcome = match arguments.command {
-        None => launch::open_editor(arguments.path, registry).map(|()| ExitCode::SUCCESS),
+        None => launch::open_editor(arguments.path, registry.into()).map(|()| ExitCode::SUCCESS),
         Some(Task::New { dir, template }) => {
             template.create(&dir).map(|()| ExitCode::SUCCESS).map_err(Into::into)
         }
@@ -71,58 +68,17 @@ pub fn main(registry: Registry) -> ExitCode {
             return ExitCode::SUCCESS;
         }
         let has_place = error.downcast_ref::<Error>().is_some_and(|error| error.place().is_some());
-        eprintln!("{}{error:#}", if has_place { "" } else { "pyssel: " });
+        complain(&format_args!("{}{error:#}", if has_place { "" } else { "pyssel: " }));
         ExitCode::FAILURE
     })
 }
 
-/// A scene's nodes, made and not yet in their tree.
-struct Loaded {
-    project: Project,
-    tree: Tree,
-    scene: pyssel::NodeId,
-    /// Set once a node has stopped or failed to draw.
-    failed: std::rc::Rc<std::cell::Cell<bool>>,
-}
-
-impl Loaded {
-    /// Takes a scene, or a project for its main scene. What the game prints goes to `print`.
-    fn new(path: &Path, registry: Arc<Registry>, mode: Mode, print: fn(&str)) -> Result<Self> {
-        let project = Project::containing(path)?;
-        project.warnings.iter().for_each(|warning| eprintln!("{warning}"));
-        let library = Library::new(&project.directory, registry);
-        let scene = if path.is_dir() || path.ends_with(Project::FILE_NAME) {
-            let no_main = || {
-                Error::new("there is no project with a :main-scene here; name a scene")
-                    .in_file(path)
-            };
-            project.main_scene.clone().ok_or_else(no_main)?
-        } else {
-            library.project_path(&dunce::canonicalize(path)?)?
-        };
-        let scene = library.scene(&scene)?;
-        let mut tree = Tree::new(library, TreeOptions { mode, ..(&project).into() });
-        let failed = std::rc::Rc::new(std::cell::Cell::new(false));
-        let note = failed.clone();
-        tree.set_output(move |message| match message {
-            pyssel::Message::Print(text) => print(&text),
-            pyssel::Message::Warning(warning) => {
-                note.set(note.get() || crate::shell::is_failure(warning.kind));
-                eprintln!("{warning}");
-            }
-        });
-        let scene = tree.instantiate(&scene)?;
-        Ok(Self { project, tree, scene, failed })
-    }
-
-    /// Plays until `frames` have passed or the game quits.
-    fn play_headless(&mut self, frames: u64) -> Result<()> {
-        self.tree.start_scene(self.scene)?;
-        while self.tree.frame_count() < frames && !self.tree.is_quitting() {
-            self.tree.advance_tree(FRAME_SECONDS)?;
-        }
-        Ok(())
-    }
+/// Tells of a problem, with files named from the current folder.
+fn complain(problem: &dyn std::fmt::Display) {
+    let here = dunce::canonicalize(".").ok().filter(|here| here.parent().is_some());
+    let prefix = here.map(|here| here.join("").display().to_string());
+    let text = problem.to_string();
+    eprintln!("{}", prefix.and_then(|prefix| text.strip_prefix(&prefix)).unwrap_or(&text));
 }
 
 fn status(failed: bool) -> ExitCode {

@@ -1,11 +1,13 @@
 use std::io::Write;
 use std::path::PathBuf;
 use std::process::ExitCode;
-use std::sync::Arc;
 
-use pyssel::{Mode, Registry, RunOptions};
+use pyssel::script::Scripts;
+use pyssel::{Mode, Registry, RunOptions, Tree};
+use pyssel_document::ProjectFiles;
 
-use super::{Loaded, status};
+use super::{Loaded, complain, status};
+use crate::watcher::ProjectWatcher;
 
 #[derive(clap::Args)]
 pub struct Arguments {
@@ -19,14 +21,36 @@ pub struct Arguments {
     frames: Option<u64>,
 }
 
-pub fn run(arguments: &Arguments, registry: Arc<Registry>) -> anyhow::Result<ExitCode> {
+pub fn run(arguments: &Arguments, registry: Registry) -> anyhow::Result<ExitCode> {
     let print = |text: &str| _ = writeln!(std::io::stdout(), "{text}");
     let mut game = Loaded::new(&arguments.path, registry, Mode::Play, print)?;
     if arguments.headless {
         game.play_headless(arguments.frames.unwrap_or(u64::MAX))?;
     } else {
-        game.tree.start_scene(game.scene)?;
+        game.start()?;
+        let _watcher = follow_scripts(game.scripts, &game.tree);
         pyssel::run(game.tree, RunOptions { frames: arguments.frames, ..(&game.project).into() })?;
     }
     Ok(status(game.failed.get()))
+}
+
+/// Gives the tree the project's classes whenever a script is saved, for as long as the watcher lives.
+fn follow_scripts(mut scripts: Scripts, tree: &Tree) -> Option<ProjectWatcher> {
+    let handle = tree.handle();
+    let watcher = ProjectWatcher::new(move || {
+        if scripts.reload() {
+            scripts.errors().values().for_each(|error| complain(error));
+            let registry = scripts.registry();
+            // The game may have ended meanwhile.
+            _ = handle.send_to_tree(|tree| {
+                tree.redefine(registry);
+                Ok(())
+            });
+        }
+    });
+    let mut watcher = watcher
+        .inspect_err(|error| eprintln!("pyssel: scripts will not be reloaded: {error}"))
+        .ok()?;
+    watcher.follow(tree.library(), &ProjectFiles::list(tree.library()));
+    Some(watcher)
 }

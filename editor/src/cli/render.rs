@@ -1,6 +1,5 @@
 use std::path::PathBuf;
 use std::process::ExitCode;
-use std::sync::Arc;
 
 use anyhow::{Context, bail};
 use image::{ImageFormat, RgbaImage, imageops};
@@ -13,7 +12,7 @@ use super::{Loaded, print_aside, status};
 pub struct Arguments {
     scene: PathBuf,
     /// The PNG file to write
-    #[arg(short, long, value_name = "OUT.png")]
+    #[arg(short, long, value_name = "OUT.png", value_parser = parse_output)]
     output: PathBuf,
     /// The part of the world to draw [default: all that is drawn]
     #[arg(long, value_name = "X,Y,W,H", value_parser = parse_rect, allow_hyphen_values = true)]
@@ -21,6 +20,14 @@ pub struct Arguments {
     /// Pixels of the picture for each pixel of the world
     #[arg(long, value_name = "S", default_value = "1", value_parser = parse_scale)]
     scale: f64,
+}
+
+/// So that a slip of the hand does not put a picture in place of a scene.
+fn parse_output(text: &str) -> Result<PathBuf, &'static str> {
+    text.to_lowercase()
+        .ends_with(".png")
+        .then(|| text.into())
+        .ok_or("give a name that ends in .png")
 }
 
 fn parse_rect(text: &str) -> Result<Rect, &'static str> {
@@ -41,7 +48,7 @@ fn parse_scale(text: &str) -> Result<f64, &'static str> {
         .ok_or("give a number above 0")
 }
 
-pub fn run(arguments: &Arguments, registry: Arc<Registry>) -> anyhow::Result<ExitCode> {
+pub fn run(arguments: &Arguments, registry: Registry) -> anyhow::Result<ExitCode> {
     // In edit mode, so that it is the picture that the editor shows.
     let mut game = Loaded::new(&arguments.scene, registry, Mode::Edit, print_aside)?;
     game.tree.start_scene(game.scene)?;

@@ -1,7 +1,6 @@
 use std::io::{BufWriter, Write};
 use std::path::PathBuf;
 use std::process::ExitCode;
-use std::sync::Arc;
 
 use pyssel::{Handle, Mode, Node2D, NodeId, Registry, Resource, Symbol, Tree, Tree2D, Value};
 use serde_json::{Value as Json, json};
@@ -16,7 +15,7 @@ pub struct Arguments {
     frames: Option<u64>,
 }
 
-pub fn run(arguments: &Arguments, registry: Arc<Registry>) -> anyhow::Result<ExitCode> {
+pub fn run(arguments: &Arguments, registry: Registry) -> anyhow::Result<ExitCode> {
     let mut game = Loaded::new(&arguments.scene, registry, Mode::Play, print_aside)?;
     if let Some(frames) = arguments.frames {
         game.play_headless(frames)?;

@@ -1,12 +1,38 @@
 //! The pickers: of a class, a file and a node.
 
-use pyssel::{ClassKind, NodeId, ProjectPath};
+use pyssel::{Class, ClassKind, NodeId, ProjectPath};
 
 use super::picker::{Item, pick};
+use super::prompt::prompt;
 use crate::icons;
 use crate::shell::Shell;
 
 pub fn add_node(shell: &mut Shell) {
+    let options = node_classes(shell);
+    let title = format!("Add a node under {}", new_parents_name(shell));
+    pick(shell, title, options, |shell, class| {
+        let document = shell.document();
+        let added = document.add_node(document.parent_for_new_node(), class);
+        shell.report(added);
+    });
+}
+
+pub fn new_class(shell: &mut Shell) {
+    let options = node_classes(shell);
+    pick(shell, "Choose the new class's parent".into(), options, |shell, parent| {
+        let words = [
+            "Name the new class",
+            "The path of its script in the project. The file's name is the class's.",
+            "Create",
+        ];
+        prompt(shell, words, "my-class.luau".into(), move |shell, path| {
+            shell.new_class(path, parent)
+        });
+    });
+}
+
+/// Those that are not internal.
+fn node_classes(shell: &Shell) -> Vec<(Item, &'static Class)> {
     let classes = shell.workspace.library().registry().classes().into_iter();
     let options =
         classes.filter(|class| class.kind == ClassKind::Node && !class.internal).map(|class| {
@@ -14,12 +40,7 @@ pub fn add_node(shell: &mut Shell) {
                 (class.name.name().into(), class.name.package().unwrap_or_default().into());
             (Item { badge: icons::of_class(class), name, place, about: class.documentation }, class)
         });
-    let title = format!("Add a node under {}", new_parents_name(shell));
-    pick(shell, title, options.collect(), |shell, class| {
-        let document = shell.document();
-        let added = document.add_node(document.parent_for_new_node(), class);
-        shell.report(added);
-    });
+    options.collect()
 }
 
 pub fn instance_scene(shell: &mut Shell) {
@@ -44,8 +65,8 @@ fn new_parents_name(shell: &mut Shell) -> String {
 }
 
 pub fn quick_open(shell: &mut Shell) {
-    pick_file(shell, "Open a scene".into(), ProjectPath::is_scene, |shell, path| {
-        shell.open_scene(&path)
+    pick_file(shell, "Open a scene or a script".into(), Shell::can_open, |shell, path| {
+        shell.open(&path, None)
     });
 }
 

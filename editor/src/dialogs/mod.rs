@@ -6,7 +6,7 @@ mod picker;
 mod prompt;
 mod question;
 
-pub use choosers::{add_node, instance_scene, pick_file, pick_node, quick_open};
+pub use choosers::{add_node, instance_scene, new_class, pick_file, pick_node, quick_open};
 pub use file_dialogs::{
     FileDialogs, ask_for_new_project, ask_for_project, ask_for_scene, ask_where_to_save,
     prompt_where_to_save,

@@ -32,7 +32,9 @@ enum Kind {
 impl FilesDock {
     pub fn show(&mut self, ui: &mut Ui, shell: &mut Shell) {
         widgets::toolbar(ui, |ui| {
-            for command in [Command::NewScene, Command::QuickOpen, Command::RefreshFiles] {
+            for command in
+                [Command::NewScene, Command::NewClass, Command::QuickOpen, Command::RefreshFiles]
+            {
                 command_button(ui, shell, command);
             }
         });
@@ -115,16 +117,16 @@ impl FilesDock {
         if response.clicked() || response.secondary_clicked() || response.drag_started() {
             self.selected = Some(path.clone());
         }
-        if response.double_clicked() && path.is_scene() {
-            shell.open_scene(path);
+        if response.double_clicked() && Shell::can_open(path) {
+            shell.open(path, None);
         }
         response.dnd_set_drag_payload(DraggedFile(path.clone()));
         if response.dragged() {
             widgets::drag_label(ui, badge, &entry.name);
         }
         response.context_menu(|ui| {
-            if path.is_scene() && ui.button("Open").clicked() {
-                shell.open_scene(path);
+            if Shell::can_open(path) && ui.button("Open").clicked() {
+                shell.open(path, None);
             }
             if path.is_scene() && ui.button("Instance in This Scene").clicked() {
                 let document = shell.document();

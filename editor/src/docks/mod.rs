@@ -5,10 +5,12 @@ mod game;
 mod inspector;
 mod output;
 mod scene;
+mod script;
 
 use egui_dock::{DockState, NodeIndex, TabViewer};
 pub use game::{game_has_keyboard, give_game_keyboard};
 use pyssel::ProjectPath;
+use rustc_hash::FxHashMap;
 
 use crate::commands::Command;
 use crate::icons::Icon;
@@ -21,6 +23,7 @@ pub enum Dock {
     Scene,
     Files,
     Viewport,
+    Script,
     Game,
     Output,
     Inspector,
@@ -30,12 +33,12 @@ pub enum Dock {
 pub struct DraggedFile(pub ProjectPath);
 
 pub fn default_layout() -> DockState<Dock> {
-    let mut layout = DockState::new(vec![Dock::Viewport, Dock::Game]);
+    let mut layout = DockState::new(vec![Dock::Viewport, Dock::Script, Dock::Game]);
     let surface = layout.main_surface_mut();
     let [rest, _] = surface.split_right(NodeIndex::root(), 0.775, vec![Dock::Inspector]);
     let [centre, left] = surface.split_left(rest, 0.235, vec![Dock::Scene]);
     surface.split_below(left, 0.62, vec![Dock::Files]);
-    surface.split_below(centre, 0.82, vec![Dock::Output]);
+    surface.split_below(centre, 0.79, vec![Dock::Output]);
     layout
 }
 
@@ -44,23 +47,45 @@ pub struct Docks {
     scene: scene::SceneDock,
     files: files::FilesDock,
     viewport: Viewport,
+    script: script::ScriptDock,
     game: game::GameDock,
+    output: output::OutputDock,
     inspector: inspector::Inspector,
+    /// The pass in which each dock was last drawn.
+    last_shown: FxHashMap<Dock, u64>,
 }
 
 impl Docks {
     pub fn new(screen: Screen) -> Self {
-        let (scene, files, game, inspector) = Default::default();
-        Self { scene, files, viewport: Viewport::new(screen), game, inspector }
+        let (scene, files, script, game, output, inspector, last_shown) = Default::default();
+        Self {
+            scene,
+            files,
+            viewport: Viewport::new(screen),
+            script,
+            game,
+            output,
+            inspector,
+            last_shown,
+        }
     }
 
     /// Runs a command that is one dock's own, and returns whether it was.
     pub fn run(&mut self, command: Command, shell: &mut Shell) -> bool {
-        if command == Command::Rename {
-            self.scene.rename_selected(shell);
-            return true;
+        match command {
+            Command::Rename => self.scene.rename_selected(shell),
+            Command::Find if shell.can_run(command) => {
+                shell.dock_to_show = Some(Dock::Script);
+                self.script.search.open(&shell.context);
+            }
+            _ => return self.viewport.run(command, shell),
         }
-        self.viewport.run(command, shell)
+        true
+    }
+
+    /// Takes what is half typed as meant, before a command that would pass it by.
+    pub fn finish_typing(&mut self, shell: &mut Shell) {
+        self.scene.finish_renaming(shell);
     }
 
     pub fn viewer<'a>(&'a mut self, shell: &'a mut Shell) -> impl TabViewer<Tab = Dock> {
@@ -86,6 +111,7 @@ impl TabViewer for Viewer<'_> {
             Dock::Scene => Icon::ListTree,
             Dock::Files => Icon::Folder,
             Dock::Viewport => Icon::Frame,
+            Dock::Script => Icon::FileCode,
             Dock::Game => Icon::Gamepad2,
             Dock::Output => Icon::SquareTerminal,
             Dock::Inspector => Icon::SlidersHorizontal,
@@ -95,12 +121,28 @@ impl TabViewer for Viewer<'_> {
 
     fn ui(&mut self, ui: &mut egui::Ui, dock: &mut Dock) {
         let (docks, shell) = (&mut *self.docks, &mut *self.shell);
+        // Save and Close mean the file that was last brought forward or clicked in.
+        let is_new = docks
+            .last_shown
+            .insert(*dock, ui.ctx().cumulative_pass_nr())
+            .is_none_or(|last| last + 1 < ui.ctx().cumulative_pass_nr());
+        if is_new
+            || ui.input(|input| input.pointer.any_pressed())
+                && ui.rect_contains_pointer(ui.max_rect())
+        {
+            match dock {
+                Dock::Script => shell.works_on_script = true,
+                Dock::Viewport | Dock::Scene | Dock::Inspector => shell.works_on_script = false,
+                Dock::Files | Dock::Game | Dock::Output => {}
+            }
+        }
         match dock {
             Dock::Scene => docks.scene.show(ui, shell),
             Dock::Files => docks.files.show(ui, shell),
             Dock::Viewport => docks.viewport.show(ui, shell),
             Dock::Game => docks.game.show(ui, shell),
-            Dock::Output => output::show(ui, shell),
+            Dock::Script => docks.script.show(ui, shell),
+            Dock::Output => docks.output.show(ui, shell),
             Dock::Inspector => docks.inspector.show(ui, shell),
         }
     }

@@ -3,17 +3,24 @@
 //! The editor drives it, one `send_to_tree` for each frame, and never waits for the reply. So a
 //! pause is no more than not sending, and a game that hangs is one that does not answer.
 
+mod failures;
 mod input;
+mod request;
 
 use std::sync::Arc;
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::time::Duration;
 
 use crossbeam_channel::{Receiver, Sender, TryRecvError};
+pub use failures::FailedNode;
 pub use input::translate;
-use pyssel::{Error, Frame, InputEvent, Message, Project, Result, Tree, Tree2D, TreeHandle, UVec2};
-use pyssel_document::PlaySetup;
+use pyssel::script::Interrupter;
+use pyssel::{
+    Error, Frame, InputEvent, Message, Project, Registry, Result, Tree, TreeHandle, UVec2,
+};
+use pyssel_document::{PlaySetup, evaluate_and_print};
 
+use self::request::{Errand, Reply, Request};
 use crate::screen::Screen;
 
 /// Room for the deepest nesting of callbacks that a tree allows, in a debug build too.
@@ -42,15 +49,12 @@ pub struct Game {
     frame: Option<Frame>,
     sent_at: Option<f64>,
     events: Vec<InputEvent>,
-    release_input: bool,
+    /// To be done before the next frame, even in a pause.
+    errands: Vec<Errand>,
     step_once: bool,
-}
-
-struct Reply {
-    frame: Frame,
-    frame_is_new: bool,
-    viewport_size: UVec2,
-    quitting: bool,
+    interrupter: Interrupter,
+    /// The game's `tree_error_version` when it last told of its failed nodes.
+    error_version: u64,
 }
 
 impl Game {
@@ -61,8 +65,11 @@ impl Game {
         let dropped_messages = Arc::<AtomicUsize>::default();
         let (library, options, dropped) =
             (setup.library.clone(), (&setup.project).into(), dropped_messages.clone());
+        let interrupter = Interrupter::default();
+        let its_interrupter = interrupter.clone();
         let serve = move || {
             let mut tree = Tree::new(library, options);
+            its_interrupter.attach(&mut tree);
             tree.set_output(move |message| {
                 dropped
                     .fetch_add(message_sender.try_send(message).is_err().into(), Ordering::Relaxed);
@@ -90,8 +97,10 @@ impl Game {
             frame: Some(Frame::default()),
             sent_at: None,
             events: Vec::new(),
-            release_input: false,
+            errands: Vec::new(),
             step_once: false,
+            interrupter,
+            error_version: 0,
         })
     }
 
@@ -102,7 +111,25 @@ impl Game {
     /// For when the Game tab loses the keyboard, and so will not hear of keys coming up.
     pub fn release_input(&mut self) {
         self.events.clear();
-        self.release_input = true;
+        self.errands.push(Box::new(Tree::release_input));
+    }
+
+    /// Also ends a script that hangs, which the new classes may be the mending of.
+    pub fn redefine(&mut self, registry: Arc<Registry>) {
+        self.interrupter.interrupt();
+        let interrupter = self.interrupter.clone();
+        self.errands.push(Box::new(move |tree| {
+            interrupter.clear();
+            tree.redefine(registry);
+        }));
+    }
+
+    pub fn evaluate(&mut self, line: String) {
+        self.errands.push(Box::new(move |tree| {
+            if let Err(error) = evaluate_and_print(tree, &line) {
+                tree.warn(pyssel::WarningKind::Refused, error);
+            }
+        }));
     }
 
     pub fn step_one_frame(&mut self) {
@@ -124,9 +151,12 @@ impl Game {
     }
 
     /// Takes in the last frame, if it is done. Returns whether the game goes on.
-    pub fn receive(&mut self) -> Result<bool> {
+    pub fn receive(&mut self, failed: &mut Vec<FailedNode>) -> Result<bool> {
         let Ok(reply) = self.replies.1.try_recv() else { return Ok(true) };
         let reply = reply?;
+        if let Some(failures) = reply.failures {
+            (self.error_version, *failed) = failures;
+        }
         if reply.frame_is_new {
             self.screen.set_frame(&reply.frame);
         }
@@ -147,46 +177,34 @@ impl Game {
             return Ok(());
         };
         let delta = match self.sent_at.map(|sent| now - sent) {
-            _ if std::mem::take(&mut self.step_once) => STEPPED_FRAME,
-            None => STEPPED_FRAME,
-            Some(_) if self.paused => return Ok(()),
+            _ if std::mem::take(&mut self.step_once) => Some(STEPPED_FRAME),
+            None => Some(STEPPED_FRAME),
+            Some(_) if self.paused && self.errands.is_empty() => return Ok(()),
+            Some(_) if self.paused => None,
             Some(elapsed) if elapsed < SHORTEST_FRAME => {
                 context.request_repaint();
                 return Ok(());
             }
-            Some(elapsed) => elapsed.min(LONGEST_FRAME),
+            Some(elapsed) => Some(elapsed.min(LONGEST_FRAME)),
         };
         self.sent_at = Some(now);
-        let (setup, release) = (self.setup.take(), std::mem::take(&mut self.release_input));
-        let (mut frame, events) =
-            (self.frame.take().unwrap_or_default(), std::mem::take(&mut self.events));
-        let run_frame = move |tree: &mut Tree| {
-            if let Some(setup) = setup {
-                let scene = tree.instantiate(&setup.load_scene()?)?;
-                tree.start_scene(scene)?;
-            }
-            if release {
-                tree.release_input();
-            }
-            events.iter().for_each(|event| _ = tree.push_input(event));
-            tree.advance_tree(delta)?;
-            let frame_is_new = tree.prepare_viewport();
-            if frame_is_new {
-                tree.draw_viewport(&mut frame);
-            }
-            Ok(Reply {
-                frame,
-                frame_is_new,
-                viewport_size: tree.viewport_size(),
-                quitting: tree.is_quitting(),
-            })
+        let request = Request {
+            setup: self.setup.take(),
+            errands: std::mem::take(&mut self.errands),
+            events: std::mem::take(&mut self.events),
+            delta,
+            frame: self.frame.take().unwrap_or_default(),
+            error_version: self.error_version,
         };
         let (replies, waker) = (self.replies.0.clone(), context.clone());
-        handle.send_to_tree_with_reply(run_frame, move |reply| {
-            if replies.send(reply).is_ok() {
-                waker.request_repaint();
-            }
-        })?;
+        handle.send_to_tree_with_reply(
+            |tree| request.run(tree),
+            move |reply| {
+                if replies.send(reply).is_ok() {
+                    waker.request_repaint();
+                }
+            },
+        )?;
         context.request_repaint_after(Duration::from_millis(250));
         Ok(())
     }
@@ -205,9 +223,11 @@ impl Game {
     }
 }
 
-/// Asks the game to end, and does not wait: a callback that never returns keeps only its thread.
+/// Asks the game to end, and does not wait: a script that loops is interrupted, and Rust code
+/// that never returns keeps only its thread.
 impl Drop for Game {
     fn drop(&mut self) {
+        self.interrupter.interrupt();
         if let Some(handle) = &self.handle {
             // If it has gone already, so much the better.
             _ = handle.send_to_tree(|tree| {

@@ -11,9 +11,9 @@ const MENUS: [(&str, &[&[Command]]); 4] = [
     (
         "File",
         &[
-            &[NewScene, OpenScene, QuickOpen],
+            &[NewScene, NewClass, OpenScene, QuickOpen],
             &[Save, SaveAs],
-            &[NextScene, CloseScene],
+            &[NextScene, Close],
             &[NewProject, OpenProject],
             &[Quit],
         ],
@@ -24,7 +24,7 @@ const MENUS: [(&str, &[&[Command]]); 4] = [
             &[Undo, Redo],
             &[AddNode, InstanceScene],
             &[Rename, Duplicate, MoveUp, MoveDown, Lock, Unlock],
-            &[SelectAll],
+            &[SelectAll, Find],
             &[Delete],
         ],
     ),

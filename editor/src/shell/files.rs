@@ -2,21 +2,24 @@
 
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
+use std::sync::atomic::Ordering;
 
 use pyssel::{Error, Project, ProjectPath, Registry, Result};
-use pyssel_document::{Document, DocumentId, Workspace};
+use pyssel_document::{DocumentId, Workspace};
 
 use super::{Line, Severity, Shell};
 use crate::app::Start;
 use crate::dialogs::{self, Answer};
 use crate::docks::Dock;
 use crate::settings::Settings;
+use crate::watcher::ProjectWatcher;
 
 /// What is about to close.
 #[derive(Debug, Clone)]
 pub enum Closing {
-    Scene(DocumentId),
-    /// All scenes, to open the project of this file or folder.
+    /// One scene or script.
+    File(DocumentId),
+    /// All of them, to open the project of this file or folder.
     Project(PathBuf),
     Window,
 }
@@ -25,7 +28,7 @@ pub enum Closing {
 #[derive(Debug, Clone)]
 pub struct PendingClose {
     closing: Closing,
-    /// Scenes whose edits may go. They stay until all is settled, so that Cancel loses nothing.
+    /// Files whose edits may go. They stay until all is settled, so that Cancel loses nothing.
     given_up: Vec<DocumentId>,
 }
 
@@ -45,7 +48,22 @@ pub fn load(path: &Path, registry: Arc<Registry>) -> Result<Start> {
     Ok(Start { workspace, problem })
 }
 
+fn changed_outside(path: &ProjectPath) -> String {
+    format!(
+        "Another program has changed {path} since it was opened here. Saving replaces those changes."
+    )
+}
+
 impl Shell {
+    pub fn can_open(path: &ProjectPath) -> bool {
+        path.is_scene() || path.has_extension("luau")
+    }
+
+    /// Opens a scene, or a script at `line`.
+    pub fn open(&mut self, path: &ProjectPath, line: Option<u32>) {
+        if path.is_scene() { self.open_scene(path) } else { self.open_script(path, line) }
+    }
+
     pub fn open_scene(&mut self, path: &ProjectPath) {
         self.notice = None;
         self.dock_to_show = Some(Dock::Viewport);
@@ -68,14 +86,11 @@ impl Shell {
 
     /// Saves a scene to its file, asking for one if it has none. Then goes on with `then`.
     pub fn save(&mut self, id: DocumentId, then: Option<PendingClose>) {
-        let Some(document) = self.workspace.document(id) else { return };
+        let Some(document) = self.workspace.document(id) else { return self.save_script(id, then) };
         match document.path().cloned() {
             None => dialogs::ask_where_to_save(self, id, then),
             Some(path) if document.changed_on_disk() => {
-                let text = format!(
-                    "Another program has changed {path} since it was opened here. Saving replaces those changes."
-                );
-                let then_too = then.clone();
+                let (text, then_too) = (changed_outside(&path), then.clone());
                 let answers = vec![
                     Answer::new("Save As…", move |shell| {
                         dialogs::ask_where_to_save(shell, id, then_too)
@@ -88,11 +103,30 @@ impl Shell {
         }
     }
 
+    fn save_script(&mut self, id: DocumentId, then: Option<PendingClose>) {
+        let Some(script) = self.workspace.scripts().iter().find(|script| script.id() == id) else {
+            return;
+        };
+        let path = script.path().clone();
+        if !script.changed_on_disk(self.workspace.library()) {
+            return self.save_to(id, &path, then);
+        }
+        let text = changed_outside(&path);
+        let answers = vec![
+            Answer::new("Keep Editing", |_| {}),
+            Answer::new("Replace", move |shell| shell.save_to(id, &path, then)),
+        ];
+        dialogs::ask(self, "The file has changed", text, answers);
+    }
+
     pub fn save_to(&mut self, id: DocumentId, path: &ProjectPath, then: Option<PendingClose>) {
         if let Err(error) = self.workspace.save(id, path) {
-            return self.alert("The scene was not saved", &error);
+            return self.alert("The file was not saved", &error);
         }
-        self.notice = Some(Line::new(Severity::Info, format!("Saved {path}")));
+        self.notice = None;
+        // A script's classes change now.
+        self.refresh();
+        self.notice.get_or_insert(Line::new(Severity::Info, format!("Saved {path}")));
         then.into_iter().for_each(|pending| self.go_on_closing(pending));
     }
 
@@ -111,6 +145,16 @@ impl Shell {
         for warning in self.workspace.project().warnings.clone() {
             self.log.push(self.warning_line(&warning));
         }
+        self.log_script_errors();
+        self.game_errors.clear();
+        let (changed, context) = (self.files_changed.clone(), self.context.clone());
+        // Without one, changes are still noticed when the window gets the focus.
+        self.watcher = ProjectWatcher::new(move || {
+            changed.store(true, Ordering::Relaxed);
+            context.request_repaint();
+        })
+        .ok();
+        self.follow_files();
         if let Some(home) = &self.home {
             let settings =
                 Settings { last_project: Some(self.workspace.project().directory.clone()) };
@@ -124,19 +168,24 @@ impl Shell {
         problem.into_iter().for_each(|error| self.alert("The scene cannot be opened", &error));
     }
 
+    pub(super) fn follow_files(&mut self) {
+        if let Some(watcher) = &mut self.watcher {
+            watcher.follow(self.workspace.library(), self.workspace.files());
+        }
+    }
+
     fn go_on_closing(&mut self, mut pending: PendingClose) {
-        let is_at_risk = |document: &&Document| {
-            let closes = !matches!(pending.closing, Closing::Scene(only) if only != document.id());
-            closes && document.is_unsaved() && !pending.given_up.contains(&document.id())
+        let is_at_risk = |(id, _): &(DocumentId, &str)| {
+            !matches!(pending.closing, Closing::File(only) if only != *id)
+                && !pending.given_up.contains(id)
         };
-        let Some(document) = self.workspace.documents().iter().find(is_at_risk) else {
+        let Some((id, title)) = self.workspace.unsaved().find(is_at_risk) else {
             return self.finish_closing(pending.closing);
         };
-        let (id, after_saving) = (document.id(), pending.clone());
         let text = format!(
-            "{} has changes that are not saved. They are lost if it is closed without saving.",
-            document.title()
+            "{title} has changes that are not saved. They are lost if it is closed without saving."
         );
+        let after_saving = pending.clone();
         pending.given_up.push(id);
         let answers = vec![
             Answer::new("Save", move |shell| shell.save(id, Some(after_saving))),
@@ -147,20 +196,18 @@ impl Shell {
 
     fn finish_closing(&mut self, closing: Closing) {
         match closing {
-            Closing::Scene(id) => {
+            Closing::File(id) => {
                 let closed = self.workspace.close(id);
                 self.report(closed);
             }
-            Closing::Project(path) => {
-                match load(&path, self.workspace.library().registry().clone()) {
-                    Ok(start) => {
-                        self.stop();
-                        (self.workspace, self.notice) = (start.workspace, None);
-                        self.project_opened(start.problem);
-                    }
-                    Err(error) => self.alert("The project cannot be opened", &error),
+            Closing::Project(path) => match load(&path, self.workspace.base_registry().clone()) {
+                Ok(start) => {
+                    self.stop();
+                    (self.workspace, self.notice) = (start.workspace, None);
+                    self.project_opened(start.problem);
                 }
-            }
+                Err(error) => self.alert("The project cannot be opened", &error),
+            },
             Closing::Window => {
                 self.may_exit = true;
                 self.context.send_viewport_cmd(egui::ViewportCommand::Close);

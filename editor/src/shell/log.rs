@@ -2,13 +2,15 @@
 
 use std::collections::VecDeque;
 
-use pyssel::WarningKind;
+use pyssel::{Place, WarningKind};
 
 use crate::icons::{Badge, Icon};
 use crate::theme;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Severity {
+    /// A line of the console, as it was typed.
+    Typed,
     Print,
     Info,
     Warning,
@@ -18,7 +20,8 @@ pub enum Severity {
 impl Severity {
     pub fn badge(self) -> Badge {
         match self {
-            Self::Print => (Icon::ChevronRight, theme::TEXT_WEAK),
+            Self::Typed => (Icon::ChevronRight, theme::ACCENT),
+            Self::Print => (Icon::Dot, theme::TEXT_WEAK),
             Self::Info => (Icon::Check, theme::GOOD),
             Self::Warning => (Icon::TriangleAlert, theme::WARNING),
             Self::Error => (Icon::CircleAlert, theme::ERROR),
@@ -41,10 +44,12 @@ pub fn is_failure(kind: WarningKind) -> bool {
     )
 }
 
-#[derive(Debug, Clone)]
+#[derive(Debug, Clone, PartialEq)]
 pub struct Line {
     pub severity: Severity,
     pub text: String,
+    /// Where a click on it goes.
+    pub place: Option<Place>,
     /// How many times in a row it came.
     pub count: usize,
 }
@@ -56,7 +61,7 @@ impl Line {
         if let Some((end, _)) = text.char_indices().nth(Self::LONGEST) {
             text = format!("{}…", &text[..end]);
         }
-        Self { severity, text, count: 1 }
+        Self { severity, text, place: None, count: 1 }
     }
 }
 
@@ -85,6 +90,11 @@ impl Log {
 
     pub fn count(&self, severity: Severity) -> usize {
         self.0.iter().filter(|line| line.severity == severity).count()
+    }
+
+    /// Takes away a line that is no longer true.
+    pub fn withdraw(&mut self, text: &str) {
+        self.0.retain(|line| line.text != text);
     }
 
     pub fn clear(&mut self) {

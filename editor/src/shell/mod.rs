@@ -1,29 +1,42 @@
 //! What all docks share: the workspace, the running game, the output, and what commands do.
 
 mod bars;
+mod dispatch;
 mod files;
 mod log;
+mod playing;
+mod scripts;
 
 use std::path::PathBuf;
+use std::sync::Arc;
+use std::sync::atomic::AtomicBool;
 
 pub use bars::{command_button, command_menu, menu_bar, status_bar};
 pub use files::{Closing, PendingClose, load};
 pub use log::{Line, Log, Severity, is_failure};
 use pyssel::{Error, Result};
-use pyssel_document::{Document, DocumentId, PlaySetup, Workspace};
+use pyssel_document::{Document, DocumentId, Workspace};
 
 use crate::app::Start;
 use crate::commands::Command;
-use crate::dialogs::{self, Dialog, FileDialogs};
+use crate::dialogs::{Dialog, FileDialogs};
 use crate::docks::Dock;
-use crate::play::Game;
+use crate::play::{FailedNode, Game};
 use crate::screen::Screen;
 use crate::viewport::Tool;
+use crate::watcher::ProjectWatcher;
 
 pub struct Shell {
     pub context: egui::Context,
     pub workspace: Workspace,
     pub game: Option<Game>,
+    /// The nodes that stopped in the last run, until their scripts change.
+    pub game_errors: Vec<FailedNode>,
+    /// The script that the Script tab shows.
+    pub script: Option<DocumentId>,
+    pub line_to_show: Option<u32>,
+    /// Whether Save and Close mean that script, and not the active scene.
+    pub works_on_script: bool,
     pub log: Log,
     pub tool: Tool,
     pub dialog: Option<Dialog>,
@@ -38,6 +51,9 @@ pub struct Shell {
     queued: Vec<Command>,
     screen: Screen,
     home: Option<PathBuf>,
+    watcher: Option<ProjectWatcher>,
+    /// Set from the watcher's thread.
+    files_changed: Arc<AtomicBool>,
 }
 
 impl Shell {
@@ -52,6 +68,10 @@ impl Shell {
             context,
             workspace: start.workspace,
             game: None,
+            game_errors: Vec::new(),
+            script: None,
+            line_to_show: None,
+            works_on_script: false,
             log: Log::default(),
             tool: Tool::Select,
             dialog: None,
@@ -63,6 +83,8 @@ impl Shell {
             queued: Vec::new(),
             screen,
             home,
+            watcher: None,
+            files_changed: Arc::default(),
         };
         shell.project_opened(start.problem);
         shell
@@ -72,103 +94,13 @@ impl Shell {
         self.workspace.active_mut()
     }
 
-    /// Has a command run at the start of the next frame, when no dock is half drawn.
-    pub fn queue(&mut self, command: Command) {
-        self.queued.push(command);
-        self.context.request_repaint();
-    }
-
-    pub fn take_queued(&mut self) -> Vec<Command> {
-        std::mem::take(&mut self.queued)
-    }
-
-    pub fn can_run(&self, command: Command) -> bool {
-        use Command::*;
-        let document = self.workspace.active();
-        match command {
-            Undo => document.undo_label().is_some(),
-            Redo => document.redo_label().is_some(),
-            Rename | Duplicate | Delete | MoveUp | MoveDown | Lock | Unlock => {
-                !document.selection.is_empty()
-            }
-            NextScene => self.workspace.documents().len() > 1,
-            Pause | NextFrame | Stop => self.game.is_some(),
-            _ => true,
-        }
-    }
-
-    /// Runs a command that is no one dock's.
-    pub fn run(&mut self, command: Command) {
-        if self.can_run(command) {
-            if command != Command::RefreshFiles {
-                self.notice = None;
-            }
-            let outcome = self.try_run(command);
-            self.report(outcome);
-        }
-    }
-
-    fn try_run(&mut self, command: Command) -> Result<()> {
-        let (id, document) = (self.workspace.active().id(), self.workspace.active_mut());
-        match command {
-            Command::NewScene => self.workspace.new_scene()?,
-            Command::OpenScene => dialogs::ask_for_scene(self),
-            Command::QuickOpen => dialogs::quick_open(self),
-            Command::Save => self.save(id, None),
-            Command::SaveAs => dialogs::ask_where_to_save(self, id, None),
-            Command::CloseScene => self.close(Closing::Scene(id)),
-            Command::NextScene => {
-                let mut ring = self.workspace.documents().iter().map(Document::id).cycle();
-                let next = ring.by_ref().find(|other| *other == id).and(ring.next());
-                self.workspace.activate(next.unwrap_or(id))?;
-            }
-            Command::NewProject => dialogs::ask_for_new_project(self),
-            Command::OpenProject => dialogs::ask_for_project(self),
-            Command::RefreshFiles => self.workspace.refresh()?,
-            Command::Quit => self.close(Closing::Window),
-
-            Command::Undo => {
-                self.notice = document
-                    .undo_label()
-                    .map(|label| Line::new(Severity::Info, format!("Undone: {label}")));
-                document.undo();
-            }
-            Command::Redo => {
-                self.notice = document
-                    .redo_label()
-                    .map(|label| Line::new(Severity::Info, format!("Redone: {label}")));
-                document.redo();
-            }
-            Command::AddNode => dialogs::add_node(self),
-            Command::InstanceScene => dialogs::instance_scene(self),
-            Command::Duplicate => document.duplicate_selection()?,
-            Command::Delete => document.delete_selection()?,
-            Command::MoveUp | Command::MoveDown => {
-                document.shift_selection(command == Command::MoveDown)?
-            }
-            Command::Lock | Command::Unlock => {
-                let selected = document.selection.ids().to_vec();
-                document.set_locked(&selected, command == Command::Lock)?;
-            }
-            Command::SelectAll => document.select_all(),
-
-            Command::PlayProject => self.play(self.workspace.play_project())?,
-            Command::PlayScene => self.play(self.workspace.play_active())?,
-            Command::Pause => self.game.iter_mut().for_each(|game| game.paused = !game.paused),
-            Command::NextFrame => self.game.iter_mut().for_each(Game::step_one_frame),
-            Command::Stop => self.stop(),
-            _ => self.tool = command.tool().unwrap_or(self.tool),
-        }
-        Ok(())
-    }
-
     /// Says why something could not be done, in the status line and in the Output dock.
     pub fn report<T>(&mut self, outcome: Result<T>) -> Option<T> {
         outcome.map_err(|error| self.fail(&error)).ok()
     }
 
     fn fail(&mut self, error: &Error) {
-        let line = Line::new(Severity::Error, self.describe(error));
+        let line = self.line_about(Severity::Error, error);
         self.log.push(line.clone());
         self.notice = Some(line);
         self.context.request_repaint();
@@ -200,22 +132,6 @@ impl Shell {
         )
     }
 
-    pub fn begin_frame(&mut self) {
-        let goes_on = self.game.as_mut().map(Game::receive);
-        self.collect_messages();
-        if goes_on.is_some_and(|goes_on| self.report(goes_on) != Some(true)) {
-            self.stop();
-        }
-    }
-
-    pub fn end_frame(&mut self) {
-        let sent = self.game.as_mut().map_or(Ok(()), |game| game.send(&self.context));
-        if self.report(sent).is_none() {
-            self.stop();
-        }
-        self.collect_messages();
-    }
-
     fn collect_messages(&mut self) {
         let of_scenes = self
             .workspace
@@ -235,23 +151,11 @@ impl Shell {
 
     fn warning_line(&self, warning: &pyssel::Warning) -> Line {
         let severity = if is_failure(warning.kind) { Severity::Error } else { Severity::Warning };
-        Line::new(severity, self.describe(&warning.error))
+        self.line_about(severity, &warning.error)
     }
 
-    fn play(&mut self, setup: PlaySetup) -> Result<()> {
-        self.game = None;
-        self.log.clear();
-        self.game = Some(Game::start(setup, self.screen.another())?);
-        self.dock_to_show = Some(Dock::Game);
-        crate::docks::give_game_keyboard(&self.context);
-        Ok(())
-    }
-
-    fn stop(&mut self) {
-        self.collect_messages();
-        if self.game.take().is_some() {
-            self.dock_to_show = Some(Dock::Viewport);
-            self.context.request_repaint();
-        }
+    fn line_about(&self, severity: Severity, error: &Error) -> Line {
+        let place = error.place().filter(|place| self.file_at(place).is_some()).cloned();
+        Line { place, ..Line::new(severity, self.describe(error)) }
     }
 }

@@ -3,6 +3,8 @@
 mod bounds;
 mod camera;
 mod handles;
+mod input;
+mod measures;
 mod overlays;
 mod picking;
 mod toolbar;
@@ -10,7 +12,7 @@ mod tools;
 mod transform;
 
 use egui::emath::GuiRounding;
-use egui::{CursorIcon, Event, Key, MouseWheelUnit, PointerButton, Response, Sense, Ui};
+use egui::{CursorIcon, Response, Sense, Ui};
 use pyssel::{DVec2, Frame, Rect, Tree2D};
 use pyssel_document::{Document, DocumentId};
 use rustc_hash::FxHashMap;
@@ -18,10 +20,10 @@ use rustc_hash::FxHashMap;
 use self::bounds::{Bounds, SelectionBounds};
 use self::camera::Camera;
 use self::handles::Handle;
+use self::measures::Measures;
 use self::tools::Drag;
 pub use self::tools::Tool;
 use crate::commands::Command;
-use crate::docks::DraggedFile;
 use crate::screen::Screen;
 use crate::shell::{Shell, command_menu};
 
@@ -35,14 +37,15 @@ pub struct Viewport {
     /// The document that `frame` and `drag` belong to.
     shown: Option<DocumentId>,
     drag: Drag,
+    measures: Measures,
     /// When the live tree last had a frame.
     advanced_at: f64,
 }
 
 impl Viewport {
     pub fn new(screen: Screen) -> Self {
-        let (frame, cameras, shown, drag, advanced_at) = Default::default();
-        Self { screen, frame, cameras, shown, drag, advanced_at }
+        let (frame, cameras, shown, drag, measures, advanced_at) = Default::default();
+        Self { screen, frame, cameras, shown, drag, measures, advanced_at }
     }
 
     /// Runs a command that moves the view, and returns whether it was one.
@@ -90,9 +93,9 @@ impl Viewport {
         let first_look = || Camera::framing(whole_scene(shell.workspace.active()), area);
         let mut camera =
             Camera { area, ..self.cameras.get(&id).copied().unwrap_or_else(first_look) };
-        let is_panning = navigate(ui, &response, shell.tool, &mut camera);
-        self.use_tool(ui, &response, shell, &camera, is_panning);
-        drop_file(&response, shell, &camera);
+        let is_panning = input::navigate(ui, &response, shell.tool, &mut camera);
+        input::use_tool(&mut self.drag, ui, &response, shell, &camera, is_panning);
+        input::drop_file(&response, shell, &camera);
         self.cameras.insert(id, camera);
 
         let tree = shell.document().tree_mut();
@@ -107,6 +110,7 @@ impl Viewport {
         if camera.zoom != zoom {
             ui.ctx().request_repaint();
         }
+        self.measures.update(shell.workspace.active(), &camera);
         self.paint(ui, &response, shell, &camera, is_panning);
         response.context_menu(|ui| {
             use Command::*;
@@ -128,88 +132,10 @@ impl Viewport {
             .map_or(LONGEST_FRAME, |delay| delay.as_secs_f64() + LONGEST_FRAME);
         let advanced = tree.advance_tree(elapsed.clamp(0.0, longest));
         if tree.prepare_viewport() {
+            self.measures.forget();
             ui.ctx().request_repaint();
         }
         shell.report(advanced);
-    }
-
-    fn use_tool(
-        &mut self,
-        ui: &Ui,
-        response: &Response,
-        shell: &mut Shell,
-        camera: &Camera,
-        is_panning: bool,
-    ) {
-        let (tool, document) = (shell.tool, shell.workspace.active_mut());
-        let mut outcome = Ok(());
-        let (events, modifiers, mut pointer) =
-            ui.input(|input| (input.events.clone(), input.modifiers, None));
-        let is_ours = response.hovered()
-            || response.is_pointer_button_down_on()
-            || response.drag_stopped()
-            || response.clicked();
-        for event in events {
-            match event {
-                Event::PointerButton {
-                    pos,
-                    button: PointerButton::Primary,
-                    pressed: true,
-                    modifiers,
-                } if is_ours
-                    && !is_panning
-                    && camera.area.contains(pos)
-                    && !egui::Popup::is_any_open(ui.ctx()) =>
-                {
-                    let handles = handles::of(tool, &SelectionBounds::of(document), camera);
-                    let handle = handles::under(&handles, pos).map(|index| handles[index].motion);
-                    (self.drag, shell.notice, pointer) =
-                        (Drag::Pressed { at: pos, modifiers, handle }, None, None);
-                }
-                Event::PointerButton {
-                    pos,
-                    button: PointerButton::Primary,
-                    pressed: false,
-                    modifiers,
-                } => {
-                    outcome = outcome.and(self.drag.move_to(
-                        document,
-                        tool,
-                        camera,
-                        pos,
-                        modifiers.shift,
-                    ));
-                    self.drag.release(document, camera);
-                }
-                Event::PointerButton {
-                    button: PointerButton::Secondary,
-                    pressed: true,
-                    pos,
-                    ..
-                } if is_ours => {
-                    self.drag.cancel(document);
-                    let front =
-                        picking::at(document, camera.to_world(pos), camera.zoom).first().copied();
-                    if let Some(front) = front.filter(|&front| !document.selection.contains(front))
-                    {
-                        document.selection = [front].into_iter().collect();
-                    }
-                }
-                Event::Key { key: Key::Escape, pressed: true, .. }
-                | Event::WindowFocused(false) => self.drag.cancel(document),
-                Event::PointerMoved(position) => pointer = Some(position),
-                _ => {}
-            }
-        }
-        if let Some(pointer) = pointer.or(ui.ctx().pointer_latest_pos()) {
-            outcome =
-                outcome.and(self.drag.move_to(document, tool, camera, pointer, modifiers.shift));
-        }
-        if outcome.is_err() {
-            self.drag.cancel(document);
-        }
-        shell.report(outcome);
-        shell.hint = self.drag.hint().unwrap_or(tool.hint());
     }
 
     fn paint(
@@ -222,13 +148,13 @@ impl Viewport {
     ) {
         let (document, painter) = (shell.workspace.active(), ui.painter_at(camera.area));
         self.screen.paint(&painter, camera.area);
-        overlays::world(&painter, document, camera);
+        overlays::world(&painter, document, &self.measures.markers, camera);
 
-        let selection = SelectionBounds::of(document);
+        let selection = &self.measures.selection;
         let is_movable = document.selection.ids().iter().any(|&id| !document.is_locked(id));
         let shows_handles = is_movable && !matches!(self.drag, Drag::Boxing { .. });
         let handles: Vec<Handle> =
-            if shows_handles { handles::of(shell.tool, &selection, camera) } else { Vec::new() };
+            if shows_handles { handles::of(shell.tool, selection, camera) } else { Vec::new() };
         let pointer =
             response.hover_pos().filter(|_| matches!(self.drag, Drag::Idle) && !is_panning);
         let hot = pointer.and_then(|pointer| handles::under(&handles, pointer));
@@ -238,7 +164,7 @@ impl Viewport {
         if let Some(bounds) = under.and_then(|hits| Bounds::of_node(document, *hits.first()?)) {
             overlays::hovered(&painter, &bounds, camera);
         }
-        overlays::selection(&painter, &selection, camera);
+        overlays::selection(&painter, selection, camera);
         handles
             .iter()
             .enumerate()
@@ -252,57 +178,6 @@ impl Viewport {
         {
             ui.set_cursor_icon(cursor);
         }
-    }
-}
-
-/// Pans and zooms. Returns whether the primary button pans, rather than using the tool.
-fn navigate(ui: &Ui, response: &Response, tool: Tool, camera: &mut Camera) -> bool {
-    let holds_space = !ui.ctx().text_edit_focused() && ui.input(|input| input.key_down(Key::Space));
-    let is_panning = tool == Tool::Pan || holds_space || response.dragged_by(PointerButton::Middle);
-    if is_panning {
-        camera.pan(response.drag_delta());
-    }
-    let Some(pointer) = response.hover_pos() else { return is_panning };
-    ui.input(|input| {
-        for event in &input.events {
-            match *event {
-                // A touchpad's two fingers pan, and pinch to zoom.
-                Event::MouseWheel { unit: MouseWheelUnit::Point, delta, modifiers, .. }
-                    if !modifiers.command =>
-                {
-                    camera.pan(delta)
-                }
-                Event::MouseWheel { unit: MouseWheelUnit::Point, delta, .. } => {
-                    camera.zoom_to(camera.zoom * (f64::from(delta.y) / 200.0).exp(), pointer)
-                }
-                Event::MouseWheel { delta, .. } if delta.y.abs() >= 1.0 => {
-                    camera.zoom_by_steps(delta.y.into(), 4.0, pointer)
-                }
-                Event::MouseWheel { delta, .. } => {
-                    camera.zoom_to(camera.zoom * (f64::from(delta.y) / 4.0).exp2(), pointer)
-                }
-                Event::Zoom(factor) => camera.zoom_to(camera.zoom * f64::from(factor), pointer),
-                _ => {}
-            }
-        }
-    });
-    is_panning
-}
-
-/// A dropped scene or image goes beside the selected node, or under the root.
-fn drop_file(response: &Response, shell: &mut Shell, camera: &Camera) {
-    if response.dnd_hover_payload::<DraggedFile>().is_some()
-        && let Some(file) = response.dnd_release_payload::<DraggedFile>()
-    {
-        let (position, document) = (
-            response.ctx.pointer_latest_pos().map(|pointer| camera.to_world(pointer)),
-            shell.document(),
-        );
-        let records = document.records();
-        let parent =
-            document.selection.last().and_then(|id| records[id].parent).unwrap_or(records.root());
-        let added = document.add_file(parent, &file.0, position);
-        shell.report(added);
     }
 }
 

@@ -6,7 +6,6 @@ use pyssel_document::Document;
 
 use super::bounds::{Bounds, SelectionBounds};
 use super::camera::Camera;
-use super::picking;
 use super::tools::Drag;
 use crate::theme;
 
@@ -14,7 +13,7 @@ use crate::theme;
 const MOST_SHAPES: usize = 1500;
 
 /// The world's axes, and what the game shows: its cameras' frames or, without one, its window.
-pub fn world(painter: &Painter, document: &Document, camera: &Camera) {
+pub fn world(painter: &Painter, document: &Document, markers: &[DVec2], camera: &Camera) {
     let (origin, area, tree) =
         (camera.to_screen(DVec2::ZERO), camera.area, document.mirror().tree());
     painter.hline(area.x_range(), origin.y, Stroke::new(1.0, theme::AXIS_X.gamma_multiply(0.45)));
@@ -42,19 +41,16 @@ pub fn world(painter: &Painter, document: &Document, camera: &Camera) {
     {
         frame(guide, theme::GUIDE);
     }
-    for (_, position) in picking::markers_in(document, stage, camera.view().world_rect())
-        .into_iter()
-        .take(MOST_SHAPES)
-    {
+    for &position in thinned(markers) {
         cross(painter, camera.to_screen(position), 6.0, theme::TEXT);
     }
 }
 
 pub fn selection(painter: &Painter, selection: &SelectionBounds, camera: &Camera) {
     let in_view = camera.view().world_rect();
-    for bounds in
-        selection.each.iter().filter(|bounds| bounds.in_world().touches(in_view)).take(MOST_SHAPES)
-    {
+    let shown: Vec<_> =
+        selection.each.iter().filter(|bounds| bounds.in_world().touches(in_view)).collect();
+    for bounds in thinned(&shown) {
         outline(painter, bounds, camera, Stroke::new(3.5, theme::HANDLE_SHADE.gamma_multiply(0.6)));
         outline(painter, bounds, camera, Stroke::new(1.5, theme::OUTLINE));
         cross(
@@ -93,6 +89,11 @@ pub fn drag(painter: &Painter, drag: &Drag, camera: &Camera, pointer: Option<Pos
         }
         _ => {}
     }
+}
+
+/// All of them, or an even sample if they are too many.
+fn thinned<T>(all: &[T]) -> impl Iterator<Item = &T> {
+    all.iter().step_by(all.len().div_ceil(MOST_SHAPES).max(1))
 }
 
 fn outline(painter: &Painter, bounds: &Bounds, camera: &Camera, stroke: Stroke) {

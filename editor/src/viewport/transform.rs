@@ -3,7 +3,7 @@
 use std::f64::consts::{PI, TAU};
 
 use pyssel::{DAffine2, DVec2, Node2D, RecordId, Result, Value};
-use pyssel_document::{Document, Gesture, Holder};
+use pyssel_document::{Document, Gesture, Holder, tidy};
 
 use super::bounds::Bounds;
 
@@ -163,9 +163,4 @@ impl TransformDrag {
 
 fn about(pivot: DVec2, change: DAffine2) -> DAffine2 {
     DAffine2::from_translation(pivot) * change * DAffine2::from_translation(-pivot)
-}
-
-/// Keeps the noise of sines and inverses out of the file.
-fn tidy(number: f64) -> f64 {
-    (number * 1e4).round() / 1e4 + 0.0
 }

@@ -2,12 +2,16 @@
 //! done and changes nothing.
 
 mod copying;
+mod deleting;
 mod dropping;
 mod naming;
+mod poses;
 mod properties;
 mod resources;
+mod scripted;
 mod structure;
 
+pub use poses::tidy;
 use pyssel_scene::Error;
 pub use structure::Destination;
 

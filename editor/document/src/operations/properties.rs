@@ -83,7 +83,7 @@ impl Document {
     }
 
     /// A value as a record keeps it. The scene gains the resources that it lacks.
-    fn store(&mut self, value: &Value, holder: Holder) -> Result<Stored> {
+    pub(super) fn store(&mut self, value: &Value, holder: Holder) -> Result<Stored> {
         let has_refs = value.any_ref(&mut |_| true);
         let mut store = if has_refs {
             ResourceStore::of(&self.records, &self.mirror.linked)

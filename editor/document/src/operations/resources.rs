@@ -13,6 +13,21 @@ impl Document {
         }
     }
 
+    /// How many of the scene's properties hold the resource of that number.
+    pub fn users_of_resource(&self, number: u32) -> usize {
+        self.resources_in_use().into_iter().filter(|used| *used == number).count()
+    }
+
+    /// Each as often as it is used.
+    fn resources_in_use(&self) -> Vec<u32> {
+        let mut used = Vec::new();
+        self.records
+            .descendants(self.records.root())
+            .for_each(|id| in_record(&self.records[id], &mut used));
+        self.records.resources.values().for_each(|resource| in_resource(resource, &mut used));
+        used
+    }
+
     /// The resources that may have lost a user to the edits whose inverses these are.
     pub(crate) fn resources_released_by(&self, inverses: &[Edit]) -> Vec<u32> {
         let mut released = Vec::new();
@@ -33,7 +48,11 @@ impl Document {
                 }
                 Edit::Resource(number, None) => released.push(*number),
                 Edit::Resource(_, Some(old)) => in_resource(old, &mut released),
-                Edit::Place(..) | Edit::Name(..) | Edit::Connections(_) => {}
+                Edit::Place(..)
+                | Edit::Groups(..)
+                | Edit::Name(..)
+                | Edit::Connections(_)
+                | Edit::All(_) => {}
             }
         }
         released
@@ -43,12 +62,7 @@ impl Document {
     /// opened is no candidate, and stays.
     pub(crate) fn drop_unused_resources(&mut self, mut candidates: Vec<u32>) {
         while !candidates.is_empty() {
-            let mut used = Vec::new();
-            self.records
-                .descendants(self.records.root())
-                .for_each(|id| in_record(&self.records[id], &mut used));
-            self.records.resources.values().for_each(|resource| in_resource(resource, &mut used));
-            let used: FxHashSet<_> = used.into_iter().collect();
+            let used: FxHashSet<_> = self.resources_in_use().into_iter().collect();
             for number in std::mem::take(&mut candidates) {
                 if let Some(resource) =
                     self.records.resources.get(&number).filter(|_| !used.contains(&number))

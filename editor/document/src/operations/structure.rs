@@ -2,18 +2,15 @@
 
 use std::sync::Arc;
 
-use glam::{DAffine2, DVec2};
 use pyssel_scene::{
-    Class, ClassKind, Fields, Link, ProjectPath, Record, RecordId, RecordKind, ResourceStore,
-    Result, Stored, Symbol, Typed, Value, check_name, refuse,
+    Class, ClassKind, ProjectPath, Record, RecordId, RecordKind, ResourceStore, Result, check_name,
+    refuse,
 };
-use pyssel_scene_2d::{CanvasItem, Node2D, Tree2D};
-use rustc_hash::FxHashSet;
 
 use super::naming::Namer;
 use super::no_node;
+use crate::Document;
 use crate::edit::Edit;
-use crate::{Document, Holder};
 
 /// Where moved nodes go.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -66,32 +63,6 @@ impl Document {
         };
         self.transact("Rename", |document| {
             document.edit(Edit::Name(id, name));
-            Ok(())
-        })
-    }
-
-    /// Deletes the selected nodes, with their connections and the references to them.
-    pub fn delete_selection(&mut self) -> Result<()> {
-        let tops = self.movable_selection("deleted")?;
-        self.transact("Delete", |document| {
-            let records = &document.records;
-            let doomed: FxHashSet<_> =
-                tops.iter().flat_map(|&top| records.descendants(top)).collect();
-            let ends_live = |ends: [RecordId; 2]| !ends.iter().any(|end| doomed.contains(end));
-            let connections = records
-                .connections
-                .iter()
-                .filter(|c| ends_live([c.source.record, c.target.record]));
-            let mut edits = vec![Edit::Connections(connections.cloned().collect())];
-            let holders = records.descendants(records.root()).filter(|id| !doomed.contains(id));
-            for id in holders.filter(|&id| records[id].values().any(Value::holds_node)) {
-                edits.push(Edit::Fields(id, without_links(&records[id].fields, &doomed)));
-                edits.push(Edit::Meta(id, without_links(records[id].meta(), &doomed)));
-            }
-            // Last first, so that no sibling has to close a gap that the next deletion widens.
-            edits.extend(tops.iter().rev().map(|&top| Edit::Place(top, None)));
-            edits.into_iter().for_each(|edit| document.edit(edit));
-            document.selection = Default::default();
             Ok(())
         })
     }
@@ -158,26 +129,6 @@ impl Document {
         })
     }
 
-    /// From the space that a node's position is in to the world.
-    pub fn parent_transform(&self, id: RecordId) -> DAffine2 {
-        let tree = self.mirror.tree();
-        let parent = self.mirror.node(id).and_then(|node| tree[node].parent());
-        let item = parent.filter(|&parent| tree.get::<CanvasItem>(parent).is_some());
-        item.map_or(DAffine2::IDENTITY, |parent| tree.global_transform(parent))
-    }
-
-    /// The authored position, rotation and scale of a 2D node.
-    pub fn pose(&mut self, id: RecordId) -> Option<Node2D> {
-        self.mirror.tree().get::<Node2D>(self.mirror.node(id)?)?;
-        let properties = self.inspect(Holder::Node(id)).ok()?.properties;
-        let value = |name: &str| {
-            Some(properties.iter().find(|state| state.property.name.name() == name)?.value.clone())
-        };
-        let (position, scale) =
-            (DVec2::from_value(value("position")?)?, DVec2::from_value(value("scale")?)?);
-        Some(Node2D { rotation: value("rotation")?.as_real()?, scale, ..Node2D::at(position) })
-    }
-
     pub(super) fn movable_selection(&self, verb: &str) -> Result<Vec<RecordId>> {
         if self.selection.contains(self.records.root()) {
             refuse!("the scene's root cannot be {verb}");
@@ -241,36 +192,4 @@ impl Document {
             _ => Ok(()),
         }
     }
-
-    /// Gives a node the pose that it has after `change` of its parent's space.
-    fn keep_pose(&mut self, id: RecordId, pose: &Node2D, change: DAffine2) -> Result<()> {
-        const ROUNDING: f64 = 1e-9;
-        let tidy = |x: f64| (x / ROUNDING).round() / (1.0 / ROUNDING).round();
-        let (holder, moved) = (Holder::Node(id), change * pose.transform());
-        if !moved.translation.abs_diff_eq(pose.position, ROUNDING) {
-            self.set_property(holder, "position", Value::Vector(moved.translation.map(tidy)))?;
-        }
-        if !change.matrix2.abs_diff_eq(glam::DMat2::IDENTITY, ROUNDING)
-            && moved.matrix2.determinant() != 0.0
-        {
-            let (scale, rotation, _) = moved.to_scale_angle_translation();
-            self.set_property(holder, "rotation", Value::Double(tidy(rotation)))?;
-            self.set_property(holder, "scale", Value::Vector(scale.map(tidy)))?;
-        }
-        Ok(())
-    }
-}
-
-/// `fields` less those that hold one of `doomed`, and with lists less those items.
-fn without_links(fields: &[(Symbol, Stored)], doomed: &FxHashSet<RecordId>) -> Fields<Stored> {
-    fn without(value: &Stored, doomed: &FxHashSet<RecordId>) -> Option<Stored> {
-        match value {
-            Value::Ref(Link::Node(link)) if doomed.contains(&link.record) => None,
-            Value::List(items) => {
-                Some(Value::List(items.iter().filter_map(|item| without(item, doomed)).collect()))
-            }
-            _ => Some(value.clone()),
-        }
-    }
-    fields.iter().filter_map(|(name, value)| Some((*name, without(value, doomed)?))).collect()
 }

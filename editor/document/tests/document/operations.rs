@@ -45,7 +45,7 @@ fn deleting_takes_what_only_the_node_needed_and_nothing_else() {
     let (_folder, mut workspace) = level();
     let document = workspace.active_mut();
     select(document, &["player", "bat"]);
-    document.delete_selection().unwrap();
+    assert_eq!(document.delete_selection().unwrap(), 1);
     assert_saves(
         document,
         r#":resources ((1 :embedded (game::stats :health 6)) (7 :file "spare.scene"))"#,

@@ -25,7 +25,7 @@ fn edit(document: &mut Document, random: &mut Rng) -> Result<()> {
             .map(drop),
         4 => document.rename(one, ["wing", "a b", "ogre", "\"\\é"][random.usize(..4)]),
         5 if ids.len() < 60 => document.duplicate_selection(),
-        5 | 6 => document.delete_selection(),
+        5 | 6 => document.delete_selection().map(drop),
         7 => document.move_selection([
             Destination::Before,
             Destination::After,

@@ -22,6 +22,8 @@ use crate::{theme, widgets};
 pub struct Inspector {
     /// A drag or a spell of typing, which is one undo step, and the field that has the keyboard.
     editing: Option<(Gesture, Option<Id>)>,
+    /// Escape only leaves a field of text, as what was typed there may be a lot to lose.
+    is_editing_text: bool,
 }
 
 impl Inspector {
@@ -65,6 +67,7 @@ impl Inspector {
                 self.editing =
                     Some((document.begin(slot.undo_label()), ui.memory(|memory| memory.focused())));
             }
+            self.is_editing_text = matches!(value, pyssel::Value::String(_));
             let set = slot.set(document, value);
             shell.report(set);
         }
@@ -76,7 +79,7 @@ impl Inspector {
         let is_typing = field.is_some()
             && field == ui.memory(|memory| memory.focused())
             && ui.ctx().text_edit_focused();
-        if ui.input(|input| input.key_pressed(egui::Key::Escape)) {
+        if !self.is_editing_text && ui.input(|input| input.key_pressed(egui::Key::Escape)) {
             document.abort(gesture);
             ui.ctx().stop_dragging();
         } else if is_typing || field.is_none() && ui.input(|input| input.pointer.any_down()) {

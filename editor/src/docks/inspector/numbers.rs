@@ -7,10 +7,19 @@ use super::editors::Field;
 use super::layout;
 use crate::{theme, widgets};
 
-/// To three decimals, without trailing zeros.
+/// To three decimals, or six if it is tiny, without trailing zeros.
 pub fn format(number: f64) -> String {
+    let scale = if number.abs() < 0.01 { 1e6 } else { 1e3 };
     // Adding zero turns -0 into 0.
-    ((number * 1e3).round() / 1e3 + 0.0).to_string()
+    ((number * scale).round() / scale + 0.0).to_string()
+}
+
+/// A number or a sum, such as `16*3`. A comma is a decimal point.
+fn calculate(text: &str) -> Option<f64> {
+    let text = text.trim().trim_end_matches('°').replace(',', ".");
+    let is_sum = text.chars().all(|c| c.is_ascii_digit() || "+-*/(). ".contains(c));
+    let sum = || fasteval::ez_eval(&text, &mut fasteval::EmptyNamespace).ok().filter(|_| is_sum);
+    text.parse().ok().or_else(sum).filter(|number: &f64| number.is_finite())
 }
 
 /// `customise` adds a range, a prefix or a speed.
@@ -20,25 +29,25 @@ fn drag(
     name: &str,
     customise: impl FnOnce(DragValue) -> DragValue,
 ) -> Option<f64> {
-    let (mut number, shown) = (old, format(old));
-    // egui reads the text back when the field loses the keyboard. What was only looked at must not
-    // be rounded to what was shown.
-    let parse = |text: &str| {
-        let typed = || {
-            text.trim()
-                .trim_end_matches('°')
-                .replace(',', ".")
-                .parse()
-                .ok()
-                .filter(|x: &f64| x.is_finite())
-        };
-        if text == shown { Some(old) } else { typed() }
-    };
+    // The number as it was before any typing. Text that is no number leaves it so, and so does
+    // the text that was shown, which egui reads back: looking at a number must not round it.
+    let start_id = ui.scope_id().with("start");
+    let (mut number, start) = (old, ui.data(|data| data.get_temp(start_id)).unwrap_or(old));
+    let parse =
+        |text: &str| Some(calculate(text).filter(|_| text != format(start)).unwrap_or(start));
     let field = DragValue::new(&mut number)
         .custom_formatter(|number, _| format(number))
         .custom_parser(parse);
     let field = field.min_size(ui.available_size()).clip_text(true).clamp_existing_to_range(false);
-    ui.add(customise(field)).accessible_name(name);
+    let response = ui.add(customise(field)).accessible_name(name);
+    let is_typed_in = response.has_focus() || response.lost_focus();
+    ui.data_mut(|data| {
+        if is_typed_in {
+            _ = data.insert_temp(start_id, start)
+        } else {
+            data.remove::<f64>(start_id)
+        }
+    });
     (number != old).then_some(number)
 }
 
@@ -124,7 +133,7 @@ pub fn vector(ui: &mut Ui, old: DVec2, name: &str) -> Option<Value> {
 mod tests {
     #[test]
     fn numbers_show_without_needless_digits() {
-        let shown = [100.0, 0.5, -0.25, -0.0, -0.0001, 1.0 / 3.0].map(super::format);
-        assert_eq!(shown, ["100", "0.5", "-0.25", "0", "0", "0.333"]);
+        let shown = [100.0, 0.5, -0.25, -0.0, -0.0004, 1.0 / 3.0].map(super::format);
+        assert_eq!(shown, ["100", "0.5", "-0.25", "0", "-0.0004", "0.333"]);
     }
 }

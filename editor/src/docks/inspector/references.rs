@@ -4,12 +4,12 @@ use egui::{Response, Stroke, StrokeKind, Ui};
 use pyssel::{
     Class, ClassKind, Handle, ProjectPath, Registry, Resource, Symbol, Type, Typed, Value,
 };
-use pyssel_document::PropertyState;
+use pyssel_document::{Holder, PropertyState};
 
 use super::editors::{self, Field};
 use super::form::Form;
 use super::layout;
-use super::slot::Slot;
+use super::slot::{Slot, Step, copy_of};
 use crate::docks::DraggedFile;
 use crate::icons::{self, Badge, Icon};
 use crate::shell::Shell;
@@ -105,6 +105,23 @@ impl Form<'_> {
             return;
         }
         let holder = self.shell.workspace.active().holder_of(resource);
+        if let Some(Holder::Resource(number)) = holder
+            && let users @ 2.. = self.shell.workspace.active().users_of_resource(number)
+        {
+            let columns = layout::row(
+                ui,
+                &slot.then(Step::Item(0)),
+                &format!("Shared by {users}"),
+                false,
+                layout::FIELD_HEIGHT,
+            );
+            let button = layout::cell(ui, columns.value, (slot, "unique")).button("Make Unique");
+            if button.on_hover_text("A change here reaches all that share it. This gives the node a copy of its own.").clicked()
+                && let Some(copy) = self.shell.report(copy_of(resource))
+            {
+                self.changes.push((slot.clone(), Value::Ref(Handle::Resource(copy))));
+            }
+        }
         if let Some((holder, Ok(inspection))) =
             holder.map(|holder| (holder, self.shell.document().inspect(holder)))
         {
@@ -296,9 +313,6 @@ fn dropped_file(
 
 /// For a dialog's answer, which comes after the inspector has been drawn.
 fn set_now(shell: &mut Shell, slot: &Slot, value: Value) {
-    let document = shell.document();
-    let gesture = document.begin(slot.undo_label());
-    let set = slot.set(document, value);
-    document.commit(gesture);
+    let set = shell.document().transact(&slot.undo_label(), |document| slot.set(document, value));
     shell.report(set);
 }

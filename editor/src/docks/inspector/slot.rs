@@ -77,11 +77,7 @@ fn replaced(
                 return set_in_holder(document, holder, steps, value).map(|()| None);
             }
             // It is a default, or a source scene's, so this scene gets a copy of its own.
-            let copy = Resource::of_class(resource.class());
-            resource
-                .saved_fields()
-                .iter()
-                .try_for_each(|(name, value)| copy.set_property(*name, value.clone()))?;
+            let copy = copy_of(&resource)?;
             if let Some(new) = replaced(document, resource.property(*name)?, rest, value)? {
                 copy.set_property(*name, new)?;
             }
@@ -93,4 +89,14 @@ fn replaced(
 
 fn gone() -> Error {
     Error::new("that value is no longer there")
+}
+
+/// A new embedded resource with the same properties.
+pub fn copy_of(resource: &Resource) -> Result<Resource> {
+    let copy = Resource::of_class(resource.class());
+    resource
+        .saved_fields()
+        .iter()
+        .try_for_each(|(name, value)| copy.set_property(*name, value.clone()))?;
+    Ok(copy)
 }

@@ -1,8 +1,8 @@
 //! The icons at the right of a node's row.
 
 use egui::{Response, Ui};
-use pyssel::{CanvasItem, ProjectPath, RecordId, RecordKind, Tree2D, Typed};
-use pyssel_document::{Document, Holder};
+use pyssel::{CanvasItem, Error, ProjectPath, RecordId, RecordKind, Typed};
+use pyssel_document::Holder;
 
 use crate::icons::Icon;
 use crate::shell::Shell;
@@ -13,37 +13,40 @@ pub enum Mark {
     Visible(bool),
     Locked,
     Instance(ProjectPath),
+    Script(ProjectPath),
+    /// The node is kept, but cannot be shown as it should be.
     Problem(String),
+    Failed(Error),
 }
 
 /// From right to left.
-pub fn of(document: &Document, id: RecordId) -> Vec<Mark> {
-    let (tree, node) = (document.mirror().tree(), document.mirror().node(id));
+pub fn of(shell: &Shell, id: RecordId) -> Vec<Mark> {
+    let document = shell.workspace.active();
+    let (mirror, tree, node) =
+        (document.mirror(), document.mirror().tree(), document.mirror().node(id));
     let scene = match document.records()[id].kind {
         RecordKind::Instance(number) => document.records().resource_path(number),
         _ => None,
     };
-    let problem = match node {
-        None => Some(
-            "It was added under a node that the instance no longer has. It is kept in the file."
-                .into(),
-        ),
-        Some(node) if tree[node].is_placeholder() => Some(match scene {
-            Some(scene) => format!("{scene} cannot be loaded. The instance is kept as it is."),
-            None => {
-                format!("There is no class {}. The node is kept as it is.", tree[node].class_name())
-            }
-        }),
-        Some(node) => tree[node]
-            .stopped_by()
-            .or_else(|| tree.stage()?.draw_error(node))
-            .map(ToString::to_string),
+    let problem = document.problem_of(id).map(|problem| problem + " The file keeps what it says.");
+    let in_game = || {
+        shell
+            .game_errors
+            .iter()
+            .find(|failed| failed.record_in(document) == Some(id))
+            .map(|failed| &failed.error)
     };
+    let script = mirror
+        .known_class(id)
+        .filter(|_| scene.is_none())
+        .and_then(|class| shell.workspace.script_of(class));
     let marks = [
         node.and_then(|node| tree.get::<CanvasItem>(node)).map(|item| Mark::Visible(item.visible)),
         document.is_locked(id).then_some(Mark::Locked),
         scene.cloned().map(Mark::Instance),
+        script.cloned().map(Mark::Script),
         problem.map(Mark::Problem),
+        node.and_then(|node| mirror.error_of(node)).or_else(in_game).cloned().map(Mark::Failed),
     ];
     marks.into_iter().flatten().collect()
 }
@@ -61,6 +64,13 @@ pub fn show(ui: &Ui, shell: &mut Shell, id: RecordId, marks: &[Mark], row: &Resp
             Mark::Instance(path) => (
                 (Icon::Clapperboard, theme::TEXT_WEAK),
                 format!("An instance of {path}. Click to open that."),
+            ),
+            Mark::Script(path) => {
+                ((Icon::FileCode, theme::TEXT_WEAK), format!("Open the script {path}"))
+            }
+            Mark::Failed(error) => (
+                (Icon::CircleAlert, theme::ERROR),
+                format!("{name} stopped: {}", shell.describe(error)),
             ),
             Mark::Problem(text) => ((Icon::TriangleAlert, theme::WARNING), text.clone()),
         };
@@ -81,7 +91,10 @@ pub fn show(ui: &Ui, shell: &mut Shell, id: RecordId, marks: &[Mark], row: &Resp
                 document.set_property(Holder::Node(id), "visible", (!visible).to_value())
             }
             Mark::Locked => document.set_locked(&[id], false),
-            Mark::Instance(path) => return shell.open_scene(path),
+            Mark::Instance(path) | Mark::Script(path) => return shell.open(path, None),
+            Mark::Failed(error) => {
+                return error.place().into_iter().for_each(|place| shell.go_to(place));
+            }
             Mark::Problem(_) => Ok(()),
         };
         shell.report(outcome);

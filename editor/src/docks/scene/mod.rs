@@ -29,7 +29,8 @@ pub struct SceneDock {
 }
 
 struct Renaming {
-    document: DocumentId,
+    /// The document, and its outline's revision.
+    scene: (DocumentId, u64),
     id: RecordId,
     text: String,
     is_new: bool,
@@ -40,8 +41,24 @@ impl SceneDock {
         let document = shell.workspace.active();
         if let Some(id) = document.selection.last() {
             let text = document.records()[id].name.to_string();
-            self.renaming = Some(Renaming { document: document.id(), id, text, is_new: true });
+            self.renaming = Some(Renaming {
+                scene: (document.id(), document.outline_revision()),
+                id,
+                text,
+                is_new: true,
+            });
             shell.dock_to_show = Some(Dock::Scene);
+        }
+    }
+
+    pub fn finish_renaming(&mut self, shell: &mut Shell) {
+        let document = shell.workspace.active_mut();
+        let is_current =
+            |renaming: &Renaming| renaming.scene == (document.id(), document.outline_revision());
+        if let Some(renaming) = self.renaming.take().filter(is_current) {
+            let renamed = document.rename(renaming.id, renaming.text.trim());
+            shell.report(renamed);
+            shell.context.request_repaint();
         }
     }
 
@@ -56,7 +73,9 @@ impl SceneDock {
         });
         self.outlines.retain(|id, _| shell.workspace.document(*id).is_some());
         let document = shell.workspace.active().id();
-        self.renaming.take_if(|renaming| renaming.document != document);
+        if ui.input(|input| input.key_pressed(Key::Escape)) {
+            self.renaming = None;
+        }
         let mut outline = self.outlines.remove(&document).unwrap_or_default();
         if self.has_arrows
             && shell.dialog.is_none()
@@ -91,13 +110,19 @@ impl SceneDock {
             }
         });
         self.outlines.insert(document, outline);
+        // Here, as the field loses the keyboard by being scrolled out of sight too.
+        if !ui.memory(|memory| memory.has_focus(name_field_id()))
+            && self.renaming.as_ref().is_some_and(|r| !r.is_new)
+        {
+            self.finish_renaming(shell);
+        }
         show_dragged(ui, shell);
     }
 
     fn row(&mut self, ui: &mut Ui, shell: &mut Shell, outline: &mut Outline, index: usize) {
         let row = outline.rows()[index];
         let document = shell.workspace.active();
-        let (class, marks) = (document.mirror().known_class(row.id), marks::of(document, row.id));
+        let (class, marks) = (document.mirror().known_class(row.id), marks::of(shell, row.id));
         let shown = Row {
             depth: row.depth,
             is_open: row.is_open,
@@ -127,7 +152,6 @@ impl SceneDock {
         response.context_menu(|ui| command_menu(ui, shell, ROW_MENU));
         self.rename_field(
             ui,
-            shell,
             row.id,
             shown.text_rect.with_max_x(response.rect.right() - theme::GAP),
         );
@@ -136,11 +160,11 @@ impl SceneDock {
         }
     }
 
-    fn rename_field(&mut self, ui: &mut Ui, shell: &mut Shell, id: RecordId, rect: egui::Rect) {
+    fn rename_field(&mut self, ui: &mut Ui, id: RecordId, rect: egui::Rect) {
         let Some(renaming) = self.renaming.as_mut().filter(|renaming| renaming.id == id) else {
             return;
         };
-        let field_id = Id::unique("node name");
+        let field_id = name_field_id();
         if std::mem::take(&mut renaming.is_new) {
             widgets::select_text(ui.ctx(), field_id, 0..renaming.text.chars().count());
             ui.memory_mut(|memory| memory.request_focus(field_id));
@@ -148,21 +172,12 @@ impl SceneDock {
         let field = egui::TextEdit::singleline(&mut renaming.text)
             .id(field_id)
             .align(egui::Align2::LEFT_CENTER);
-        if ui
-            .place(rect.translate(egui::vec2(-4.0, 0.0)), field)
-            .accessible_name("Node name")
-            .has_focus()
-        {
-            return;
-        }
-        if let Some(renaming) =
-            self.renaming.take().filter(|_| !ui.input(|input| input.key_pressed(Key::Escape)))
-        {
-            let renamed = shell.document().rename(id, renaming.text.trim());
-            shell.report(renamed);
-        }
-        ui.ctx().request_repaint();
+        ui.place(rect.translate(egui::vec2(-4.0, 0.0)), field).accessible_name("Node name");
     }
+}
+
+fn name_field_id() -> Id {
+    Id::unique("node name")
 }
 
 /// A click selects, Ctrl toggles, and Shift takes the rows between.

@@ -1,0 +1,178 @@
+//! A project and what is open in it.
+
+mod following;
+mod playing;
+mod scripts;
+
+use std::path::Path;
+use std::sync::Arc;
+
+pub use following::Refreshed;
+pub use playing::PlaySetup;
+use pyssel_scene::{Error, Library, Project, ProjectPath, Registry, Result, refuse};
+use pyssel_script::Scripts;
+use rustc_hash::FxHashMap;
+pub use scripts::evaluate_and_print;
+
+use crate::{Document, DocumentId, ProjectFiles, ScriptFile};
+
+/// One document for each open file. There is always an active scene.
+pub struct Workspace {
+    project: Project,
+    /// The classes that are written in Rust.
+    base_registry: Arc<Registry>,
+    classes: Scripts,
+    library: Library,
+    files: ProjectFiles,
+    documents: Vec<Document>,
+    active: usize,
+    scripts: Vec<ScriptFile>,
+    /// The state of each open scene that other scenes' instances show.
+    published: FxHashMap<ProjectPath, (DocumentId, u64)>,
+}
+
+impl Workspace {
+    /// Opens the project of a file or folder, with an untitled scene.
+    pub fn open(path: &Path, base_registry: Arc<Registry>) -> Result<Self> {
+        let project = Project::containing(path)?;
+        let classes = Scripts::load(&project.directory, (*base_registry).clone());
+        let library = Library::new(&project.directory, classes.registry());
+        let (files, documents) =
+            (ProjectFiles::list(&library), vec![Document::untitled(&library, &project)?]);
+        let (active, scripts, published) = Default::default();
+        Ok(Self {
+            project,
+            base_registry,
+            classes,
+            library,
+            files,
+            documents,
+            active,
+            scripts,
+            published,
+        })
+    }
+
+    pub fn project(&self) -> &Project {
+        &self.project
+    }
+
+    pub fn base_registry(&self) -> &Arc<Registry> {
+        &self.base_registry
+    }
+
+    pub fn library(&self) -> &Library {
+        &self.library
+    }
+
+    pub fn files(&self) -> &ProjectFiles {
+        &self.files
+    }
+
+    pub fn documents(&self) -> &[Document] {
+        &self.documents
+    }
+
+    pub fn document(&self, id: DocumentId) -> Option<&Document> {
+        self.documents.iter().find(|document| document.id() == id)
+    }
+
+    pub fn active(&self) -> &Document {
+        &self.documents[self.active]
+    }
+
+    pub fn active_mut(&mut self) -> &mut Document {
+        &mut self.documents[self.active]
+    }
+
+    /// The scenes and scripts that closing would lose work in, with their titles.
+    pub fn unsaved(&self) -> impl Iterator<Item = (DocumentId, &str)> {
+        let scenes = self.documents.iter().filter(|d| d.is_unsaved()).map(|d| (d.id(), d.title()));
+        scenes.chain(
+            self.scripts.iter().filter(|s| s.is_unsaved()).map(|s| (s.id(), s.path().file_name())),
+        )
+    }
+
+    pub fn activate(&mut self, id: DocumentId) -> Result<()> {
+        self.active_mut().finish_gesture();
+        self.active = self.index_of(id)?;
+        self.publish();
+        Ok(())
+    }
+
+    pub fn new_scene(&mut self) -> Result<()> {
+        let document = Document::untitled(&self.library, &self.project)?;
+        self.add(document)
+    }
+
+    /// Makes a scene the active one, reading its file unless it is open.
+    pub fn open_scene(&mut self, path: &ProjectPath) -> Result<()> {
+        if let Some(open) = self.document_at(path) {
+            return self.activate(open.id());
+        }
+        self.publish();
+        let document = Document::open(&self.library, &self.project, path)?;
+        // An empty scene that no one has touched only held the place.
+        let active = self.active();
+        let unused = (active.path().is_none() && active.revision() == 0).then(|| active.id());
+        self.add(document)?;
+        unused.map_or(Ok(()), |id| self.close(id))
+    }
+
+    /// Closes a scene or a script, and its unsaved edits with it.
+    pub fn close(&mut self, id: DocumentId) -> Result<()> {
+        if self.scripts.extract_if(.., |script| script.id() == id).count() > 0 {
+            return Ok(());
+        }
+        let index = self.index_of(id)?;
+        if self.documents.len() == 1 {
+            self.documents.push(Document::untitled(&self.library, &self.project)?);
+        }
+        self.documents.remove(index);
+        self.active -= usize::from(self.active > index || self.active == self.documents.len());
+        self.publish();
+        Ok(())
+    }
+
+    /// Saves a script, or a scene to `path`, its own file or another.
+    pub fn save(&mut self, id: DocumentId, path: &ProjectPath) -> Result<()> {
+        if let Some(script) = self.scripts.iter_mut().find(|script| script.id() == id) {
+            return script.save(&self.library);
+        }
+        let other = self.document_at(path).filter(|other| other.id() != id);
+        if other.is_some_and(Document::is_unsaved) {
+            refuse!("{path} is open with unsaved changes; save or close it first");
+        }
+        let (other, index) = (other.map(Document::id), self.index_of(id)?);
+        self.documents[index].save_to(path)?;
+        self.files.note_saved(&self.library, path);
+        self.publish();
+        other.map_or(Ok(()), |other| self.close(other))
+    }
+
+    /// A library that shares nothing with the editor's, and takes some scenes from their documents.
+    fn fresh_library(&self, use_records: impl Fn(&Document) -> bool) -> Library {
+        let library = Library::new(&self.project.directory, self.classes.registry());
+        for document in self.documents.iter().filter(|document| use_records(document)) {
+            if let Some(path) = document.path() {
+                library.set_unsaved(path, Some(document.records.clone()));
+            }
+        }
+        library
+    }
+
+    fn add(&mut self, document: Document) -> Result<()> {
+        let id = document.id();
+        self.documents.push(document);
+        self.activate(id)
+    }
+
+    fn document_at(&self, path: &ProjectPath) -> Option<&Document> {
+        self.documents.iter().find(|document| document.path() == Some(path))
+    }
+
+    fn index_of(&self, id: DocumentId) -> Result<usize> {
+        let index = self.documents.iter().position(|document| document.id() == id);
+        index.ok_or_else(|| Error::new("that scene is no longer open"))
+    }
+}

@@ -1,0 +1,129 @@
+//! What each command does.
+
+use pyssel::Result;
+use pyssel_document::Document;
+
+use super::{Closing, Line, Severity, Shell};
+use crate::commands::Command;
+use crate::dialogs;
+use crate::play::Game;
+
+impl Shell {
+    /// Has a command run at the start of the next frame, when no dock is half drawn.
+    pub fn queue(&mut self, command: Command) {
+        self.queued.push(command);
+        self.context.request_repaint();
+    }
+
+    pub fn take_queued(&mut self) -> Vec<Command> {
+        std::mem::take(&mut self.queued)
+    }
+
+    pub fn can_run(&self, command: Command) -> bool {
+        use Command::*;
+        let document = self.workspace.active();
+        match command {
+            Undo => document.undo_label().is_some(),
+            Redo => document.redo_label().is_some(),
+            Rename | Duplicate | Delete | MoveUp | MoveDown | Lock | Unlock => {
+                !document.selection.is_empty()
+            }
+            NextScene => self.workspace.documents().len() > 1,
+            Find | OpenOutside => self.shown_script().is_some(),
+            SaveAs => !(self.works_on_script && self.shown_script().is_some()),
+            Pause | NextFrame | Stop => self.game.is_some(),
+            _ => true,
+        }
+    }
+
+    /// Runs a command that is no one dock's.
+    pub fn run(&mut self, command: Command) {
+        if self.can_run(command) {
+            self.notice = None;
+            let outcome = self.try_run(command);
+            self.report(outcome);
+        }
+    }
+
+    fn try_run(&mut self, command: Command) -> Result<()> {
+        let script = self.shown_script().filter(|_| self.works_on_script).map(|script| script.id());
+        let in_hand = script.unwrap_or(self.workspace.active().id());
+        let (id, document) = (self.workspace.active().id(), self.workspace.active_mut());
+        match command {
+            Command::NewScene => self.workspace.new_scene()?,
+            Command::OpenScene => dialogs::ask_for_scene(self),
+            Command::QuickOpen => dialogs::quick_open(self),
+            Command::Save => self.save(in_hand, None),
+            Command::SaveAs => dialogs::ask_where_to_save(self, id, None),
+            Command::Close => self.close(Closing::File(in_hand)),
+            Command::NewClass => dialogs::new_class(self),
+            Command::OpenOutside => self.open_outside()?,
+            Command::NextScene => {
+                let mut ring = self.workspace.documents().iter().map(Document::id).cycle();
+                let next = ring.by_ref().find(|other| *other == id).and(ring.next());
+                self.workspace.activate(next.unwrap_or(id))?;
+            }
+            Command::NewProject => dialogs::ask_for_new_project(self),
+            Command::OpenProject => dialogs::ask_for_project(self),
+            Command::RefreshFiles => self.refresh(),
+            Command::Quit => self.close(Closing::Window),
+
+            Command::Undo => {
+                self.notice = document
+                    .undo_label()
+                    .map(|label| Line::new(Severity::Info, format!("Undone: {label}")));
+                document.undo();
+            }
+            Command::Redo => {
+                self.notice = document
+                    .redo_label()
+                    .map(|label| Line::new(Severity::Info, format!("Redone: {label}")));
+                document.redo();
+            }
+            Command::AddNode => dialogs::add_node(self),
+            Command::InstanceScene => dialogs::instance_scene(self),
+            Command::Duplicate => document.duplicate_selection()?,
+            Command::Delete => {
+                let text = match document.delete_selection()? {
+                    0 => return Ok(()),
+                    1 => "Deleted, and cleared another node's reference to it".into(),
+                    count => {
+                        format!("Deleted, and cleared the references to it in {count} other nodes")
+                    }
+                };
+                self.notice = Some(Line::new(Severity::Warning, text));
+            }
+            Command::MoveUp | Command::MoveDown => {
+                document.shift_selection(command == Command::MoveDown)?
+            }
+            Command::Lock | Command::Unlock => {
+                let selected = document.selection.ids().to_vec();
+                document.set_locked(&selected, command == Command::Lock)?;
+            }
+            Command::SelectAll => document.select_all(),
+
+            Command::PlayProject => self.play(self.workspace.play_project())?,
+            Command::PlayScene => self.play(self.workspace.play_active())?,
+            Command::Pause => self.game.iter_mut().for_each(|game| game.paused = !game.paused),
+            Command::NextFrame => self.game.iter_mut().for_each(Game::step_one_frame),
+            Command::Stop => self.stop(),
+            Command::SelectTool
+            | Command::MoveTool
+            | Command::RotateTool
+            | Command::ScaleTool
+            | Command::PanTool => {
+                self.tool = command.tool().unwrap_or(self.tool);
+            }
+            // These are the docks' own.
+            Command::Rename
+            | Command::Find
+            | Command::ResetLayout
+            | Command::CentreSelection
+            | Command::FrameSelection
+            | Command::ZoomIn
+            | Command::ZoomOut
+            | Command::ActualSize => {}
+        }
+        Ok(())
+    }
+}
