@@ -38,6 +38,7 @@ impl Editor {
         home: Option<PathBuf>,
     ) -> Self {
         theme::install(&creation.egui_ctx);
+        theme::choose(&creation.egui_ctx, egui::Theme::Dark);
         let screen = Screen::new(creation.wgpu_render_state.as_ref().expect("eframe runs on wgpu"));
         Self {
             docks: Docks::new(screen.another()),
@@ -81,11 +82,15 @@ impl Editor {
     fn run_commands(&mut self) {
         for command in self.shell.take_queued() {
             self.docks.finish_typing(&mut self.shell);
-            match command {
-                Command::ResetLayout => self.layout = docks::default_layout(),
-                _ if self.docks.run(command, &mut self.shell) => {}
-                _ => self.shell.run(command),
+            if !self.shell.can_run(command) {
+                continue;
             }
+            self.shell.notice = None;
+            if command == Command::ResetLayout {
+                self.layout = docks::default_layout();
+            }
+            let outcome = self.docks.run(command, &mut self.shell);
+            self.shell.report(outcome);
         }
         if let Some(dock) = self.shell.dock_to_show.take()
             && let Some(tab) = self.layout.find_tab(&dock)
@@ -159,6 +164,6 @@ impl eframe::App for Editor {
     }
 
     fn clear_color(&self, _: &egui::Visuals) -> [f32; 4] {
-        theme::CANVAS.to_normalized_gamma_f32()
+        theme::colors().canvas.to_normalized_gamma_f32()
     }
 }

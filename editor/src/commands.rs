@@ -3,10 +3,11 @@
 use egui::{Key, KeyboardShortcut, Modifiers};
 use strum::{EnumIter, IntoEnumIterator};
 
+use crate::docks::NodeCommand;
 use crate::icons::Icon;
-use crate::viewport::Tool;
+use crate::viewport::ViewCommand;
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq, EnumIter)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, EnumIter)]
 pub enum Command {
     NewScene,
     OpenScene,
@@ -25,27 +26,7 @@ pub enum Command {
 
     Undo,
     Redo,
-    AddNode,
-    InstanceScene,
-    Rename,
-    Duplicate,
-    Delete,
-    MoveUp,
-    MoveDown,
-    Lock,
-    Unlock,
-    SelectAll,
 
-    SelectTool,
-    MoveTool,
-    RotateTool,
-    ScaleTool,
-    PanTool,
-    CentreSelection,
-    FrameSelection,
-    ZoomIn,
-    ZoomOut,
-    ActualSize,
     ResetLayout,
 
     PlayProject,
@@ -53,7 +34,17 @@ pub enum Command {
     Pause,
     NextFrame,
     Stop,
+
+    #[strum(disabled)]
+    Node(NodeCommand),
+    #[strum(disabled)]
+    View(ViewCommand),
 }
+
+pub const PLAIN: Modifiers = Modifiers::NONE;
+pub const SHIFT: Modifiers = Modifiers::SHIFT;
+pub const CTRL: Modifiers = Modifiers::COMMAND;
+pub const CTRL_SHIFT: Modifiers = CTRL.plus(SHIFT);
 
 pub struct Description {
     pub label: &'static str,
@@ -69,13 +60,21 @@ pub enum Keyboard {
     Game,
 }
 
+/// A command's label, its icon and its default key.
+pub type Row = (&'static str, Icon, Option<(Modifiers, Key)>);
+
+/// Groups of commands, with a line between groups.
+pub type Menu = &'static [&'static [Command]];
+
 impl Command {
+    pub fn all() -> impl Iterator<Item = Self> {
+        Self::iter()
+            .chain(NodeCommand::iter().map(Self::Node))
+            .chain(ViewCommand::iter().map(Self::View))
+    }
+
     #[rustfmt::skip]
     pub fn describe(self) -> Description {
-        const PLAIN: Modifiers = Modifiers::NONE;
-        const SHIFT: Modifiers = Modifiers::SHIFT;
-        const CTRL: Modifiers = Modifiers::COMMAND;
-        const CTRL_SHIFT: Modifiers = CTRL.plus(SHIFT);
         let (label, icon, keys) = match self {
             Self::NewScene => ("New Scene", Icon::FilePlus, Some((CTRL, Key::N))),
             Self::OpenScene => ("Open Scene…", Icon::FolderOpen, Some((CTRL, Key::O))),
@@ -94,27 +93,7 @@ impl Command {
 
             Self::Undo => ("Undo", Icon::Undo2, Some((CTRL, Key::Z))),
             Self::Redo => ("Redo", Icon::Redo2, Some((CTRL_SHIFT, Key::Z))),
-            Self::AddNode => ("Add Node…", Icon::Plus, Some((CTRL, Key::A))),
-            Self::InstanceScene => ("Instance Scene…", Icon::Link, Some((CTRL_SHIFT, Key::A))),
-            Self::Rename => ("Rename", Icon::Pencil, Some((PLAIN, Key::F2))),
-            Self::Duplicate => ("Duplicate", Icon::Copy, Some((CTRL, Key::D))),
-            Self::Delete => ("Delete", Icon::Trash2, Some((PLAIN, Key::Delete))),
-            Self::MoveUp => ("Move Up", Icon::ArrowUp, Some((CTRL, Key::ArrowUp))),
-            Self::MoveDown => ("Move Down", Icon::ArrowDown, Some((CTRL, Key::ArrowDown))),
-            Self::Lock => ("Lock", Icon::Lock, Some((CTRL, Key::L))),
-            Self::Unlock => ("Unlock", Icon::LockOpen, Some((CTRL_SHIFT, Key::L))),
-            Self::SelectAll => ("Select All", Icon::SquareDashed, None),
 
-            Self::SelectTool => ("Select Tool", Icon::MousePointer2, Some((PLAIN, Key::Q))),
-            Self::MoveTool => ("Move Tool", Icon::Move, Some((PLAIN, Key::W))),
-            Self::RotateTool => ("Rotate Tool", Icon::RotateCw, Some((PLAIN, Key::E))),
-            Self::ScaleTool => ("Scale Tool", Icon::Scaling, Some((PLAIN, Key::R))),
-            Self::PanTool => ("Pan Tool", Icon::Hand, Some((PLAIN, Key::G))),
-            Self::CentreSelection => ("Centre Selection", Icon::Crosshair, Some((PLAIN, Key::F))),
-            Self::FrameSelection => ("Frame Selection", Icon::Scan, Some((SHIFT, Key::F))),
-            Self::ZoomIn => ("Zoom In", Icon::ZoomIn, Some((CTRL, Key::Equals))),
-            Self::ZoomOut => ("Zoom Out", Icon::ZoomOut, Some((CTRL, Key::Minus))),
-            Self::ActualSize => ("Zoom to 100%", Icon::Search, Some((CTRL, Key::Num0))),
             Self::ResetLayout => ("Reset Layout", Icon::LayoutDashboard, None),
 
             Self::PlayProject => ("Play Project", Icon::Play, Some((PLAIN, Key::F5))),
@@ -122,19 +101,11 @@ impl Command {
             Self::Pause => ("Pause", Icon::Pause, Some((PLAIN, Key::F7))),
             Self::NextFrame => ("Next Frame", Icon::StepForward, Some((PLAIN, Key::F10))),
             Self::Stop => ("Stop", Icon::Square, Some((PLAIN, Key::F8))),
+
+            Self::Node(command) => command.describe(),
+            Self::View(command) => command.describe(),
         };
         Description { label, icon, shortcut: keys.map(|(modifiers, key)| KeyboardShortcut::new(modifiers, key)) }
-    }
-
-    pub fn tool(self) -> Option<Tool> {
-        match self {
-            Self::SelectTool => Some(Tool::Select),
-            Self::MoveTool => Some(Tool::Move),
-            Self::RotateTool => Some(Tool::Rotate),
-            Self::ScaleTool => Some(Tool::Scale),
-            Self::PanTool => Some(Tool::Pan),
-            _ => None,
-        }
     }
 
     /// Its label with its key, for a tooltip.
@@ -156,7 +127,7 @@ impl Command {
                 let is_pressed = |keys: KeyboardShortcut| {
                     keys.logical_key == *key && modifiers.matches_exact(keys.modifiers)
                 };
-                let found = Self::iter().find(|c| {
+                let found = Self::all().find(|c| {
                     c.works_with(keyboard) && c.describe().shortcut.is_some_and(is_pressed)
                 });
                 pressed.extend(found);
@@ -182,10 +153,10 @@ mod tests {
 
     #[test]
     fn no_two_commands_share_a_key() {
-        for command in Command::iter() {
+        for command in Command::all() {
             let Some(keys) = command.describe().shortcut else { continue };
             let sharers: Vec<_> =
-                Command::iter().filter(|other| other.describe().shortcut == Some(keys)).collect();
+                Command::all().filter(|other| other.describe().shortcut == Some(keys)).collect();
             assert_eq!(sharers, [command]);
         }
     }

@@ -60,7 +60,7 @@ impl Tab<'_> {
     fn show(&self, ui: &mut Ui, is_active: bool, widest: f32) -> Option<TabAction> {
         let title = self.path.map_or("Untitled", ProjectPath::file_name);
         let text_width =
-            ui.painter().layout_no_wrap(title.into(), theme::BODY, theme::TEXT).size().x;
+            ui.painter().layout_no_wrap(title.into(), theme::BODY, theme::colors().text).size().x;
         let size = vec2((text_width + 40.0).min(widest).max(1.0), theme::ROW_HEIGHT + 2.0);
         let (rect, response) = ui.allocate_exact_size(size, Sense::CLICK);
         response
@@ -70,7 +70,7 @@ impl Tab<'_> {
             ui.painter().rect_filled(
                 rect,
                 theme::RADIUS,
-                if is_active { theme::CONTROL } else { theme::ROW_HOVER },
+                if is_active { theme::colors().control } else { theme::colors().row_hover },
             );
         }
         let close =
@@ -81,17 +81,18 @@ impl Tab<'_> {
             text_rect,
             title,
             theme::BODY,
-            if is_active { theme::TEXT_STRONG } else { theme::TEXT_WEAK },
+            if is_active { theme::colors().text_strong } else { theme::colors().text_weak },
         );
         let response = response
             .on_hover_text(self.path.map_or("Not saved to a file yet", ProjectPath::as_str));
         let mut closes = response.middle_clicked();
         if self.is_unsaved && !is_hovered {
-            ui.painter().circle_filled(close.center(), 3.5, theme::WARNING);
+            ui.painter().circle_filled(close.center(), 3.5, theme::colors().warning);
         } else if is_active || is_hovered {
             let (id, name) = (response.id.with("close"), format!("Close {title}"));
-            closes |= widgets::icon_button_at(ui, close, id, (Icon::X, theme::TEXT_WEAK), &name)
-                .clicked();
+            closes |=
+                widgets::icon_button_at(ui, close, id, (Icon::X, theme::colors().text_weak), &name)
+                    .clicked();
         }
         closes.then_some(TabAction::Close).or(response.clicked().then_some(TabAction::Activate))
     }

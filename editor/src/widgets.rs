@@ -35,10 +35,14 @@ fn paint_icon_button(
         ui.painter().rect_filled(
             rect,
             theme::RADIUS,
-            if selected { theme::SELECTED } else { theme::HOVER },
+            if selected { theme::colors().selected } else { theme::colors().hover },
         );
     }
-    paint_icon(ui, rect.center(), (icon, if selected { theme::TEXT_STRONG } else { color }));
+    paint_icon(
+        ui,
+        rect.center(),
+        (icon, if selected { theme::colors().text_strong } else { color }),
+    );
 }
 
 pub fn paint_icon(ui: &Ui, centre: egui::Pos2, (icon, color): Badge) {
@@ -94,7 +98,8 @@ impl<'a> Row<'a> {
         response
             .widget_info(|| WidgetInfo::selected(Role::TreeItem, true, self.selected, self.text));
         if self.selected || response.contains_pointer() {
-            let fill = if self.selected { theme::SELECTED } else { theme::ROW_HOVER };
+            let fill =
+                if self.selected { theme::colors().selected } else { theme::colors().row_hover };
             ui.painter().rect_filled(rect.shrink2(vec2(3.0, 0.0)), theme::RADIUS, fill);
         }
         // However deep it lies, a row keeps room for its name.
@@ -113,7 +118,7 @@ impl<'a> Row<'a> {
                 ui,
                 fold,
                 self.id.with("fold"),
-                (icon, theme::TEXT_WEAK),
+                (icon, theme::colors().text_weak),
                 &format!("{verb} {}", self.text),
             )
             .clicked()
@@ -126,7 +131,7 @@ impl<'a> Row<'a> {
         );
         let right = Self::mark_rect(rect, self.marks).right();
         let text_rect = rect.with_min_x(fold.right() + 23.0).with_max_x(right);
-        let color = if self.selected { theme::TEXT_STRONG } else { theme::TEXT };
+        let color = if self.selected { theme::colors().text_strong } else { theme::colors().text };
         let text_end =
             paint_text(ui, text_rect, self.text, theme::BODY, color.gamma_multiply(fade));
         RowResponse { response, fold_clicked, text_rect, text_end }
@@ -167,7 +172,8 @@ pub fn row_list(
 
 /// The strip of buttons along the top of a dock.
 pub fn toolbar(ui: &mut Ui, contents: impl FnOnce(&mut Ui)) {
-    let frame = egui::Frame::new().fill(theme::PANEL).inner_margin(egui::Margin::symmetric(6, 4));
+    let frame =
+        egui::Frame::new().fill(theme::colors().panel).inner_margin(egui::Margin::symmetric(6, 4));
     frame.show(ui, |ui| {
         ui.set_width(ui.available_width());
         ui.spacing_mut().item_spacing.x = 2.0;
@@ -185,7 +191,7 @@ pub fn empty_state(ui: &mut Ui, icon: Icon, title: &str, advice: &str) {
     ui.add_space(((ui.available_height() - 110.0) * 0.4).max(0.0));
     egui::Frame::new().inner_margin(egui::Margin::symmetric(16, 0)).show(ui, |ui| {
         ui.vertical_centered(|ui| {
-            ui.label(icon_text((icon, theme::TEXT_WEAK)).size(24.0));
+            ui.label(icon_text((icon, theme::colors().text_weak)).size(24.0));
             ui.label(RichText::new(title).font(theme::strong(13.0)));
             ui.weak(advice);
         });

@@ -4,8 +4,8 @@ function Arena.cheer(arena: Node)
 	print(`{arena.name} lost an enemy.`)
 end
 
---- Writes arena.scene. In a running game's console: scene:call("arena::build")
-function Arena.build()
+--- Returns the text of arena.scene. Try it in the console: scene:call("arena::build")
+function Arena.build(): string
 	local arena = Node2D.new({ name = "arena" })
 	local player = arena:add_child(Node2D.new({ name = "player", position = vec(40, 100) }))
 	local brute = Stats.new({ health = 6 })
@@ -13,6 +13,7 @@ function Arena.build()
 		local enemy = arena:add_child(Enemy.new({ position = vec(x, 100), stats = brute, target = player }))
 		enemy:connect("died", arena, "arena::cheer", { persist = true })
 	end
-	tree.save_scene(arena, "arena.scene")
+		local text = tree.pack_scene(arena)
 	arena:free()
+	return text
 end

@@ -2,11 +2,9 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::fs::Metadata;
 use std::time::SystemTime;
 
-use pyssel_scene::{Library, ProjectPath};
-use walkdir::WalkDir;
+use pyssel_scene::{Library, ProjectPath, file};
 
-/// A project's files as they were when it was listed, by path. Hidden files, and folders of build
-/// output or caches, are left out.
+/// A project's files as they were when it was listed, by path.
 #[derive(Debug, Default)]
 pub struct ProjectFiles {
     files: BTreeMap<ProjectPath, Stamp>,
@@ -20,23 +18,9 @@ fn stamp(metadata: Option<Metadata>) -> Stamp {
 }
 
 impl ProjectFiles {
-    /// A scene without a project makes one of its folder, which may be someone's whole home.
-    const MOST_ENTRIES: usize = 50_000;
-
     pub fn list(library: &Library) -> Self {
-        let is_shown = |entry: &walkdir::DirEntry| {
-            let is_cache =
-                || entry.file_type().is_dir() && entry.path().join("CACHEDIR.TAG").exists();
-            entry.depth() == 0
-                || !(entry.file_name().as_encoded_bytes().starts_with(b".") || is_cache())
-        };
-        let entries =
-            WalkDir::new(library.directory()).follow_links(true).into_iter().filter_entry(is_shown);
         let mut listed = Self::default();
-        for entry in entries.take(Self::MOST_ENTRIES).flatten() {
-            let within =
-                entry.path().strip_prefix(library.directory()).ok().and_then(|path| path.to_str());
-            let Some(path) = within.and_then(|path| ProjectPath::new(path).ok()) else { continue };
+        for (path, entry) in file::project_entries(library.directory()) {
             if entry.file_type().is_dir() {
                 listed.folders.insert(path);
             } else if entry.file_type().is_file() {

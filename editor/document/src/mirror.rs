@@ -143,17 +143,17 @@ impl Mirror {
         (!entry.is_placeholder()).then(|| entry.class())
     }
 
-    pub(crate) fn link_to(&self, node: NodeId) -> Option<NodeLink> {
+    pub fn link_to(&self, node: NodeId) -> Option<NodeLink> {
         let record = self.record_of(node)?;
         let path = self.tree.path_between(self.node(record)?, node)?;
         Some(NodeLink { record, rest: if path == "." { Default::default() } else { path.into() } })
     }
 
-    pub(crate) fn find(&self, link: &NodeLink) -> Option<NodeId> {
+    pub fn find(&self, link: &NodeLink) -> Option<NodeId> {
         self.tree.find_node(self.node(link.record)?, &link.rest)
     }
 
-    pub(crate) fn revive(&self, value: &Stored) -> Value {
+    pub fn revive(&self, value: &Stored) -> Value {
         self.linked.revive(value, &mut |link| self.find(link))
     }
 

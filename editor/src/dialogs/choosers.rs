@@ -2,8 +2,7 @@
 
 use pyssel::{Class, ClassKind, NodeId, ProjectPath};
 
-use super::picker::{Item, pick};
-use super::prompt::prompt;
+use super::{Item, pick, prompt};
 use crate::icons;
 use crate::shell::Shell;
 
@@ -110,7 +109,7 @@ pub fn pick_node(
             .and_then(|parent| tree.path_between(root, parent));
         let place = place.filter(|path| path != ".").map(|path| path + "/").unwrap_or_default();
         let badge =
-            if entry.is_placeholder() { icons::UNKNOWN } else { icons::of_class(entry.class()) };
+            if entry.is_placeholder() { icons::unknown() } else { icons::of_class(entry.class()) };
         (Item { badge, name: entry.name().into(), place, about: "" }, id)
     });
     let options = options.collect();

@@ -31,14 +31,18 @@ enum Reply {
 type TakeReply = Box<dyn FnOnce(&mut Shell, Reply)>;
 
 /// Holds the editor's input while a system dialog is open, and lets it go on drawing.
-pub struct Waiting {
-    pub title: &'static str,
+struct Waiting {
+    title: &'static str,
     replies: Receiver<Reply>,
     then: Option<TakeReply>,
 }
 
-impl Waiting {
-    pub(super) fn show(&mut self, ui: &mut egui::Ui) -> Outcome {
+impl Dialog for Waiting {
+    fn title(&self) -> &str {
+        self.title
+    }
+
+    fn show(&mut self, ui: &mut egui::Ui, _: &mut Shell) -> Outcome {
         ui.weak("Choose in the dialog that has opened.");
         let cancelled = buttons(ui, &["Cancel"]).is_some();
         match self.replies.try_recv() {
@@ -76,7 +80,7 @@ fn system_dialog<F: Future<Output = Option<FileHandle>> + Send + 'static>(
         drop(sender);
         context.request_repaint();
     });
-    shell.dialog = Some(Dialog::System(Waiting { title, replies, then: Some(Box::new(then)) }));
+    super::open(shell, Waiting { title, replies, then: Some(Box::new(then)) });
 }
 
 pub fn ask_for_scene(shell: &mut Shell) {

@@ -11,54 +11,57 @@ pub use file_dialogs::{
     FileDialogs, ask_for_new_project, ask_for_project, ask_for_scene, ask_where_to_save,
     prompt_where_to_save,
 };
+pub use picker::{Item, pick};
+pub use prompt::prompt;
 pub use question::{Answer, ask};
 
 use crate::shell::Shell;
 use crate::theme;
 
 /// What to do once a dialog has closed.
-type Action = Box<dyn FnOnce(&mut Shell)>;
+pub type Action = Box<dyn FnOnce(&mut Shell)>;
 
-pub enum Dialog {
-    Picker(picker::Picker),
-    Prompt(prompt::Prompt),
-    Question(question::Question),
-    System(file_dialogs::Waiting),
+/// What a dialog shows under its title.
+pub trait Dialog {
+    fn title(&self) -> &str;
+
+    fn width(&self) -> f32 {
+        440.0
+    }
+
+    fn show(&mut self, ui: &mut egui::Ui, shell: &mut Shell) -> Outcome;
 }
 
-enum Outcome {
+pub enum Outcome {
     StillOpen,
     Cancelled,
     Done(Action),
 }
 
+pub fn open(shell: &mut Shell, dialog: impl Dialog + 'static) {
+    shell.dialog = Some(Box::new(dialog));
+}
+
 pub fn show(context: &egui::Context, shell: &mut Shell) {
     let Some(mut dialog) = shell.dialog.take() else { return };
-    let (title, width) = match &dialog {
-        Dialog::Picker(picker) => (picker.title.as_str(), 520.0),
-        Dialog::Prompt(prompt) => (prompt.title, 440.0),
-        Dialog::Question(question) => (question.title, 440.0),
-        Dialog::System(waiting) => (waiting.title, 440.0),
-    };
-    let title = title.to_owned();
-    let id = egui::Id::unique(("dialog", std::mem::discriminant(&dialog)));
+    let (title, width) = (dialog.title().to_owned(), dialog.width());
+    let id = egui::Id::unique(("dialog", &title));
     let area = egui::Modal::default_area(id)
         .anchor(egui::Align2::CENTER_TOP, [0.0, context.content_rect().height() * 0.14]);
     let modal = egui::Modal::new(id).area(area).frame(egui::Frame::window(&context.global_style()));
     let shown = modal.show(context, |ui| {
         ui.set_width(width);
-        ui.label(egui::RichText::new(title).heading().color(theme::TEXT_STRONG));
+        ui.label(egui::RichText::new(title).heading().color(theme::colors().text_strong));
         ui.add_space(theme::GAP);
-        match &mut dialog {
-            Dialog::Picker(picker) => picker.show(ui),
-            Dialog::Prompt(prompt) => prompt.show(ui),
-            Dialog::Question(question) => question.show(ui),
-            Dialog::System(waiting) => waiting.show(ui),
-        }
+        dialog.show(ui, shell)
     });
     let dismissed = shown.should_close();
     match shown.inner {
-        Outcome::StillOpen if !dismissed => return shell.dialog = Some(dialog),
+        Outcome::StillOpen if !dismissed => {
+            // Unless it has opened another.
+            shell.dialog.get_or_insert(dialog);
+            return;
+        }
         Outcome::Done(action) => action(shell),
         Outcome::StillOpen | Outcome::Cancelled => {}
     }
@@ -67,15 +70,17 @@ pub fn show(context: &egui::Context, shell: &mut Shell) {
 
 /// The row of buttons at a dialog's foot. The first is the main one, which Enter presses too.
 /// Returns the index of the one pressed.
-fn buttons(ui: &mut egui::Ui, labels: &[&str]) -> Option<usize> {
+pub fn buttons(ui: &mut egui::Ui, labels: &[&str]) -> Option<usize> {
     ui.add_space(2.0 * theme::GAP);
     let mut pressed = None;
     let size = egui::vec2(ui.available_width(), 28.0);
     ui.allocate_ui_with_layout(size, egui::Layout::right_to_left(egui::Align::Center), |ui| {
         for (index, label) in labels.iter().enumerate() {
             let button = match index {
-                0 => egui::Button::new(egui::RichText::new(*label).color(theme::TEXT_STRONG))
-                    .fill(theme::SELECTED),
+                0 => egui::Button::new(
+                    egui::RichText::new(*label).color(theme::colors().text_strong),
+                )
+                .fill(theme::colors().selected),
                 _ => egui::Button::new(*label),
             };
             if ui.add(button.min_size(egui::vec2(84.0, 28.0))).clicked() {
@@ -87,7 +92,7 @@ fn buttons(ui: &mut egui::Ui, labels: &[&str]) -> Option<usize> {
 }
 
 /// A field that has the keyboard for as long as its dialog is open.
-fn text_field(ui: &mut egui::Ui, text: &mut String, name: &'static str) -> egui::Response {
+pub fn text_field(ui: &mut egui::Ui, text: &mut String, name: &'static str) -> egui::Response {
     let id = egui::Id::unique(name);
     let field = egui::TextEdit::singleline(text).id(id).hint_text(name);
     // Before it is shown, so that not one key typed straight after the shortcut is lost.

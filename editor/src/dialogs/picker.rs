@@ -2,7 +2,7 @@
 
 use egui::{Key, Modifiers, Ui};
 
-use super::{Dialog, Outcome, text_field};
+use super::{Dialog, Outcome, open, text_field};
 use crate::icons::{Badge, Icon};
 use crate::shell::Shell;
 use crate::{theme, widgets};
@@ -18,8 +18,8 @@ pub struct Item {
 
 type TakeIndex = Box<dyn FnOnce(&mut Shell, usize)>;
 
-pub struct Picker {
-    pub title: String,
+struct Picker {
+    title: String,
     items: Vec<Item>,
     query: String,
     /// Indices of the items that match, best first.
@@ -29,7 +29,7 @@ pub struct Picker {
 }
 
 /// Lets the user choose one of `options`, and passes its value to `then`.
-pub(super) fn pick<T: 'static>(
+pub fn pick<T: 'static>(
     shell: &mut Shell,
     title: String,
     options: Vec<(Item, T)>,
@@ -38,20 +38,26 @@ pub(super) fn pick<T: 'static>(
     let (items, mut values): (Vec<_>, Vec<_>) = options.into_iter().unzip();
     let then: TakeIndex = Box::new(move |shell, index| then(shell, values.swap_remove(index)));
     let matches = (0..items.len()).collect();
-    shell.dialog = Some(Dialog::Picker(Picker {
-        title,
-        items,
-        query: String::new(),
-        matches,
-        current: 0,
-        then: Some(then),
-    }));
+    open(
+        shell,
+        Picker { title, items, query: String::new(), matches, current: 0, then: Some(then) },
+    );
 }
 
 impl Picker {
     const ROWS: f32 = 11.0;
+}
 
-    pub(super) fn show(&mut self, ui: &mut Ui) -> Outcome {
+impl Dialog for Picker {
+    fn title(&self) -> &str {
+        &self.title
+    }
+
+    fn width(&self) -> f32 {
+        520.0
+    }
+
+    fn show(&mut self, ui: &mut Ui, _: &mut Shell) -> Outcome {
         let presses = |key| ui.input_mut(|input| input.count_and_consume_key(Modifiers::NONE, key));
         let (down, up, mut chosen) =
             (presses(Key::ArrowDown), presses(Key::ArrowUp), presses(Key::Enter) > 0);
@@ -83,7 +89,7 @@ impl Picker {
                     row.text_rect.with_min_x(row.text_end + 10.0),
                     &item.place,
                     theme::SMALL,
-                    theme::TEXT_WEAK,
+                    theme::colors().text_weak,
                 );
                 if row.response.clicked() {
                     (self.current, chosen) = (index, true);

@@ -1,11 +1,11 @@
-use super::{Dialog, Outcome, buttons, text_field};
+use super::{Dialog, Outcome, buttons, open, text_field};
 use crate::shell::Shell;
 
 type TakeText = Box<dyn FnOnce(&mut Shell, &str)>;
 
 /// Asks for a path.
-pub struct Prompt {
-    pub title: &'static str,
+struct Prompt {
+    title: &'static str,
     advice: &'static str,
     verb: &'static str,
     text: String,
@@ -13,26 +13,25 @@ pub struct Prompt {
     then: Option<TakeText>,
 }
 
-pub(super) fn prompt(
+pub fn prompt(
     shell: &mut Shell,
     [title, advice, verb]: [&'static str; 3],
     text: String,
     then: impl FnOnce(&mut Shell, &str) + 'static,
 ) {
-    shell.dialog = Some(Dialog::Prompt(Prompt {
-        title,
-        advice,
-        verb,
-        text,
-        is_new: true,
-        then: Some(Box::new(then)),
-    }));
+    open(shell, Prompt { title, advice, verb, text, is_new: true, then: Some(Box::new(then)) });
 }
 
 impl Prompt {
     const FIELD: &str = "Path";
+}
 
-    pub(super) fn show(&mut self, ui: &mut egui::Ui) -> Outcome {
+impl Dialog for Prompt {
+    fn title(&self) -> &str {
+        self.title
+    }
+
+    fn show(&mut self, ui: &mut egui::Ui, _: &mut Shell) -> Outcome {
         ui.weak(self.advice);
         if std::mem::take(&mut self.is_new) {
             // The file's name is what is most often changed.

@@ -1,8 +1,8 @@
-use super::{Action, Dialog, Outcome, buttons};
+use super::{Action, Dialog, Outcome, buttons, open};
 use crate::shell::Shell;
 
-pub struct Question {
-    pub title: &'static str,
+struct Question {
+    title: &'static str,
     text: String,
     answers: Vec<Answer>,
 }
@@ -21,11 +21,15 @@ impl Answer {
 /// Asks, with Cancel beside `answers`. The first of them, which Enter gives, must lose nothing.
 /// With no answers it only tells.
 pub fn ask(shell: &mut Shell, title: &'static str, text: String, answers: Vec<Answer>) {
-    shell.dialog = Some(Dialog::Question(Question { title, text, answers }));
+    open(shell, Question { title, text, answers });
 }
 
-impl Question {
-    pub(super) fn show(&mut self, ui: &mut egui::Ui) -> Outcome {
+impl Dialog for Question {
+    fn title(&self) -> &str {
+        self.title
+    }
+
+    fn show(&mut self, ui: &mut egui::Ui, _: &mut Shell) -> Outcome {
         ui.add(egui::Label::new(&self.text).selectable(true));
         let last = if self.answers.is_empty() { "OK" } else { "Cancel" };
         let labels: Vec<_> = self.answers.iter().map(|answer| answer.label).chain([last]).collect();

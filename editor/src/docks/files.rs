@@ -82,7 +82,8 @@ impl FilesDock {
 
     fn folder_row(&mut self, ui: &mut Ui, shell: &mut Shell, entry: &Entry, folder: &str) {
         let is_open = self.open_folders.contains(folder);
-        let badge = (if is_open { Icon::FolderOpen } else { Icon::Folder }, theme::TEXT_WEAK);
+        let badge =
+            (if is_open { Icon::FolderOpen } else { Icon::Folder }, theme::colors().text_weak);
         let row = Row {
             depth: entry.depth,
             is_open: Some(is_open),
@@ -110,7 +111,7 @@ impl FilesDock {
                 row.text_rect.with_min_x(row.text_end + 8.0),
                 "main scene",
                 theme::SMALL,
-                theme::TEXT_WEAK,
+                theme::colors().text_weak,
             );
         }
         let response = row.response;

@@ -86,19 +86,21 @@ impl GameDock {
         }
         let banner = match () {
             () if game.is_hung(ui.input(|input| input.time)) => {
-                Some(("The game is not responding. F8 stops it.", theme::ERROR))
+                Some(("The game is not responding. F8 stops it.", theme::colors().error))
             }
             () if game.paused => {
-                Some(("Paused. F7 goes on, and F10 steps a frame.", theme::WARNING))
+                Some(("Paused. F7 goes on, and F10 steps a frame.", theme::colors().warning))
             }
-            () if !has_keyboard => Some(("Click here to give the game the keyboard.", theme::TEXT)),
+            () if !has_keyboard => {
+                Some(("Click here to give the game the keyboard.", theme::colors().text))
+            }
             () => None,
         };
         if let Some((text, color)) = banner {
             let size = ui.painter().layout_no_wrap(text.into(), theme::BODY, color).size()
                 + vec2(24.0, 12.0);
             let rect = Align2::CENTER_TOP.anchor_size(area.center_top() + vec2(0.0, 12.0), size);
-            ui.painter().rect_filled(rect, 6, theme::CHROME);
+            ui.painter().rect_filled(rect, 6, theme::colors().chrome);
             ui.put(rect, egui::Label::new(egui::RichText::new(text).color(color)).extend());
         }
         shell.hint = "Playing what is in the editor, saved or not. F7 pauses and F8 stops.";

@@ -11,6 +11,7 @@ use egui_dock::{DockState, NodeIndex, TabViewer};
 pub use game::{game_has_keyboard, give_game_keyboard};
 use pyssel::ProjectPath;
 use rustc_hash::FxHashMap;
+pub use scene::NodeCommand;
 
 use crate::commands::Command;
 use crate::icons::Icon;
@@ -70,17 +71,18 @@ impl Docks {
         }
     }
 
-    /// Runs a command that is one dock's own, and returns whether it was.
-    pub fn run(&mut self, command: Command, shell: &mut Shell) -> bool {
+    /// Runs a command, here if it is one dock's own and otherwise in the shell.
+    pub fn run(&mut self, command: Command, shell: &mut Shell) -> pyssel::Result<()> {
         match command {
-            Command::Rename => self.scene.rename_selected(shell),
-            Command::Find if shell.can_run(command) => {
+            Command::Node(command) => self.scene.run(command, shell),
+            Command::View(command) => self.viewport.run(command, shell),
+            Command::Find => {
                 shell.dock_to_show = Some(Dock::Script);
                 self.script.search.open(&shell.context);
+                Ok(())
             }
-            _ => return self.viewport.run(command, shell),
+            _ => shell.run(command),
         }
-        true
     }
 
     /// Takes what is half typed as meant, before a command that would pass it by.

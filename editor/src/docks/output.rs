@@ -95,7 +95,7 @@ fn lines(ui: &mut Ui, shell: &mut Shell) {
         area.right_top() + vec2(-29.0, 3.0),
         egui::Vec2::splat(theme::ROW_HEIGHT),
     );
-    let (id, badge) = (ui.scope_id().with("clear"), (Icon::Eraser, theme::TEXT_WEAK));
+    let (id, badge) = (ui.scope_id().with("clear"), (Icon::Eraser, theme::colors().text_weak));
     if widgets::icon_button_at(ui, corner, id, badge, "Clear Output")
         .on_hover_text("Clear")
         .clicked()

@@ -4,10 +4,12 @@ use egui::{Align, Button, Layout, Margin, RichText, Ui};
 
 use super::{Severity, Shell};
 use crate::commands::Command::{self, *};
+use crate::commands::Menu;
+use crate::docks::NodeCommand;
+use crate::viewport::ViewCommand;
 use crate::{theme, widgets};
 
-/// Each menu is groups of commands, with a line between groups.
-const MENUS: [(&str, &[&[Command]]); 4] = [
+const MENUS: [(&str, Menu); 5] = [
     (
         "File",
         &[
@@ -18,29 +20,15 @@ const MENUS: [(&str, &[&[Command]]); 4] = [
             &[Quit],
         ],
     ),
-    (
-        "Edit",
-        &[
-            &[Undo, Redo],
-            &[AddNode, InstanceScene],
-            &[Rename, Duplicate, MoveUp, MoveDown, Lock, Unlock],
-            &[SelectAll, Find],
-            &[Delete],
-        ],
-    ),
-    (
-        "View",
-        &[
-            &[SelectTool, MoveTool, RotateTool, ScaleTool, PanTool],
-            &[CentreSelection, FrameSelection, ZoomIn, ZoomOut, ActualSize],
-            &[ResetLayout],
-        ],
-    ),
+    ("Edit", &[&[Undo, Redo], &[Find], &[ResetLayout]]),
+    ("Node", NodeCommand::MENU),
+    ("View", ViewCommand::MENU),
     ("Play", &[&[PlayProject, PlayScene], &[Pause, NextFrame, Stop]]),
 ];
 
 pub fn menu_bar(ui: &mut Ui, shell: &mut Shell) {
-    let frame = egui::Frame::new().fill(theme::CHROME).inner_margin(Margin::symmetric(8, 4));
+    let frame =
+        egui::Frame::new().fill(theme::colors().chrome).inner_margin(Margin::symmetric(8, 4));
     egui::Panel::top("menu bar").frame(frame).show_separator_line(false).show(ui, |ui| {
         let bar = ui.available_rect_before_wrap();
         ui.spacing_mut().interact_size.y = theme::ROW_HEIGHT + 2.0;
@@ -58,8 +46,9 @@ pub fn menu_bar(ui: &mut Ui, shell: &mut Shell) {
             }
             ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
                 let project = shell.workspace.project();
-                let name = egui::Label::new(RichText::new(&project.name).color(theme::TEXT_WEAK))
-                    .truncate();
+                let name =
+                    egui::Label::new(RichText::new(&project.name).color(theme::colors().text_weak))
+                        .truncate();
                 ui.add(name).on_hover_text(project.directory.display().to_string());
             });
         });
@@ -85,10 +74,13 @@ pub fn command_menu(ui: &mut Ui, shell: &mut Shell, groups: &[&[Command]]) {
                 .shortcut
                 .map(|keys| ui.ctx().format_shortcut(&keys))
                 .unwrap_or_default();
-            let button =
-                Button::new((widgets::icon_text((description.icon, theme::TEXT_WEAK)), &label))
-                    .shortcut_text(keys)
-                    .gap(8.0);
+            let button = Button::new((
+                widgets::icon_text((description.icon, theme::colors().text_weak)),
+                &label,
+            ))
+            .selected(shell.is_on(command))
+            .shortcut_text(keys)
+            .gap(8.0);
             if ui.add_enabled(shell.can_run(command), button).accessible_name(label).clicked() {
                 shell.queue(command);
             }
@@ -99,12 +91,11 @@ pub fn command_menu(ui: &mut Ui, shell: &mut Shell, groups: &[&[Command]]) {
 /// A toolbar's button for a command, lit while what it starts goes on.
 pub fn command_button(ui: &mut Ui, shell: &mut Shell, command: Command) {
     let description = command.describe();
-    let is_lit = command.tool() == Some(shell.tool)
-        || command == Pause && shell.game.as_ref().is_some_and(|game| game.paused);
+    let is_lit = shell.is_on(command);
     let color = match command {
-        PlayProject => theme::GOOD,
-        Stop if shell.game.is_some() => theme::ERROR,
-        _ => theme::TEXT,
+        PlayProject => theme::colors().good,
+        Stop if shell.game.is_some() => theme::colors().error,
+        _ => theme::colors().text,
     };
     let button = |ui: &mut Ui| {
         widgets::icon_button(ui, (description.icon, color), description.label, is_lit)
@@ -117,7 +108,8 @@ pub fn command_button(ui: &mut Ui, shell: &mut Shell, command: Command) {
 }
 
 pub fn status_bar(ui: &mut Ui, shell: &Shell) {
-    let frame = egui::Frame::new().fill(theme::CHROME).inner_margin(Margin::symmetric(10, 2));
+    let frame =
+        egui::Frame::new().fill(theme::colors().chrome).inner_margin(Margin::symmetric(10, 2));
     egui::Panel::bottom("status line").frame(frame).show_separator_line(false).show(ui, |ui| {
         ui.style_mut().override_font_id = Some(theme::SMALL);
         egui::Sides::new().shrink_left().truncate().show(

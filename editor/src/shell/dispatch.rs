@@ -25,9 +25,8 @@ impl Shell {
         match command {
             Undo => document.undo_label().is_some(),
             Redo => document.redo_label().is_some(),
-            Rename | Duplicate | Delete | MoveUp | MoveDown | Lock | Unlock => {
-                !document.selection.is_empty()
-            }
+            Node(command) => command.can_run(self),
+            View(command) => command.can_run(self),
             NextScene => self.workspace.documents().len() > 1,
             Find | OpenOutside => self.shown_script().is_some(),
             SaveAs => !(self.works_on_script && self.shown_script().is_some()),
@@ -36,16 +35,17 @@ impl Shell {
         }
     }
 
-    /// Runs a command that is no one dock's.
-    pub fn run(&mut self, command: Command) {
-        if self.can_run(command) {
-            self.notice = None;
-            let outcome = self.try_run(command);
-            self.report(outcome);
+    /// Whether what the command switches on is on.
+    pub fn is_on(&self, command: Command) -> bool {
+        match command {
+            Command::Pause => self.game.as_ref().is_some_and(|game| game.paused),
+            Command::View(command) => command.is_on(self),
+            _ => false,
         }
     }
 
-    fn try_run(&mut self, command: Command) -> Result<()> {
+    /// Runs a command that is no one dock's.
+    pub fn run(&mut self, command: Command) -> Result<()> {
         let script = self.shown_script().filter(|_| self.works_on_script).map(|script| script.id());
         let in_hand = script.unwrap_or(self.workspace.active().id());
         let (id, document) = (self.workspace.active().id(), self.workspace.active_mut());
@@ -80,49 +80,14 @@ impl Shell {
                     .map(|label| Line::new(Severity::Info, format!("Redone: {label}")));
                 document.redo();
             }
-            Command::AddNode => dialogs::add_node(self),
-            Command::InstanceScene => dialogs::instance_scene(self),
-            Command::Duplicate => document.duplicate_selection()?,
-            Command::Delete => {
-                let text = match document.delete_selection()? {
-                    0 => return Ok(()),
-                    1 => "Deleted, and cleared another node's reference to it".into(),
-                    count => {
-                        format!("Deleted, and cleared the references to it in {count} other nodes")
-                    }
-                };
-                self.notice = Some(Line::new(Severity::Warning, text));
-            }
-            Command::MoveUp | Command::MoveDown => {
-                document.shift_selection(command == Command::MoveDown)?
-            }
-            Command::Lock | Command::Unlock => {
-                let selected = document.selection.ids().to_vec();
-                document.set_locked(&selected, command == Command::Lock)?;
-            }
-            Command::SelectAll => document.select_all(),
 
             Command::PlayProject => self.play(self.workspace.play_project())?,
             Command::PlayScene => self.play(self.workspace.play_active())?,
             Command::Pause => self.game.iter_mut().for_each(|game| game.paused = !game.paused),
             Command::NextFrame => self.game.iter_mut().for_each(Game::step_one_frame),
             Command::Stop => self.stop(),
-            Command::SelectTool
-            | Command::MoveTool
-            | Command::RotateTool
-            | Command::ScaleTool
-            | Command::PanTool => {
-                self.tool = command.tool().unwrap_or(self.tool);
-            }
             // These are the docks' own.
-            Command::Rename
-            | Command::Find
-            | Command::ResetLayout
-            | Command::CentreSelection
-            | Command::FrameSelection
-            | Command::ZoomIn
-            | Command::ZoomOut
-            | Command::ActualSize => {}
+            Command::Find | Command::ResetLayout | Command::Node(_) | Command::View(_) => {}
         }
         Ok(())
     }

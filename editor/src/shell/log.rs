@@ -20,16 +20,16 @@ pub enum Severity {
 impl Severity {
     pub fn badge(self) -> Badge {
         match self {
-            Self::Typed => (Icon::ChevronRight, theme::ACCENT),
-            Self::Print => (Icon::Dot, theme::TEXT_WEAK),
-            Self::Info => (Icon::Check, theme::GOOD),
-            Self::Warning => (Icon::TriangleAlert, theme::WARNING),
-            Self::Error => (Icon::CircleAlert, theme::ERROR),
+            Self::Typed => (Icon::ChevronRight, theme::colors().accent),
+            Self::Print => (Icon::Dot, theme::colors().text_weak),
+            Self::Info => (Icon::Check, theme::colors().good),
+            Self::Warning => (Icon::TriangleAlert, theme::colors().warning),
+            Self::Error => (Icon::CircleAlert, theme::colors().error),
         }
     }
 
     pub fn text_color(self) -> egui::Color32 {
-        if matches!(self, Self::Print | Self::Info) { theme::TEXT } else { self.badge().1 }
+        if matches!(self, Self::Print | Self::Info) { theme::colors().text } else { self.badge().1 }
     }
 }
 

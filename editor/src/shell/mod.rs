@@ -39,7 +39,7 @@ pub struct Shell {
     pub works_on_script: bool,
     pub log: Log,
     pub tool: Tool,
-    pub dialog: Option<Dialog>,
+    pub dialog: Option<Box<dyn Dialog>>,
     pub file_dialogs: FileDialogs,
     /// What the status line says of the last thing done, until the next.
     pub notice: Option<Line>,

@@ -57,8 +57,8 @@ pub fn of(tool: Tool, selection: &SelectionBounds, camera: &Camera) -> Vec<Handl
     let (pivot, axes) = (bounds.origin(), bounds.transform.matrix2);
     match tool {
         Tool::Move => vec![
-            arm(Motion::Move(Some(Axis::X)), DVec2::X, theme::AXIS_X),
-            arm(Motion::Move(Some(Axis::Y)), DVec2::Y, theme::AXIS_Y),
+            arm(Motion::Move(Some(Axis::X)), DVec2::X, theme::colors().axis_x),
+            arm(Motion::Move(Some(Axis::Y)), DVec2::Y, theme::colors().axis_y),
         ],
         Tool::Rotate => {
             vec![Handle { motion: Motion::Rotate, look: Look::Ring { centre: origin } }]
@@ -67,18 +67,18 @@ pub fn of(tool: Tool, selection: &SelectionBounds, camera: &Camera) -> Vec<Handl
             arm(
                 Motion::Scale { anchor: pivot, axes: DVec2::X, uniform: false },
                 axes.x_axis,
-                theme::AXIS_X,
+                theme::colors().axis_x,
             ),
             arm(
                 Motion::Scale { anchor: pivot, axes: DVec2::Y, uniform: false },
                 axes.y_axis,
-                theme::AXIS_Y,
+                theme::colors().axis_y,
             ),
         ],
         Tool::Scale => vec![arm(
             Motion::Scale { anchor: pivot, axes: DVec2::ONE, uniform: true },
             dvec2(1.0, -1.0),
-            theme::OUTLINE,
+            theme::colors().outline,
         )],
         Tool::Select if bounds.rect.is_some() => {
             let at = |x, y| camera.to_screen(bounds.point(dvec2(x, y)));
@@ -149,10 +149,10 @@ impl Handle {
     }
 
     pub fn paint(&self, painter: &Painter, is_hot: bool) {
-        let lit = |color| if is_hot { theme::TEXT_STRONG } else { color };
+        let lit = |color| if is_hot { theme::colors().text_strong } else { color };
         let (outline, shade) =
-            (Stroke::new(1.5, theme::OUTLINE), Stroke::new(4.0, theme::HANDLE_SHADE));
-        let fill = if is_hot { theme::OUTLINE } else { theme::TEXT_STRONG };
+            (Stroke::new(1.5, theme::colors().outline), Stroke::new(4.0, theme::HANDLE_SHADE));
+        let fill = if is_hot { theme::colors().outline } else { theme::colors().text_strong };
         let square = |at, side| egui::Rect::from_center_size(at, Vec2::splat(side));
         match self.look {
             Look::Knob { at, .. } => {
@@ -164,7 +164,7 @@ impl Handle {
             }
             Look::Ring { centre } => {
                 painter.circle_stroke(centre, RING, shade);
-                painter.circle_stroke(centre, RING, Stroke::new(2.0, lit(theme::ACCENT)));
+                painter.circle_stroke(centre, RING, Stroke::new(2.0, lit(theme::colors().accent)));
             }
             Look::Arm { from, to, color } => {
                 painter.line_segment([from, to], shade);

@@ -2,6 +2,7 @@
 
 mod bounds;
 mod camera;
+mod commands;
 mod handles;
 mod input;
 mod measures;
@@ -17,13 +18,14 @@ use pyssel::{DVec2, Frame, Rect, Tree2D};
 use pyssel_document::{Document, DocumentId};
 use rustc_hash::FxHashMap;
 
-use self::bounds::{Bounds, SelectionBounds};
+use self::bounds::Bounds;
 use self::camera::Camera;
+pub use self::commands::ViewCommand;
 use self::handles::Handle;
 use self::measures::Measures;
 use self::tools::Drag;
 pub use self::tools::Tool;
-use crate::commands::Command;
+use crate::docks::NodeCommand;
 use crate::screen::Screen;
 use crate::shell::{Shell, command_menu};
 
@@ -46,26 +48,6 @@ impl Viewport {
     pub fn new(screen: Screen) -> Self {
         let (frame, cameras, shown, drag, measures, advanced_at) = Default::default();
         Self { screen, frame, cameras, shown, drag, measures, advanced_at }
-    }
-
-    /// Runs a command that moves the view, and returns whether it was one.
-    pub fn run(&mut self, command: Command, shell: &Shell) -> bool {
-        let document = shell.workspace.active();
-        let Some(camera) = self.cameras.get_mut(&document.id()) else { return false };
-        let target = || {
-            SelectionBounds::of(document)
-                .whole
-                .map_or_else(|| whole_scene(document), |bounds| bounds.in_world())
-        };
-        match command {
-            Command::CentreSelection => camera.centre = target().centre(),
-            Command::FrameSelection => *camera = Camera::framing(target().grown(8.0), camera.area),
-            Command::ZoomIn => camera.zoom_by_steps(1.0, 2.0, camera.area.center()),
-            Command::ZoomOut => camera.zoom_by_steps(-1.0, 2.0, camera.area.center()),
-            Command::ActualSize => camera.zoom = 1.0,
-            _ => return false,
-        }
-        true
     }
 
     pub fn show(&mut self, ui: &mut Ui, shell: &mut Shell) {
@@ -112,14 +94,7 @@ impl Viewport {
         }
         self.measures.update(shell.workspace.active(), &camera);
         self.paint(ui, &response, shell, &camera, is_panning);
-        response.context_menu(|ui| {
-            use Command::*;
-            command_menu(
-                ui,
-                shell,
-                &[&[AddNode, InstanceScene], &[Duplicate, Lock, FrameSelection], &[Delete]],
-            );
-        });
+        response.context_menu(|ui| command_menu(ui, shell, NodeCommand::MENU));
     }
 
     /// Gives tool classes a frame. If they change the picture, they get another.

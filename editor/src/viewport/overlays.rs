@@ -16,8 +16,16 @@ const MOST_SHAPES: usize = 1500;
 pub fn world(painter: &Painter, document: &Document, markers: &[DVec2], camera: &Camera) {
     let (origin, area, tree) =
         (camera.to_screen(DVec2::ZERO), camera.area, document.mirror().tree());
-    painter.hline(area.x_range(), origin.y, Stroke::new(1.0, theme::AXIS_X.gamma_multiply(0.45)));
-    painter.vline(origin.x, area.y_range(), Stroke::new(1.0, theme::AXIS_Y.gamma_multiply(0.45)));
+    painter.hline(
+        area.x_range(),
+        origin.y,
+        Stroke::new(1.0, theme::colors().axis_x.gamma_multiply(0.45)),
+    );
+    painter.vline(
+        origin.x,
+        area.y_range(),
+        Stroke::new(1.0, theme::colors().axis_y.gamma_multiply(0.45)),
+    );
     let Some(stage) = tree.stage() else { return };
     let frame = |rect: Rect, color| {
         let on_screen =
@@ -27,7 +35,7 @@ pub fn world(painter: &Painter, document: &Document, markers: &[DVec2], camera: 
     if stage.cameras().is_empty() {
         frame(
             Rect::from_corners(DVec2::ZERO, tree.viewport_size().as_dvec2()),
-            theme::ACCENT.gamma_multiply(0.5),
+            theme::colors().accent.gamma_multiply(0.5),
         );
     }
     let selected = document.selection.ids().iter().filter_map(|&id| document.mirror().node(id));
@@ -39,10 +47,10 @@ pub fn world(painter: &Painter, document: &Document, markers: &[DVec2], camera: 
         .filter_map(|id| stage.guide(id))
         .take(MOST_SHAPES)
     {
-        frame(guide, theme::GUIDE);
+        frame(guide, theme::colors().guide);
     }
     for &position in thinned(markers) {
-        cross(painter, camera.to_screen(position), 6.0, theme::TEXT);
+        cross(painter, camera.to_screen(position), 6.0, theme::colors().text);
     }
 }
 
@@ -52,21 +60,31 @@ pub fn selection(painter: &Painter, selection: &SelectionBounds, camera: &Camera
         selection.each.iter().filter(|bounds| bounds.in_world().touches(in_view)).collect();
     for bounds in thinned(&shown) {
         outline(painter, bounds, camera, Stroke::new(3.5, theme::HANDLE_SHADE.gamma_multiply(0.6)));
-        outline(painter, bounds, camera, Stroke::new(1.5, theme::OUTLINE));
+        outline(painter, bounds, camera, Stroke::new(1.5, theme::colors().outline));
         cross(
             painter,
             camera.to_screen(bounds.origin()),
             if bounds.rect.is_some() { 5.0 } else { 9.0 },
-            theme::OUTLINE,
+            theme::colors().outline,
         );
     }
     if let Some(whole) = selection.whole.filter(|_| selection.each.len() > 1) {
-        outline(painter, &whole, camera, Stroke::new(1.0, theme::OUTLINE.gamma_multiply(0.7)));
+        outline(
+            painter,
+            &whole,
+            camera,
+            Stroke::new(1.0, theme::colors().outline.gamma_multiply(0.7)),
+        );
     }
 }
 
 pub fn hovered(painter: &Painter, bounds: &Bounds, camera: &Camera) {
-    outline(painter, bounds, camera, Stroke::new(1.0, theme::TEXT_STRONG.gamma_multiply(0.7)));
+    outline(
+        painter,
+        bounds,
+        camera,
+        Stroke::new(1.0, theme::colors().text_strong.gamma_multiply(0.7)),
+    );
 }
 
 pub fn drag(painter: &Painter, drag: &Drag, camera: &Camera, pointer: Option<Pos2>) {
@@ -76,16 +94,21 @@ pub fn drag(painter: &Painter, drag: &Drag, camera: &Camera, pointer: Option<Pos
             painter.rect(
                 rect,
                 0,
-                theme::ACCENT.gamma_multiply(0.15),
-                Stroke::new(1.0, theme::ACCENT),
+                theme::colors().accent.gamma_multiply(0.15),
+                Stroke::new(1.0, theme::colors().accent),
                 StrokeKind::Middle,
             );
         }
         (Drag::Transforming { progress, .. }, Some(pointer)) => {
-            let text = painter.layout_no_wrap(progress.clone(), theme::SMALL, theme::TEXT_STRONG);
+            let text =
+                painter.layout_no_wrap(progress.clone(), theme::SMALL, theme::colors().text_strong);
             let rect = egui::Rect::from_min_size(pointer + vec2(20.0, 20.0), text.size());
-            painter.rect_filled(rect.expand2(vec2(6.0, 3.0)), theme::RADIUS, theme::CHROME);
-            painter.galley(rect.min, text, theme::TEXT_STRONG);
+            painter.rect_filled(
+                rect.expand2(vec2(6.0, 3.0)),
+                theme::RADIUS,
+                theme::colors().chrome,
+            );
+            painter.galley(rect.min, text, theme::colors().text_strong);
         }
         _ => {}
     }

@@ -2,7 +2,8 @@
 
 use egui::{Align, Layout, Ui, vec2};
 
-use crate::commands::Command::*;
+use super::ViewCommand::*;
+use crate::commands::Command::View;
 use crate::shell::{Closing, Shell, command_button};
 use crate::tabs::{self, Tab, TabAction};
 use crate::{theme, widgets};
@@ -11,12 +12,12 @@ pub fn show(ui: &mut Ui, shell: &mut Shell, zoom: f64) {
     ui.spacing_mut().item_spacing.y = 0.0;
     widgets::toolbar(ui, |ui| {
         for command in [SelectTool, MoveTool, RotateTool, ScaleTool, PanTool] {
-            command_button(ui, shell, command);
+            command_button(ui, shell, View(command));
         }
         ui.separator();
         ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
-            command_button(ui, shell, FrameSelection);
-            command_button(ui, shell, ZoomIn);
+            command_button(ui, shell, View(FrameSelection));
+            command_button(ui, shell, View(ZoomIn));
             let percent = if zoom < 0.1 {
                 format!("{:.1}%", zoom * 100.0)
             } else {
@@ -25,10 +26,10 @@ pub fn show(ui: &mut Ui, shell: &mut Shell, zoom: f64) {
             let button = egui::Button::new(percent)
                 .frame_when_inactive(false)
                 .min_size(vec2(58.0, theme::ROW_HEIGHT));
-            if ui.add(button).on_hover_text(ActualSize.hint(ui.ctx())).clicked() {
-                shell.queue(ActualSize);
+            if ui.add(button).on_hover_text(View(ActualSize).hint(ui.ctx())).clicked() {
+                shell.queue(View(ActualSize));
             }
-            command_button(ui, shell, ZoomOut);
+            command_button(ui, shell, View(ZoomOut));
             ui.separator();
             scene_tabs(ui, shell);
         });

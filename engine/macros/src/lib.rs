@@ -22,8 +22,8 @@ pub fn derive_node(input: TokenStream) -> TokenStream {
     finish(class::derive(&parse_macro_input!(input), class::Kind::Node))
 }
 
-/// Makes a struct a resource class, with the attributes of [`macro@Node`] but for signals.
-#[proc_macro_derive(Resource, attributes(class, base, property))]
+/// Makes a struct a resource class, with the attributes of [`macro@Node`] .
+#[proc_macro_derive(Resource, attributes(class, signal, base, property))]
 pub fn derive_resource(input: TokenStream) -> TokenStream {
     finish(class::derive(&parse_macro_input!(input), class::Kind::Resource))
 }

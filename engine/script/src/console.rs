@@ -1,58 +1,19 @@
 //! Evaluating a line of Luau in a tree.
 
 use mlua::{MultiValue, Value as Lua};
-use pyssel_scene::{Error, Handle, NodeId, Result, Symbol, Tree, Value};
+use pyssel_scene::{Error, NodeId, Result, Tree};
 
 use crate::vm::Vm;
 use crate::vm::convert::lua_node;
 use crate::vm::errors::Explain;
 
-/// What came of a console line. What it printed has gone to the tree's output.
-pub struct Evaluation {
-    /// The line's values, each as text.
-    pub results: Result<Vec<String>>,
-    /// The properties that it set, even if it then failed, in the order that it first set them.
-    pub changes: Vec<Change>,
-    /// Whether it may have changed the tree in another way, such as by adding or renaming a node.
-    pub did_more: bool,
-}
-
-#[derive(Debug, Clone, PartialEq)]
-pub struct Change {
-    pub target: Handle,
-    pub property: Symbol,
-    pub old: Value,
-    pub new: Value,
-}
-
-#[derive(Default)]
-pub struct Journal {
-    changes: Vec<Change>,
-    /// Each change's index, by its node or its resource's identity, and its property.
-    indices: rustc_hash::FxHashMap<(Result<NodeId, usize>, Symbol), usize>,
-    pub did_more: bool,
-}
-
-impl Journal {
-    pub fn note(&mut self, target: Handle, property: Symbol, old: Value, new: Value) {
-        let key = match &target {
-            Handle::Node(id) => Ok(*id),
-            Handle::Resource(resource) => Err(resource.identity()),
-        };
-        let index = *self.indices.entry((key, property)).or_insert(self.changes.len());
-        match self.changes.get_mut(index) {
-            Some(change) => change.new = new,
-            None => self.changes.push(Change { target, property, old, new }),
-        }
-    }
-}
-
 /// Runs an expression or statements, within [`crate::TIME_LIMIT`]. The global `scene` is the node
 /// given, or else the tree's current scene. Globals that a line sets last for later lines.
-pub fn evaluate(tree: &mut Tree, scene: Option<NodeId>, line: &str) -> Evaluation {
+/// Returns the line's values, each as text.
+pub fn evaluate(tree: &mut Tree, scene: Option<NodeId>, line: &str) -> Result<Vec<String>> {
     let vm = Vm::of(tree);
     let scene = scene.or(tree.current_scene()).map_or(Lua::Nil, lua_node);
-    vm.journal.replace(Some(Journal::default()));
+    vm.is_in_console.set(true);
     vm.watch.forgive();
     let results = compile(line).and_then(|bytecode| {
         let run = || {
@@ -63,9 +24,8 @@ pub fn evaluate(tree: &mut Tree, scene: Option<NodeId>, line: &str) -> Evaluatio
         };
         vm.run(Some(tree), true, run).explain(&vm)
     });
-    let Journal { mut changes, did_more, .. } = vm.journal.take().unwrap_or_default();
-    changes.retain(|change| change.old != change.new);
-    Evaluation { results, changes, did_more }
+    vm.is_in_console.set(false);
+    results
 }
 
 fn compile(line: &str) -> Result<Vec<u8>> {

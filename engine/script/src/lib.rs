@@ -27,8 +27,8 @@ mod scripts;
 mod template;
 mod vm;
 
-pub use console::{Change, Evaluation, evaluate};
+pub use console::evaluate;
 pub use definitions::definitions;
 pub use scripts::Scripts;
 pub use template::template;
-pub use vm::{Interrupter, MEMORY_LIMIT, TIME_LIMIT};
+pub use vm::{Interrupter, MEMORY_LIMIT, PROCESS_MEMORY_LIMIT, TIME_LIMIT};

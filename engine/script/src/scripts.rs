@@ -5,10 +5,10 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::{Duration, SystemTime};
 
-use pyssel_scene::{Error, Library, Place, ProjectPath, Registry, Result, Symbol, refuse};
-use walkdir::{DirEntry, WalkDir};
+use pyssel_scene::file::{self, DirEntry};
+use pyssel_scene::{Error, Library, ProjectPath, Registry, Result, Symbol, refuse};
 
-use crate::define::{Linker, Module, Origin};
+use crate::define::{Linker, Module};
 
 /// Every `.luau` file of a project, as classes and functions on top of those written in Rust.
 ///
@@ -70,31 +70,15 @@ impl Scripts {
         &self.errors
     }
 
-    pub fn files(&self) -> impl Iterator<Item = &ProjectPath> {
-        self.files.keys()
-    }
-
     /// The file that defines a class, unless Rust does.
     pub fn file_of(&self, class: Symbol) -> Option<&ProjectPath> {
-        self.linker.origin(class).map(|origin| &origin.module.path)
-    }
-
-    /// The line where a class is declared.
-    pub fn place_of(&self, class: Symbol) -> Option<Place> {
-        self.linker.origin(class).map(|Origin { module, line }| module.place(line))
+        self.linker.origin(class).map(|module| &module.path)
     }
 
     fn scan(&mut self) -> bool {
-        let is_wanted = |entry: &DirEntry| {
-            let is_hidden = entry.file_name().as_encoded_bytes().starts_with(b".");
-            let is_cache =
-                || entry.file_type().is_dir() && entry.path().join("CACHEDIR.TAG").exists();
-            entry.depth() == 0 || !(is_hidden || is_cache())
-        };
         let mut before = std::mem::take(&mut self.files);
         let mut has_changed = false;
-        for entry in WalkDir::new(&self.directory).into_iter().filter_entry(is_wanted).flatten() {
-            let Some(path) = self.script_path(&entry) else { continue };
+        for (path, entry) in file::project_entries(&self.directory).filter(is_script) {
             let mut file = before.remove(&path).unwrap_or_default();
             if file.read(&entry) {
                 let compile =
@@ -105,13 +89,6 @@ impl Scripts {
             self.files.insert(path, file);
         }
         has_changed || !before.is_empty()
-    }
-
-    /// Links are not followed, and `.d.luau` files hold only types.
-    fn script_path(&self, entry: &DirEntry) -> Option<ProjectPath> {
-        let name = entry.file_name().to_str().filter(|_| entry.file_type().is_file())?;
-        name.strip_suffix(".luau").filter(|stem| !stem.ends_with(".d"))?;
-        ProjectPath::new(entry.path().strip_prefix(&self.directory).ok()?.to_str()?).ok()
     }
 
     fn link(&mut self) {
@@ -157,6 +134,11 @@ impl Scripts {
     }
 }
 
+/// `.d.luau` files hold only types.
+fn is_script((path, entry): &(ProjectPath, DirEntry)) -> bool {
+    entry.file_type().is_file() && path.has_extension("luau") && !path.stem().ends_with(".d")
+}
+
 impl Standing {
     fn module(&self) -> &'static Module {
         let (Self::Newest(module) | Self::LastGood(module) | Self::Frozen(module)) = *self;
@@ -181,12 +163,10 @@ impl File {
     }
 }
 
-fn read_source(file: &Path, length: u64) -> Result<String> {
+fn read_source(path: &Path, length: u64) -> Result<String> {
     const LONGEST: u64 = 4 << 20;
     if length > LONGEST {
         refuse!("a script is at most {} MiB long", LONGEST >> 20);
     }
-    let text =
-        std::fs::read_to_string(file).map_err(|e| Error::new(format!("cannot read it: {e}")))?;
-    Ok(text.trim_start_matches('\u{feff}').into())
+    file::read_text(path)
 }

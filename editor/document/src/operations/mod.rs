@@ -7,6 +7,7 @@ mod dropping;
 mod naming;
 mod poses;
 mod properties;
+mod relations;
 mod resources;
 mod scripted;
 mod structure;

@@ -1,12 +1,8 @@
-use pyssel_scene::{
-    Fields, RecordId, ResourceRecord, ResourceStore, Result, Stored, Symbol, Value, refuse,
-};
+use pyssel_scene::{Fields, ResourceRecord, ResourceStore, Result, Stored, Symbol, Value, refuse};
 
 use super::no_node;
 use crate::edit::Edit;
 use crate::{Document, Holder};
-
-const LOCK: &str = "edit-lock";
 
 impl Document {
     /// Sets a property, within the open gesture if there is one. A value that equals the default
@@ -45,23 +41,6 @@ impl Document {
             let mut fields = holder.fields(&document.records).ok_or_else(no_node)?.clone();
             fields.set(name, None);
             document.set_fields(holder, fields);
-            Ok(())
-        })
-    }
-
-    /// Whether clicks in the viewport pass through the node.
-    pub fn is_locked(&self, id: RecordId) -> bool {
-        let meta = self.records[id].meta();
-        !meta.is_empty() && meta.iter().any(|(name, value)| *name == LOCK.into() && !value.is_nil())
-    }
-
-    pub fn set_locked(&mut self, ids: &[RecordId], locked: bool) -> Result<()> {
-        self.transact(if locked { "Lock" } else { "Unlock" }, |document| {
-            for &id in ids {
-                let mut meta: Fields<_> = document.records[id].meta().iter().cloned().collect();
-                meta.set(LOCK.into(), locked.then_some(Value::True));
-                document.edit(Edit::Meta(id, meta));
-            }
             Ok(())
         })
     }

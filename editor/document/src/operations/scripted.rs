@@ -160,27 +160,16 @@ impl Document {
                 self.set_property(holder, *name, own)?;
             }
         }
-        if now.groups != was.groups {
-            let stayed =
-                self.records[record].groups().iter().filter(|group| now.groups.contains(group));
-            let joined = now.groups.iter().filter(|group| !was.groups.contains(group));
-            self.edit(Edit::Groups(record, stayed.chain(joined).copied().collect()));
-        }
-        if now.meta != was.meta {
-            let stayed = self.records[record]
-                .meta()
-                .iter()
-                .filter(|(name, _)| now.meta.iter().any(|(other, _)| other == name));
-            let mut meta: Fields<_> = stayed.cloned().collect();
-            for (name, value) in now.meta.iter().filter(|entry| !was.meta.contains(entry)) {
-                let mut value = self.own_value(scratch, value);
-                if !pyssel_scene::Type::Any.conform(&mut value) {
-                    return Err(pyssel_scene::Type::Any
-                        .refusal(format_args!("the metadata {name}"), &value));
-                }
-                meta.set(*name, Some(self.store(&value, holder)?));
+        for group in now.groups.iter().chain(&was.groups) {
+            if now.groups.contains(group) != was.groups.contains(group) {
+                self.set_in_group(record, *group, now.groups.contains(group))?;
             }
-            self.edit(Edit::Meta(record, meta));
+        }
+        for (name, _) in was.meta.iter().filter(|entry| !now.meta.contains(entry)) {
+            self.set_meta(record, *name, None)?;
+        }
+        for (name, value) in now.meta.iter().filter(|entry| !was.meta.contains(entry)) {
+            self.set_meta(record, *name, Some(self.own_value(scratch, value)))?;
         }
         Ok(())
     }

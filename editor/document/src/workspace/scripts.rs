@@ -84,7 +84,7 @@ impl Workspace {
 }
 
 pub fn evaluate_and_print(tree: &mut Tree, line: &str) -> Result<()> {
-    let values = pyssel_script::evaluate(tree, None, line).results?;
+    let values = pyssel_script::evaluate(tree, None, line)?;
     if !values.is_empty() {
         tree.print(values.join(", "));
     }

@@ -264,7 +264,8 @@ fn colour(ui: &mut Ui, old: Color, name: &str) -> Option<Value> {
     let field = TextEdit::singleline(&mut typed)
         .min_size(cell.available_size())
         .align(egui::Align2::LEFT_CENTER);
-    let response = cell.add(field.text_color(theme::TEXT)).accessible_name(format!("{name} code"));
+    let response =
+        cell.add(field.text_color(theme::colors().text)).accessible_name(format!("{name} code"));
     let digits = typed.trim().trim_start_matches('#');
     let parsed =
         u32::from_str_radix(digits, 16).ok().filter(|_| response.changed()).and_then(|number| {

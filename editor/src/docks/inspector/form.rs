@@ -28,7 +28,7 @@ impl<'a> Form<'a> {
             return layout::note(
                 ui,
                 "This node is not in the live scene, so it has nothing to show.",
-                theme::TEXT_WEAK,
+                theme::colors().text_weak,
             );
         };
         for class in inspection.class.lineage() {
@@ -50,7 +50,7 @@ impl<'a> Form<'a> {
         }
         let about = "The scene has these, and the node's class does not. They are saved until you remove them.";
         if !inspection.unknown.is_empty()
-            && layout::section(ui, icons::UNKNOWN, "Kept in the File", about)
+            && layout::section(ui, icons::unknown(), "Kept in the File", about)
         {
             inspection
                 .unknown
@@ -58,7 +58,7 @@ impl<'a> Form<'a> {
                 .for_each(|(name, value)| self.unknown(ui, slot, slot.holder, *name, value));
         }
         if inspection.properties.is_empty() && inspection.unknown.is_empty() {
-            layout::note(ui, "This class has no properties.", theme::TEXT_WEAK);
+            layout::note(ui, "This class has no properties.", theme::colors().text_weak);
         }
     }
 
@@ -95,7 +95,7 @@ impl<'a> Form<'a> {
                 ui,
                 columns.button,
                 id,
-                (Icon::RotateCcw, theme::ACCENT),
+                (Icon::RotateCcw, theme::colors().accent),
                 &name,
             );
             if button
@@ -112,7 +112,7 @@ impl<'a> Form<'a> {
             layout::note(
                 ui,
                 &format!("{problem} The file keeps it until you change or revert it."),
-                theme::WARNING,
+                theme::colors().warning,
             );
         }
         self.parts(ui, &field);
@@ -139,9 +139,15 @@ impl<'a> Form<'a> {
         layout::cell(ui, columns.value, &slot).weak(text);
         let (id, words) =
             (ui.scope_id().with((&slot, "remove")), format!("Remove {}", slot.name()));
-        if widgets::icon_button_at(ui, columns.button, id, (Icon::Trash2, theme::TEXT_WEAK), &words)
-            .on_hover_text(&words)
-            .clicked()
+        if widgets::icon_button_at(
+            ui,
+            columns.button,
+            id,
+            (Icon::Trash2, theme::colors().text_weak),
+            &words,
+        )
+        .on_hover_text(&words)
+        .clicked()
         {
             self.remove(holder, name);
         }

@@ -26,9 +26,9 @@ pub fn row(ui: &mut Ui, slot: &Slot, label: &str, emphasised: bool, height: f32)
     let indent = MARGIN + NESTED_INDENT * slot.steps.len().saturating_sub(1) as f32;
     let label_rect = first_line.with_min_x(rect.left() + indent).with_max_x(split - 4.0);
     let color = if emphasised {
-        theme::TEXT_STRONG
+        theme::colors().text_strong
     } else {
-        theme::TEXT_WEAK.lerp_to_gamma(theme::TEXT, 0.55)
+        theme::colors().text_weak.lerp_to_gamma(theme::colors().text, 0.55)
     };
     widgets::paint_text(ui, label_rect, label, theme::BODY, color);
     if emphasised {
@@ -38,7 +38,7 @@ pub fn row(ui: &mut Ui, slot: &Slot, label: &str, emphasised: bool, height: f32)
                 .with_min_x(rect.left() + 2.0)
                 .with_max_x(rect.left() + 4.0),
             1,
-            theme::ACCENT,
+            theme::colors().accent,
         );
     }
     let button =
@@ -58,7 +58,7 @@ pub fn cell(ui: &mut Ui, rect: Rect, salt: impl std::hash::Hash + std::fmt::Debu
     cell.shrink_clip_rect(rect.expand(1.0));
     cell.style_mut().wrap_mode = Some(egui::TextWrapMode::Truncate);
     cell.spacing_mut().button_padding.x = 6.0;
-    cell.visuals_mut().widgets.inactive.weak_bg_fill = theme::FIELD;
+    cell.visuals_mut().widgets.inactive.weak_bg_fill = theme::colors().field;
     cell
 }
 
@@ -83,7 +83,7 @@ pub fn section(ui: &mut Ui, badge: Badge, title: &str, about: &str) -> bool {
     ui.painter().rect_filled(
         rect,
         0,
-        if response.hovered() { theme::CONTROL } else { theme::ROW_HOVER },
+        if response.hovered() { theme::colors().control } else { theme::colors().row_hover },
     );
     widgets::paint_icon(ui, rect.left_center() + vec2(MARGIN + 7.0, 0.0), badge);
     widgets::paint_text(
@@ -91,12 +91,12 @@ pub fn section(ui: &mut Ui, badge: Badge, title: &str, about: &str) -> bool {
         rect.shrink2(vec2(MARGIN + 21.0, 0.0)),
         title,
         theme::strong(12.5),
-        theme::TEXT,
+        theme::colors().text,
     );
     widgets::paint_icon(
         ui,
         rect.right_center() - vec2(16.0, 0.0),
-        (chevron(is_open), theme::TEXT_WEAK),
+        (chevron(is_open), theme::colors().text_weak),
     );
     if !about.is_empty() {
         response.on_hover_text(about);

@@ -20,7 +20,7 @@ impl Form<'_> {
     ) -> Option<Value> {
         let ((summary, add), name) = (layout::with_side_button(ui.max_rect()), field.slot.name());
         let is_unfolded = self.is_unfolded(ui, field.slot, false);
-        let chevron = widgets::icon_text((layout::chevron(is_unfolded), theme::TEXT_WEAK));
+        let chevron = widgets::icon_text((layout::chevron(is_unfolded), theme::colors().text_weak));
         let fold = layout::cell(ui, summary, "fold")
             .button((chevron, field.describe(field.value)))
             .accessible_name(&name);
@@ -29,7 +29,7 @@ impl Form<'_> {
             ui,
             add,
             ui.scope_id().with("add"),
-            (Icon::Plus, theme::TEXT),
+            (Icon::Plus, theme::colors().text),
             &words,
         )
         .on_hover_text("Add an item");
@@ -65,7 +65,7 @@ impl Form<'_> {
                         ui,
                         rect,
                         ui.scope_id().with((&slot, verb)),
-                        (icon, theme::TEXT_WEAK),
+                        (icon, theme::colors().text_weak),
                         &name,
                     )
                     .on_hover_text(verb)

@@ -106,14 +106,16 @@ fn header(ui: &mut Ui, document: &Document, id: RecordId) {
     };
     egui::Frame::new().inner_margin(egui::Margin::symmetric(10, 8)).show(ui, |ui| {
         ui.horizontal(|ui| {
-            ui.label(widgets::icon_text(class.map_or(icons::UNKNOWN, icons::of_class)).size(22.0));
+            ui.label(
+                widgets::icon_text(class.map_or(icons::unknown(), icons::of_class)).size(22.0),
+            );
             ui.vertical(|ui| {
                 ui.spacing_mut().item_spacing.y = 0.0;
                 ui.style_mut().wrap_mode = Some(egui::TextWrapMode::Truncate);
                 ui.label(
                     RichText::new(record.name.as_str())
                         .font(theme::strong(14.0))
-                        .color(theme::TEXT_STRONG),
+                        .color(theme::colors().text_strong),
                 );
                 ui.label(RichText::new(kind).small().weak());
             });

@@ -79,11 +79,11 @@ pub fn number(ui: &mut Ui, field: &Field) -> Option<Value> {
             .shrink2(egui::vec2(3.0, 0.0))
             .with_min_y(rect.bottom() - 3.0)
             .with_max_y(rect.bottom() - 1.0);
-        ui.painter().rect_filled(track, 1, theme::CONTROL);
+        ui.painter().rect_filled(track, 1, theme::colors().control);
         ui.painter().rect_filled(
             track.with_max_x(track.left() + track.width() * share),
             1,
-            theme::ACCENT,
+            theme::colors().accent,
         );
     }
     let is_dragged = ui.ctx().dragged_id().is_some();
@@ -101,8 +101,8 @@ pub fn number(ui: &mut Ui, field: &Field) -> Option<Value> {
 pub fn vector(ui: &mut Ui, old: DVec2, name: &str) -> Option<Value> {
     let (left, right) = ui.max_rect().split_left_right_at_fraction(0.5);
     let halves = [
-        (left.with_max_x(left.right() - 2.0), "x", theme::AXIS_X),
-        (right.with_min_x(right.left() + 2.0), "y", theme::AXIS_Y),
+        (left.with_max_x(left.right() - 2.0), "x", theme::colors().axis_x),
+        (right.with_min_x(right.left() + 2.0), "y", theme::colors().axis_y),
     ];
     let mut new = old;
     for (index, (rect, axis, color)) in halves.into_iter().enumerate() {

@@ -26,7 +26,7 @@ impl Form<'_> {
             _ => None,
         };
         let (badge, text) = target
-            .map_or(((Icon::Crosshair, theme::TEXT_WEAK), "Choose…"), |t| {
+            .map_or(((Icon::Crosshair, theme::colors().text_weak), "Choose…"), |t| {
                 (icons::of_class(t.class()), t.name())
             });
         let (button, cleared) = reference_button(ui, field, badge, text);
@@ -51,11 +51,14 @@ impl Form<'_> {
         let unfolds = resource.is_some_and(|resource| !resource.class().properties.is_empty());
         let (badge, text) = match resource {
             Some(_) if unfolds => (
-                (layout::chevron(self.is_unfolded(ui, field.slot, false)), theme::TEXT_WEAK),
+                (
+                    layout::chevron(self.is_unfolded(ui, field.slot, false)),
+                    theme::colors().text_weak,
+                ),
                 field.describe(field.value),
             ),
             Some(resource) => (icons::of_class(resource.class()), field.describe(field.value)),
-            None => ((Icon::FolderOpen, theme::TEXT_WEAK), "Choose…".into()),
+            None => ((Icon::FolderOpen, theme::colors().text_weak), "Choose…".into()),
         };
         let makeable = makeable_classes(library.registry(), class);
         let (mut rect, mut changed) = (ui.max_rect(), None);
@@ -67,7 +70,7 @@ impl Form<'_> {
                 ui,
                 side,
                 ui.scope_id().with("more"),
-                (Icon::Ellipsis, theme::TEXT),
+                (Icon::Ellipsis, theme::colors().text),
                 &name,
             );
             egui::Popup::menu(&more)
@@ -151,7 +154,7 @@ impl Form<'_> {
             layout::note(
                 ui,
                 &format!("From {path}. A change here gives this scene a copy of its own."),
-                theme::TEXT_WEAK,
+                theme::colors().text_weak,
             );
         }
     }
@@ -174,7 +177,7 @@ impl Form<'_> {
             &ui.interact(text, ui.scope_id().with("drop"), egui::Sense::hover()),
             fits,
         );
-        let (badge, words) = ((Icon::FolderOpen, theme::TEXT), format!("Choose {name}"));
+        let (badge, words) = ((Icon::FolderOpen, theme::colors().text), format!("Choose {name}"));
         if widgets::icon_button_at(ui, side, ui.scope_id().with("browse"), badge, &words)
             .on_hover_text("Choose a file")
             .clicked()
@@ -260,15 +263,15 @@ fn reference_button(ui: &mut Ui, field: &Field, badge: Badge, text: &str) -> (Re
             ui,
             side,
             ui.scope_id().with("clear"),
-            (Icon::X, theme::TEXT_WEAK),
+            (Icon::X, theme::colors().text_weak),
             &format!("Clear {name}"),
         );
         cleared = clear.on_hover_text("Clear").clicked();
     }
     let text = egui::RichText::new(text).color(if field.value.is_nil() {
-        theme::TEXT_WEAK
+        theme::colors().text_weak
     } else {
-        theme::TEXT
+        theme::colors().text
     });
     (
         layout::cell(ui, rect, "button")
@@ -305,7 +308,7 @@ fn dropped_file(
     ui.painter().rect_stroke(
         target.rect,
         theme::RADIUS,
-        Stroke::new(2.0, theme::ACCENT),
+        Stroke::new(2.0, theme::colors().accent),
         StrokeKind::Inside,
     );
     Some(target.dnd_release_payload::<DraggedFile>()?.0.clone())

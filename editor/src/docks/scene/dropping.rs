@@ -14,7 +14,7 @@ pub struct DraggedNodes;
 /// `indent` is where the row's icon starts.
 pub fn offer(ui: &Ui, shell: &mut Shell, row: OutlineRow, response: &Response, indent: f32) {
     let (rect, stroke) =
-        (response.rect.shrink2(egui::vec2(3.0, 0.0)), Stroke::new(2.0, theme::ACCENT));
+        (response.rect.shrink2(egui::vec2(3.0, 0.0)), Stroke::new(2.0, theme::colors().accent));
     if response.dnd_hover_payload::<DraggedFile>().is_some() {
         ui.painter().rect_stroke(rect, theme::RADIUS, stroke, StrokeKind::Inside);
         if let Some(file) = response.dnd_release_payload::<DraggedFile>() {

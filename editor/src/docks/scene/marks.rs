@@ -55,24 +55,26 @@ pub fn show(ui: &Ui, shell: &mut Shell, id: RecordId, marks: &[Mark], row: &Resp
     let name = shell.workspace.active().records()[id].name.clone();
     for (index, mark) in marks.iter().enumerate() {
         let (badge, words) = match mark {
-            Mark::Visible(true) => ((Icon::Eye, theme::TEXT_WEAK), format!("Hide {name}")),
-            Mark::Visible(false) => ((Icon::EyeOff, theme::TEXT_WEAK), format!("Show {name}")),
+            Mark::Visible(true) => ((Icon::Eye, theme::colors().text_weak), format!("Hide {name}")),
+            Mark::Visible(false) => {
+                ((Icon::EyeOff, theme::colors().text_weak), format!("Show {name}"))
+            }
             Mark::Locked => (
-                (Icon::Lock, theme::TEXT_WEAK),
+                (Icon::Lock, theme::colors().text_weak),
                 format!("Unlock {name}, so that the viewport can select it"),
             ),
             Mark::Instance(path) => (
-                (Icon::Clapperboard, theme::TEXT_WEAK),
+                (Icon::Clapperboard, theme::colors().text_weak),
                 format!("An instance of {path}. Click to open that."),
             ),
             Mark::Script(path) => {
-                ((Icon::FileCode, theme::TEXT_WEAK), format!("Open the script {path}"))
+                ((Icon::FileCode, theme::colors().text_weak), format!("Open the script {path}"))
             }
             Mark::Failed(error) => (
-                (Icon::CircleAlert, theme::ERROR),
+                (Icon::CircleAlert, theme::colors().error),
                 format!("{name} stopped: {}", shell.describe(error)),
             ),
-            Mark::Problem(text) => ((Icon::TriangleAlert, theme::WARNING), text.clone()),
+            Mark::Problem(text) => ((Icon::TriangleAlert, theme::colors().warning), text.clone()),
         };
         let button = widgets::icon_button_at(
             ui,

@@ -1,5 +1,6 @@
 //! The Scene dock: the scene's own nodes as a tree.
 
+mod commands;
 mod dropping;
 mod marks;
 mod outline;
@@ -9,16 +10,15 @@ use pyssel::RecordId;
 use pyssel_document::DocumentId;
 use rustc_hash::FxHashMap;
 
+pub use self::commands::NodeCommand;
+use self::commands::NodeCommand::*;
 use self::dropping::DraggedNodes;
 use self::outline::{Outline, OutlineRow};
 use super::Dock;
-use crate::commands::Command::{self, *};
+use crate::commands::Command::Node;
 use crate::shell::{Shell, command_button, command_menu};
 use crate::widgets::{self, Row};
 use crate::{icons, theme};
-
-const ROW_MENU: &[&[Command]] =
-    &[&[AddNode, InstanceScene], &[Rename, Duplicate, MoveUp, MoveDown, Lock, Unlock], &[Delete]];
 
 #[derive(Default)]
 pub struct SceneDock {
@@ -37,7 +37,7 @@ struct Renaming {
 }
 
 impl SceneDock {
-    pub fn rename_selected(&mut self, shell: &mut Shell) {
+    fn rename_selected(&mut self, shell: &mut Shell) {
         let document = shell.workspace.active();
         if let Some(id) = document.selection.last() {
             let text = document.records()[id].name.to_string();
@@ -68,7 +68,7 @@ impl SceneDock {
         }
         widgets::toolbar(ui, |ui| {
             for command in [AddNode, InstanceScene, Duplicate, Delete] {
-                command_button(ui, shell, command);
+                command_button(ui, shell, Node(command));
             }
         });
         self.outlines.retain(|id, _| shell.workspace.document(*id).is_some());
@@ -98,7 +98,7 @@ impl SceneDock {
         if ground.clicked() || ground.secondary_clicked() {
             shell.document().selection = Default::default();
         }
-        ground.context_menu(|ui| command_menu(ui, shell, &ROW_MENU[..1]));
+        ground.context_menu(|ui| command_menu(ui, shell, &NodeCommand::MENU[..1]));
         let mut first = true;
         widgets::row_list(ui, outline.rows().len(), moved_to.or(renamed), |ui, index| {
             if std::mem::take(&mut first) {
@@ -131,7 +131,7 @@ impl SceneDock {
             marks: marks.len(),
             ..Row::new(
                 Id::unique(("node", row.id)),
-                class.map_or(icons::UNKNOWN, icons::of_class),
+                class.map_or(icons::unknown(), icons::of_class),
                 &document.records()[row.id].name,
             )
         }
@@ -143,13 +143,13 @@ impl SceneDock {
         }
         select(ui, shell, outline, row, response);
         if response.double_clicked() {
-            shell.queue(Rename);
+            shell.queue(Node(Rename));
         }
         if row.depth > 0 && response.drag_started_by(egui::PointerButton::Primary) {
             egui::DragAndDrop::set_payload(ui.ctx(), DraggedNodes);
         }
         dropping::offer(ui, shell, row, response, shown.text_rect.left() - 22.0);
-        response.context_menu(|ui| command_menu(ui, shell, ROW_MENU));
+        response.context_menu(|ui| command_menu(ui, shell, NodeCommand::MENU));
         self.rename_field(
             ui,
             row.id,
@@ -235,7 +235,7 @@ fn show_dragged(ui: &Ui, shell: &Shell) {
     };
     widgets::drag_label(
         ui,
-        document.mirror().known_class(id).map_or(icons::UNKNOWN, icons::of_class),
+        document.mirror().known_class(id).map_or(icons::unknown(), icons::of_class),
         &text,
     );
 }

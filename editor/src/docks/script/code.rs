@@ -36,9 +36,9 @@ impl Code<'_> {
             let (ground, length) = (ui.painter().add(egui::Shape::Noop), self.text.len());
             let ground_of = |range: &Range<usize>| {
                 if Some(range) == self.found.current.as_ref() {
-                    theme::FOUND_CURRENT
+                    theme::colors().found_current
                 } else {
-                    theme::FOUND
+                    theme::colors().found
                 }
             };
             let mut layout = |ui: &Ui, text: &dyn egui::TextBuffer, _| {
@@ -81,11 +81,18 @@ impl Code<'_> {
                 if is_wrong {
                     ui.painter().set(
                         ground,
-                        egui::Shape::rect_filled(rect, 0, theme::ERROR.gamma_multiply(0.16)),
+                        egui::Shape::rect_filled(
+                            rect,
+                            0,
+                            theme::colors().error.gamma_multiply(0.16),
+                        ),
                     );
                 }
-                let color =
-                    if is_wrong { theme::ERROR } else { theme::TEXT_WEAK.gamma_multiply(0.7) };
+                let color = if is_wrong {
+                    theme::colors().error
+                } else {
+                    theme::colors().text_weak.gamma_multiply(0.7)
+                };
                 ui.painter().text(
                     pos2(origin.x - 16.0, rect.top() + 1.0),
                     Align2::RIGHT_TOP,

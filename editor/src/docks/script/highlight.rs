@@ -27,13 +27,13 @@ enum Kind {
 impl Kind {
     fn color(self) -> Color32 {
         match self {
-            Self::Plain => theme::TEXT,
-            Self::Keyword => theme::GUIDE,
-            Self::Comment => theme::TEXT_WEAK,
-            Self::Text => theme::GOOD,
-            Self::Number => theme::FAMILY_RESOURCE,
-            Self::Call => theme::FAMILY_2D,
-            Self::TypeName => theme::FAMILY_GAME,
+            Self::Plain => theme::colors().text,
+            Self::Keyword => theme::colors().guide,
+            Self::Comment => theme::colors().text_weak,
+            Self::Text => theme::colors().good,
+            Self::Number => theme::colors().family_resource,
+            Self::Call => theme::colors().family_2d,
+            Self::TypeName => theme::colors().family_game,
         }
     }
 }
@@ -64,7 +64,7 @@ pub fn layout(
         }
     }
     if source.is_empty() {
-        job.append("", 0.0, TextFormat::simple(font.clone(), theme::TEXT));
+        job.append("", 0.0, TextFormat::simple(font.clone(), theme::colors().text));
     }
     job
 }

@@ -79,10 +79,11 @@ fn error_bar(ui: &mut Ui, line: Option<u32>, cause: &str) -> bool {
     let text = line.map_or(cause.to_owned(), |line| format!("Line {line}: {cause}"));
     let label = (
         widgets::icon_text(Severity::Error.badge()),
-        egui::RichText::new(&text).color(theme::ERROR),
+        egui::RichText::new(&text).color(theme::colors().error),
         egui::Atom::grow(),
     );
-    let button = egui::Button::new(label).fill(theme::ERROR_GROUND).corner_radius(0).truncate();
+    let button =
+        egui::Button::new(label).fill(theme::colors().error_ground).corner_radius(0).truncate();
     let bar =
         ui.add(button.min_size(egui::vec2(ui.available_width(), 28.0))).accessible_name(&text);
     bar.on_hover_text(format!("{text}\nClick to go there.")).clicked()

@@ -56,7 +56,7 @@ impl Search {
             );
             found = matches(text, &self.query);
             let mut button = |icon, name: &str| {
-                widgets::icon_button(ui, (icon, theme::TEXT), name, false)
+                widgets::icon_button(ui, (icon, theme::colors().text), name, false)
                     .on_hover_text(name)
                     .clicked()
             };
@@ -72,7 +72,7 @@ impl Search {
             moved = field.changed() || back || on;
             match found.len() {
                 _ if self.query.is_empty() => {}
-                0 => _ = ui.colored_label(theme::WARNING, "No match"),
+                0 => _ = ui.colored_label(theme::colors().warning, "No match"),
                 count => _ = ui.weak(format!("{} of {count}", self.current + 1)),
             }
         });

@@ -2,10 +2,12 @@ use std::io::{self, Read, Write};
 use std::path::Path;
 
 use atomic_write_file::AtomicWriteFile;
+pub use walkdir::DirEntry;
+use walkdir::WalkDir;
 
 use super::MAX_FILE_BYTES;
 use super::places::place_at;
-use crate::{Error, Result};
+use crate::{Error, ProjectPath, Result};
 
 /// An error that says what could not be done to which file, and why.
 pub fn io_error(verb: &str, path: &Path, error: &io::Error) -> Error {
@@ -61,4 +63,20 @@ pub fn replace_file(path: &Path, text: &str) -> Result<()> {
         file.commit()
     };
     write().map_err(|error| io_error("write", path, &error))
+}
+
+/// A project's files and folders, less those that are hidden, build output or caches.
+pub fn project_entries(directory: &Path) -> impl Iterator<Item = (ProjectPath, DirEntry)> + use<> {
+    // A scene without a project makes one of its folder, which may be someone's whole home.
+    const MOST_ENTRIES: usize = 50_000;
+    let is_shown = |entry: &DirEntry| {
+        let is_cache = || entry.file_type().is_dir() && entry.path().join("CACHEDIR.TAG").exists();
+        entry.depth() == 0
+            || !(entry.file_name().as_encoded_bytes().starts_with(b".") || is_cache())
+    };
+    let entries = WalkDir::new(directory).follow_links(true).into_iter().filter_entry(is_shown);
+    let directory = directory.to_owned();
+    entries.take(MOST_ENTRIES).flatten().filter_map(move |entry| {
+        Some((ProjectPath::new(entry.path().strip_prefix(&directory).ok()?.to_str()?).ok()?, entry))
+    })
 }

@@ -15,7 +15,7 @@ mod write_records;
 mod write_value;
 
 pub(crate) use atoms::{fold_case, symbol_text};
-pub use disk::{io_error, read_bytes, read_text, replace_file};
+pub use disk::{DirEntry, io_error, project_entries, read_bytes, read_text, replace_file};
 pub(crate) use places::{Places, Subject};
 pub(crate) use read_project::read_project;
 pub use read_records::{FileKind, read_records};

@@ -147,16 +147,8 @@ fn connecting_twice_gives_one_connection_and_wrong_names_are_refused() {
 
 #[derive(Resource, Default)]
 #[class(name = "test::purse")]
+#[signal(spent(coins: i64))]
 struct Purse;
-
-impl Purse {
-    const SPENT: &str = "test::spent";
-
-    // The resource derive takes no `#[signal]`, so this declares it through the derive's hook.
-    fn __describe_methods(class: &mut __derive::ClassBuilder<Self>) {
-        class.signal(Self::SPENT.into(), vec![("coins", i64::value_type())], "");
-    }
-}
 
 #[test]
 fn a_resources_signal_reaches_its_own_living_listeners() -> Result<()> {

@@ -168,7 +168,7 @@ impl<'a> Call<'a> {
     /// Calls a method with the node at `first` and the arguments after it.
     pub fn forward(&self, method: &Method, first: usize) -> Result<Lua> {
         let (id, arguments) = (self.node(first)?, self.values(first + 1, &method.arguments)?);
-        self.vm.note_unknown_change();
+
         let run = |tree: &mut Tree| (method.function)(tree, id, &arguments);
         let result =
             self.vm.read(|tree| tree.entry(id).map(drop).and_then(|()| tree.guarded(id, run)));

@@ -4,6 +4,7 @@ use pyssel_scene::{Color, Res, Result, refuse};
 use pyssel_scene_2d::{Canvas, Paint, Rect, Texture};
 
 use super::Call;
+use crate::vm::Meter;
 
 builtins! { CANVAS:
     /// Fills a rectangle, whose corners a radius rounds.
@@ -66,6 +67,7 @@ builtins! { CANVAS:
 }
 
 fn record(call: &Call, work: impl FnOnce(&mut Canvas)) -> Result<()> {
+    call.vm.meter.spend(Meter::CALL)?;
     let Some(canvas) = &mut *call.vm.canvas.borrow_mut() else {
         refuse!("a canvas lasts only as long as its draw");
     };

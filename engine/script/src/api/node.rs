@@ -86,7 +86,7 @@ builtins! { NODE:
     call "(name: string, ...: any): any" |call| call.read(|tree, id| {
         let name = names::to_lisp(call.text(1)?).as_str().into();
         let parameters = tree[id].class().method(name).map_or(&[][..], |method| &method.arguments);
-        call.vm.note_unknown_change();
+
         tree.call(id, name, &call.values(2, parameters)?)
     });
     /// Makes it a member of a group.

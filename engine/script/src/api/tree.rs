@@ -3,8 +3,8 @@
 use std::borrow::Cow;
 
 use pyssel_scene::{
-    Error, Handle, Mode, NodeId, PackedScene, ProjectPath, Result, SceneFile, SceneSource, Tree,
-    Value, file, refuse,
+    Error, Handle, Mode, NodeId, PackedScene, Result, SceneFile, SceneSource, Tree, Value, file,
+    refuse,
 };
 
 use super::Call;
@@ -30,10 +30,6 @@ builtins! { TREE:
     /// The text of the scene file that saving a node would write.
     pack_scene "(root: Node): string" |call| {
         call.vm.read(|tree| Ok(file::write_records(tree.pack_scene(call.node(0)?)?.records())))
-    };
-    /// Saves a node and its descendants as a `.scene` file in the project. Only a game can.
-    save_scene "(root: Node, path: string)" |call| {
-        call.vm.change(|tree| save(tree, call.node(0)?, &ProjectPath::new(call.text(1)?)?))
     };
     /// Takes the current scene out now, and starts another when the frame's processing ends.
     change_scene "(scene: PackedScene | string)" |call| play(call, |tree| {
@@ -117,20 +113,4 @@ fn scene(call: &Call, tree: &Tree) -> Result<PackedScene> {
         refuse!("that resource is not a scene");
     };
     file.packed(tree.library()).map(Cow::into_owned)
-}
-
-fn save(tree: &Tree, root: NodeId, path: &ProjectPath) -> Result<()> {
-    // Merely opening a stranger's project must write nothing.
-    if tree.mode() == Mode::Edit {
-        refuse!("only a running game saves scenes");
-    }
-    if !path.is_scene() {
-        refuse!("a scene's file ends in .scene; not {path}.");
-    }
-    let (file, project) = (tree.library().file(path), tree.library().directory());
-    let mut way = file.ancestors().take_while(|part| *part != project);
-    if way.any(std::path::Path::is_symlink) {
-        refuse!("{path} goes through a link, which may lead out of the project");
-    }
-    tree.save_scene(root, file)
 }

@@ -15,13 +15,6 @@ use super::{Module, types};
 use crate::names;
 use crate::vm::convert::coerce;
 
-/// Where a class is declared.
-#[derive(Clone, Copy)]
-pub struct Origin {
-    pub module: &'static Module,
-    pub line: u32,
-}
-
 /// Keeps what it has built, so that a class which has not changed stays the same descriptor.
 #[derive(Default)]
 pub struct Linker {
@@ -29,7 +22,7 @@ pub struct Linker {
     newest: Newest,
     built: FxHashMap<Symbol, Built>,
     /// The classes in the newest registry.
-    in_force: FxHashMap<Symbol, (&'static Class, Origin)>,
+    in_force: FxHashMap<Symbol, (&'static Class, &'static Module)>,
     functions: FxHashMap<usize, Function>,
 }
 
@@ -58,7 +51,7 @@ impl Linker {
         self.newest.lock().clone()
     }
 
-    pub fn origin(&self, class: Symbol) -> Option<Origin> {
+    pub fn origin(&self, class: Symbol) -> Option<&'static Module> {
         self.in_force.get(&class).map(|&(_, origin)| origin)
     }
 
@@ -66,8 +59,7 @@ impl Linker {
     /// present one. An error has the place of the declaration that is at fault.
     pub fn link(&mut self, modules: &[&'static Module], frozen: &[&'static Module]) -> Result<()> {
         let mut in_force = self.in_force.clone();
-        in_force
-            .retain(|_, (_, origin)| frozen.iter().any(|&own| std::ptr::eq(own, origin.module)));
+        in_force.retain(|_, (_, origin)| frozen.iter().any(|&own| std::ptr::eq(own, *origin)));
         let mut registry = self.base.clone();
         in_force.values().for_each(|(class, _)| registry.define_class(class));
         let (declared, type_names, chain) = Default::default();
@@ -86,8 +78,7 @@ impl Linker {
         let known = pass.registry.classes().into_iter().map(|class| class.name);
         pass.type_names.extend(names::type_names(known.chain(pass.declared.keys().copied())));
         for (module, class) in classes() {
-            in_force
-                .insert(class.name, (pass.class(class.name)?, Origin { module, line: class.line }));
+            in_force.insert(class.name, (pass.class(class.name)?, module));
         }
         pass.define_functions(frozen.iter().chain(modules).copied())?;
         let registry = pass.registry;

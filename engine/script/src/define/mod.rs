@@ -9,6 +9,6 @@ mod source;
 mod state;
 mod types;
 
-pub use link::{Linker, Origin};
+pub use link::Linker;
 pub use module::{Code, Module};
 pub use state::{Scripted, State};

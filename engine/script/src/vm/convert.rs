@@ -131,7 +131,9 @@ impl Vm {
 
     /// It is for the property or the function that takes the value to check its type.
     pub fn engine_value(&self, value: &Lua, value_type: &Type) -> Result<Value> {
-        Ok(coerce(self.untyped(value, 0, &mut { VALUE_BYTES })?, value_type))
+        let mut bytes_left = VALUE_BYTES;
+        let value = self.untyped(value, 0, &mut bytes_left)?;
+        self.meter.spend(VALUE_BYTES - bytes_left).map(|()| coerce(value, value_type))
     }
 
     fn untyped(&self, value: &Lua, depth: usize, bytes_left: &mut usize) -> Result<Value> {

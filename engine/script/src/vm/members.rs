@@ -5,8 +5,7 @@ use std::rc::Rc;
 
 use mlua::{Function, LuaString, Value as Lua};
 use pyssel_scene::{
-    Class, Declared, Error, Handle, NodeId, Property, Result, SignalInfo, Tree, Type, Typed, Value,
-    refuse,
+    Class, Declared, Error, NodeId, Property, Result, SignalInfo, Tree, Type, Typed, Value, refuse,
 };
 use pyssel_scene_2d::Node2D;
 
@@ -67,32 +66,12 @@ impl Vm {
             }
             _ => refuse!("{} is a method, and cannot be set", name.display()),
         };
-        self.read(|tree| {
-            let old = property.get(tree[id].object());
-            property.set(class.name, tree.object_mut(id), value)?;
-            self.note_set(Handle::Node(id), class, property, old, property.get(tree[id].object()));
-            Ok(())
-        })
+        self.read(|tree| property.set(class.name, tree.object_mut(id), value))
     }
 
     pub(super) fn value_for(&self, property: &Property, value: &Lua) -> Result<Value> {
         let value = self.engine_value(value, &property.value_type)?;
-        Ok(if self.journal.borrow().is_some() { as_typed(value) } else { value })
-    }
-
-    pub(super) fn note_set(
-        &self,
-        target: Handle,
-        class: &Class,
-        property: &Property,
-        old: Value,
-        new: Value,
-    ) {
-        if let Some(journal) = &mut *self.journal.borrow_mut()
-            && class.property(property.name).is_some()
-        {
-            journal.note(target, property.name, old, new);
-        }
+        Ok(if self.is_in_console.get() { as_typed(value) } else { value })
     }
 
     pub fn signal(&self, class: &'static Class, name: &LuaString) -> Result<&'static SignalInfo> {

@@ -6,6 +6,8 @@ pub mod convert;
 pub mod errors;
 mod inherited;
 mod members;
+mod memory;
+
 mod quick;
 mod resources;
 mod sandbox;
@@ -27,7 +29,8 @@ use self::quick::Members;
 use self::sandbox::Prelude;
 use self::watch::Watch;
 pub use self::watch::{Interrupter, TIME_LIMIT};
-use crate::console::Journal;
+
+pub use self::memory::{Meter, PROCESS_MEMORY_LIMIT};
 use crate::define::Module;
 use crate::names;
 
@@ -54,8 +57,9 @@ pub struct Vm {
     is_drawing: Cell<bool>,
     /// What `input` is being told of.
     pub event: Cell<Option<InputEvent>>,
-    /// Present while a console line runs.
-    pub journal: RefCell<Option<Journal>>,
+    /// What a console line sets may be saved, so its vectors keep the digits that were typed.
+    pub is_in_console: Cell<bool>,
+    pub meter: Meter,
     /// What a file's top level prints, kept until there is a tree to tell.
     early_output: RefCell<Option<Vec<String>>>,
 }
@@ -93,7 +97,8 @@ impl Vm {
             canvas: RefCell::default(),
             is_drawing: Cell::new(false),
             event: Cell::new(None),
-            journal: RefCell::default(),
+            is_in_console: Cell::new(false),
+            meter: Meter::new(PROCESS_MEMORY_LIMIT),
             early_output: RefCell::default(),
         });
         let prelude = vm.furnish().expect(STARTS);
@@ -121,21 +126,15 @@ impl Vm {
 
     /// For a function of the API that reads the tree.
     pub fn read<R>(&self, work: impl FnOnce(&mut Tree) -> Result<R>) -> Result<R> {
+        self.meter.spend(Meter::CALL)?;
         self.boundary.with_tree(work)
     }
 
     /// For one that changes it, other than by setting a property.
     pub fn change<R>(&self, work: impl FnOnce(&mut Tree) -> Result<R>) -> Result<R> {
         self.check_may_change()?;
-        self.note_unknown_change();
-        self.read(work)
-    }
 
-    /// Tells a console line's journal of work that it cannot record.
-    pub fn note_unknown_change(&self) {
-        if let Some(journal) = &mut *self.journal.borrow_mut() {
-            journal.did_more = true;
-        }
+        self.read(work)
     }
 
     /// Every class draws in the editor, whether or not it is a tool.
@@ -159,7 +158,10 @@ impl Vm {
     }
 
     pub fn text<'a>(&self, string: &'a LuaString) -> Result<&'a str> {
-        str::from_utf8(self.bytes(string)).map_err(|_| Error::new("the string is not UTF-8 text"))
+        let bytes = self.bytes(string);
+        // It may become a name, and names are kept.
+        self.meter.spend(bytes.len())?;
+        str::from_utf8(bytes).map_err(|_| Error::new("the string is not UTF-8 text"))
     }
 
     fn use_registry(&self, registry: &Arc<Registry>) {

@@ -130,7 +130,7 @@ impl Vm {
         name: usize,
         value: Plain,
     ) -> Option<()> {
-        if self.is_drawing.get() || self.journal.borrow().is_some() {
+        if self.is_drawing.get() || self.is_in_console.get() {
             return None;
         }
         let class = tree.entry(id).ok()?.class();
@@ -163,7 +163,7 @@ impl Vm {
         let Member::Signal(info) = self.known_member(tree, id, signal_key(signal))? else {
             return None;
         };
-        if self.is_drawing.get() || self.journal.borrow().is_some() {
+        if self.is_drawing.get() || self.is_in_console.get() {
             return None;
         }
         let mut values = SmallVec::<[Value; 4]>::new();

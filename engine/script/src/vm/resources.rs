@@ -3,7 +3,7 @@
 use std::rc::Rc;
 
 use mlua::{LightUserData, LuaString, UserDataMethods, Value as Lua};
-use pyssel_scene::{Error, Handle, Property, Resource, Result};
+use pyssel_scene::{Error, Property, Resource, Result};
 
 use super::Vm;
 
@@ -64,11 +64,7 @@ impl Vm {
         self.check_may_change()?;
         let text = self.text(name)?;
         let property = find(resource, text).ok_or_else(|| unknown(resource, text))?;
-        let old = resource.get(property);
-        resource.set(property, self.value_for(property, value)?)?;
-        let target = Handle::Resource(resource.clone());
-        self.note_set(target, resource.class(), property, old, resource.get(property));
-        Ok(())
+        resource.set(property, self.value_for(property, value)?)
     }
 }
 

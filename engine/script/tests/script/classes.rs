@@ -45,7 +45,6 @@ fn a_script_makes_the_same_descriptor_as_a_derive() {
     assert_eq!(throw.documentation, "Throws a stone.");
     assert_eq!(throw.arguments, [("weight", Type::Double), ("by", Option::<NodeId>::value_type())]);
     assert_eq!(game.scripts.file_of(pond.name).unwrap().as_str(), "main.luau");
-    assert_eq!(game.scripts.place_of(pond.name).unwrap().position, Some((2, 1)));
 }
 
 #[test]

@@ -1,5 +1,4 @@
-use pyssel_scene::{Handle, Typed, dvec2};
-use pyssel_script::{Change, evaluate};
+use pyssel_scene::{Typed, dvec2};
 
 use crate::support::Game;
 
@@ -18,16 +17,9 @@ fn a_line_is_an_expression_or_statements() {
 }
 
 #[test]
-fn a_line_says_which_properties_it_set() {
+fn a_vector_that_a_line_sets_keeps_the_digits_that_were_typed() {
     let mut game = Game::editing("");
     let id = game.add("pyssel/scene-2d:node-2d");
-    let line = "scene.x = 1; scene.x = 2; scene.y = 0.1; scene.visible = true; error('late')";
-    let evaluation = evaluate(&mut game.tree, Some(id), line);
-    let (old, new) = (dvec2(0.0, 0.0).to_value(), dvec2(2.0, 0.1).to_value());
-    assert_eq!(
-        evaluation.changes,
-        [Change { target: Handle::Node(id), property: "position".into(), old, new }]
-    );
-    assert!(evaluation.results.is_err() && !evaluation.did_more);
-    assert!(evaluate(&mut game.tree, Some(id), "scene:add_child(Node.new())").did_more);
+    game.ask(id, "scene.position = vec(2, 0.1)");
+    assert_eq!(game.tree.property(id, "position").unwrap(), dvec2(2.0, 0.1).to_value());
 }

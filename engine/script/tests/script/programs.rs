@@ -33,13 +33,14 @@ fn the_player_walks_to_the_edge_and_starts_again() {
 }
 
 #[test]
-fn the_arena_built_in_luau_saves_as_the_file_that_is_shipped() {
+fn the_arena_built_in_luau_packs_to_the_file_that_is_shipped() {
     let [arena, enemy, scene] = ["arena.luau", "enemy.luau", "arena.scene"]
         .map(|name| fs::read_to_string(sample("arena").join(name)).unwrap());
-    let mut game =
-        Game::with(&[("arena.luau", &arena), ("enemy.luau", &enemy)], pyssel_scene_2d::registry());
-    assert_eq!(game.eval("scene:call('arena::build')"), "nil");
-    assert_eq!(fs::read_to_string(game.folder.path().join("arena.scene")).unwrap(), scene);
+    let mut game = Game::with(
+        &[("arena.luau", &arena), ("enemy.luau", &enemy), ("arena.scene", &scene)],
+        pyssel_scene_2d::registry(),
+    );
+    assert_eq!(game.eval("scene:call('arena::build')"), scene);
 
     game.eval("scene:add_child(tree.instantiate('arena.scene')):get_node('enemy-2'):emit('died')");
     assert_eq!(game.output(), ["arena lost an enemy."]);

@@ -21,23 +21,6 @@ fn nothing_leads_out_of_the_vm() {
 }
 
 #[test]
-fn only_a_game_writes_and_only_scenes_in_its_project() {
-    let save =
-        |game: &mut Game, path: &str| game.eval(&format!("tree.save_scene(Node.new(), '{path}')"));
-    let mut game = Game::new("");
-    assert_eq!(save(&mut game, "a.scene"), "nil");
-    assert!(save(&mut game, "../a.scene").contains("leads out of the project"));
-    assert!(save(&mut game, "main.luau").contains("ends in .scene"));
-    assert_eq!(save(&mut Game::editing(""), "a.scene"), "only a running game saves scenes");
-    #[cfg(unix)]
-    {
-        let outside = tempfile::tempdir().unwrap();
-        std::os::unix::fs::symlink(outside.path(), game.folder.path().join("link")).unwrap();
-        assert!(save(&mut game, "link/a.scene").contains("goes through a link"));
-    }
-}
-
-#[test]
 fn memory_is_limited() {
     let mut game = Game::new(
         "local Hog = class('test::hog', Node)

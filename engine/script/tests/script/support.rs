@@ -67,7 +67,7 @@ impl Game {
 
     /// A console line's results, with `id` as its scene, or its error.
     pub fn ask(&mut self, id: NodeId, line: &str) -> String {
-        let results = evaluate(&mut self.tree, Some(id), line).results;
+        let results = evaluate(&mut self.tree, Some(id), line);
         results.map_or_else(|error| brief(&error), |results| results.join(" "))
     }
 

@@ -48,7 +48,7 @@ struct Shelves {
 struct Loading {
     chain: Vec<ProjectPath>,
     /// A loop or a limit was met. Unlike an unreadable file, that fails every file on the chain.
-        refused: bool,
+    refused: bool,
     /// The length of the chain at which a loop is no more than an unreadable scene.
     tolerates_loops_at: Option<usize>,
     met_loop: bool,
@@ -151,7 +151,8 @@ impl Library {
         top: RecordId,
         own: Option<&ProjectPath>,
     ) -> Result<()> {
-        let mut loading = Loading { chain: own.into_iter().cloned().collect(), ..Loading::default() };
+        let mut loading =
+            Loading { chain: own.into_iter().cloned().collect(), ..Loading::default() };
         self.link_within(records, linked, top, &mut loading).map(drop)
     }
 
@@ -165,7 +166,8 @@ impl Library {
         own: Option<&ProjectPath>,
     ) -> Result<()> {
         let chain: Vec<_> = own.into_iter().cloned().collect();
-        let mut loading = Loading { tolerates_loops_at: Some(chain.len()), chain, ..Loading::default() };
+        let mut loading =
+            Loading { tolerates_loops_at: Some(chain.len()), chain, ..Loading::default() };
         self.link_within(records, linked, top, &mut loading).map(drop)
     }
 
@@ -228,7 +230,7 @@ impl Library {
                 Some(path) => self.scene_within(path, loading),
                 None => Err(Error::new(format!("resource {number} is not a scene file"))),
             };
-                        if loading.met_loop && loading.tolerates_loops_at == Some(loading.chain.len()) {
+            if loading.met_loop && loading.tolerates_loops_at == Some(loading.chain.len()) {
                 (loading.refused, loading.met_loop) = (false, false);
             }
             match scene {
@@ -274,7 +276,7 @@ impl Loading {
     }
 
     fn refuse_loop<T>(&mut self, end: &str) -> Result<T> {
-                (self.refused, self.met_loop) = (true, true);
+        (self.refused, self.met_loop) = (true, true);
         let chain: Vec<_> = self.chain.iter().map(ProjectPath::as_str).chain([end]).collect();
         refuse!("a file cannot hold an instance of itself: {}", chain.join(" → "))
     }
