@@ -4,7 +4,7 @@ use mlua::{MultiValue, Value as Lua};
 use pyssel_scene::{Error, NodeId, Result, Tree};
 
 use crate::vm::Vm;
-use crate::vm::convert::lua_node;
+use crate::vm::convert::{lua_node, vector_text};
 use crate::vm::errors::Explain;
 
 /// Runs an expression or statements, within [`crate::TIME_LIMIT`]. The global `scene` is the node
@@ -40,7 +40,7 @@ fn show(vm: &Vm, value: &Lua, depth: usize) -> mlua::Result<String> {
     const DEEPEST: usize = 2;
     Ok(match value {
         Lua::String(text) if depth > 0 => format!("{:?}", text.to_string_lossy()),
-        Lua::Vector(vector) => format!("vec({}, {})", vector.x(), vector.y()),
+        Lua::Vector(vector) => vector_text(*vector),
         Lua::Function(_) => "a function".into(),
         Lua::LightUserData(_) => vm.lua.globals().get::<mlua::Function>("tostring")?.call(value)?,
         Lua::Table(table) if !table.has_metatable() => {

@@ -22,6 +22,7 @@ mod api;
 mod console;
 mod define;
 mod definitions;
+mod hints;
 mod names;
 mod scripts;
 mod template;

@@ -5,6 +5,21 @@ use pyssel_scene::{Registry, Symbol};
 /// The parent to give for a resource class that has none.
 pub const RESOURCE: &str = "Resource";
 
+/// The functions that the engine calls on a node, besides `init`.
+pub const CALLBACKS: [&str; 11] = [
+    "enter_tree",
+    "ready",
+    "exit_tree",
+    "process",
+    "physics_process",
+    "ui_process",
+    "input",
+    "unhandled_input",
+    "mode_changed",
+    "behaviour_changed",
+    "draw",
+];
+
 /// Types of the API, which no class may go by.
 const RESERVED: [&str; 6] = [RESOURCE, "Canvas", "Color", "InputEvent", "ClassTable", "TweenStep"];
 

@@ -111,17 +111,16 @@ impl Scripts {
             let frozen: Vec<_> = standings.iter().filter(is_frozen).map(Standing::module).collect();
             let live: Vec<_> =
                 standings.iter().filter(|s| !is_frozen(s)).map(Standing::module).collect();
-            let Err(error) = self.linker.link(&live, &frozen) else { break };
-            let file = error.place().map(|place| &place.file);
-            let index = standings.iter().position(|standing| Some(&standing.module().file) == file);
-            let index = index.expect("a link's error is in one of its modules");
-            let path = &standings[index].module().path;
-            self.errors.entry(path.clone()).or_insert(error);
-            match (standings[index], self.files[path].in_force) {
-                (Standing::Newest(_), Some(good)) => standings[index] = Standing::LastGood(good),
-                (Standing::LastGood(good), _) => standings[index] = Standing::Frozen(good),
-                _ => _ = standings.remove(index),
-            }
+            let Err((faulty, error)) = self.linker.link(&live, &frozen) else { break };
+            self.errors.entry(faulty.path.clone()).or_insert(error);
+            let last_good = self.files[&faulty.path].in_force;
+            let step_down = |standing: Standing| match standing {
+                _ if !std::ptr::eq(standing.module(), faulty) => Some(standing),
+                Standing::Newest(_) => last_good.map(Standing::LastGood),
+                Standing::LastGood(good) => Some(Standing::Frozen(good)),
+                Standing::Frozen(_) => None,
+            };
+            standings = standings.into_iter().filter_map(step_down).collect();
         }
         for (path, file) in &mut self.files {
             file.in_force =

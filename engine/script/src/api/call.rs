@@ -9,7 +9,7 @@ use pyssel_scene::{
 };
 use smallvec::SmallVec;
 
-use crate::vm::convert::node_of_pointer;
+use crate::vm::convert::{is_list, node_of_pointer};
 use crate::vm::errors::Explain;
 use crate::vm::{Callback, Vm};
 
@@ -20,11 +20,18 @@ type Given = (Lua, Lua, Lua, Lua, Lua, Lua, Lua, Lua, Lua, Lua);
 pub struct Call<'a> {
     pub vm: &'a Rc<Vm>,
     arguments: [Lua; 10],
+    /// How many come before those that the script wrote between the brackets.
+    unwritten: usize,
 }
 
 impl<'a> Call<'a> {
-    pub fn new(vm: &'a Rc<Vm>, given: Given) -> Self {
-        Self { vm, arguments: given.into() }
+    /// A method's call starts with `self`.
+    pub const METHOD: usize = 1;
+    /// A call through a class starts with its name and the member's.
+    pub const OF_CLASS: usize = 2;
+
+    pub fn new(vm: &'a Rc<Vm>, given: Given, unwritten: usize) -> Self {
+        Self { vm, arguments: given.into(), unwritten }
     }
 
     /// The arguments from `first` to the last that is not nil.
@@ -48,7 +55,10 @@ impl<'a> Call<'a> {
                 Lua::Integer(_) => "number",
                 other => other.type_name(),
             };
-            Error::new(format!("argument {} is {wanted}; not this {kind}.", index + 1))
+            Error::new(match index.checked_sub(self.unwritten) {
+                Some(before) => format!("argument {} is {wanted}; not this {kind}.", before + 1),
+                None => format!("self is {wanted}; not this {kind}. Call a method with a colon."),
+            })
         })
     }
 
@@ -81,9 +91,11 @@ impl<'a> Call<'a> {
     }
 
     pub fn points(&self, index: usize) -> Result<SmallVec<[DVec2; 32]>> {
-        self.take(index, "a list of vectors", |given| {
-            given.as_table()?.sequence_values().map(|point| vector(&point.ok()?)).collect()
-        })
+        let points: SmallVec<[DVec2; 32]> = self.take(index, "a list of vectors", |given| {
+            let list = given.as_table().filter(|table| is_list(table))?;
+            list.sequence_values().map(|point| vector(&point.ok()?)).collect()
+        })?;
+        self.vm.meter.spend(size_of_val(&*points)).map(|()| points)
     }
 
     pub fn color(&self, index: usize) -> Result<Color> {

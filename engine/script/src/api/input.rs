@@ -1,21 +1,24 @@
 //! The `input` library, and the events that `input` callbacks get.
 
-use pyssel_scene::{Button, Error, InputEvent, Result};
+use pyssel_scene::{Button, Error, InputEvent, Mode, Result, Symbol, WarningKind};
 
 use super::Call;
 
 builtins! { INPUT:
     /// Whether one of an action's keys or buttons is down.
     pressed "(action: string): boolean" |call| {
-        call.vm.read(|tree| Ok(tree.input().action_pressed(call.symbol(0)?)))
+        let action = action(call, 0)?;
+        call.vm.read(|tree| Ok(tree.input().action_pressed(action)))
     };
     /// Whether it was pressed since the last frame or, in `physics_process`, the last step.
     just_pressed "(action: string): boolean" |call| {
-        call.vm.read(|tree| Ok(tree.input().action_just_pressed(call.symbol(0)?)))
+        let action = action(call, 0)?;
+        call.vm.read(|tree| Ok(tree.input().action_just_pressed(action)))
     };
     /// -1, 0 or 1, from two opposed actions.
     axis "(negative: string, positive: string): number" |call| {
-        call.vm.read(|tree| Ok(tree.input().axis(call.symbol(0)?, call.symbol(1)?)))
+        let (negative, positive) = (action(call, 0)?, action(call, 1)?);
+        call.vm.read(|tree| Ok(tree.input().axis(negative, positive)))
     };
     /// Where the pointer is, from the viewport's top left corner.
     mouse_position "(): vector" |call| call.vm.read(|tree| Ok(tree.input().mouse_position()));
@@ -24,7 +27,8 @@ builtins! { INPUT:
 builtins! { EVENT:
     /// Whether it presses one of an action's keys or buttons.
     is_action_press "(action: string): boolean" |call| {
-        call.vm.read(|tree| Ok(tree.input().map().is_action_press(&call.event()?, call.symbol(1)?)))
+        let action = action(call, 1)?;
+        call.vm.read(|tree| Ok(tree.input().map().is_action_press(&call.event()?, action)))
     };
     /// Whether it presses or releases a key, named as in a project file: "a", "left", "digit-1".
     is_key "(key: string): boolean" |call| is_button(call, Button::Key(named(call, "key")?));
@@ -44,6 +48,26 @@ builtins! { EVENT:
     };
     /// Keeps it from the nodes that have yet to see it.
     set_handled "()" |call| call.vm.read(|tree| call.event().map(|_| tree.set_input_as_handled()));
+}
+
+/// An action that the map lacks is never pressed, so a game warns of it, once.
+fn action(call: &Call, index: usize) -> Result<Symbol> {
+    let action = call.symbol(index)?;
+    if call.vm.checked_actions.borrow().contains(&action) {
+        return Ok(action);
+    }
+    call.vm.read(|tree| {
+        if tree.mode() == Mode::Edit {
+            return Ok(action);
+        }
+        call.vm.checked_actions.borrow_mut().insert(action);
+        if tree.input().map().actions().iter().all(|(bound, _)| *bound != action) {
+            let cause = format!("the project's input map has no action \"{}\"", action.name());
+            let error = call.vm.running_place().into_iter().fold(Error::new(cause), Error::at);
+            tree.warn(WarningKind::UnknownSetting, error);
+        }
+        Ok(action)
+    })
 }
 
 fn named<T: std::str::FromStr>(call: &Call, kind: &str) -> Result<T> {

@@ -20,15 +20,20 @@ mod call;
 mod canvas;
 mod input;
 mod node;
+mod random;
+mod room;
 mod signals;
 mod timing;
 mod tree;
+mod tween;
 
 pub use call::Call;
 pub use canvas::CANVAS;
 pub use input::{EVENT, INPUT};
 pub use node::RESOURCE;
-pub use tree::{MATH, TREE, check_room};
+pub use random::MATH;
+pub use room::check_room;
+pub use tree::TREE;
 
 pub struct Builtin {
     pub name: &'static str,

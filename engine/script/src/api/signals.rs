@@ -4,17 +4,19 @@ use pyssel_scene::{Persist, Result, Symbol};
 
 use super::Call;
 use crate::names;
+use crate::vm::convert::check_keys;
 
 builtins! { SIGNALS:
     /// Runs a signal's handlers now.
     emit "(signal: string, ...: any)" |call| call.change(|tree, id| {
         let signal = call.vm.signal(tree[id].class(), call.string(1)?)?;
-        tree.emit_described(id, signal, &call.values(2, &signal.arguments)?)
+        call.vm.emit(tree, id, signal, &call.values(2, &signal.arguments)?)
     });
     /// Has a signal call a method of `target`, or a named function with `target` first.
     /// With `persist`, a saved scene keeps the connection.
     connect "(signal: string, target: Node, handler: string, options: { persist: boolean? }?)" |call| {
         let options = call.optional(4, Call::table)?;
+        options.iter().try_for_each(|options| check_keys(options, "option", &["persist"]))?;
         let persists = options.is_some_and(|options| options.raw_get("persist").unwrap_or(false));
         let persist = if persists { Persist::Yes } else { Persist::No };
         call.change(|tree, id| {

@@ -1,13 +1,12 @@
-//! The `tree` library, and the tree's random numbers.
+//! The `tree` library.
 
 use std::borrow::Cow;
 
 use pyssel_scene::{
-    Error, Handle, Mode, NodeId, PackedScene, Result, SceneFile, SceneSource, Tree, Value, file,
-    refuse,
+    Error, Handle, Mode, PackedScene, Result, SceneFile, SceneSource, Tree, Value, file, refuse,
 };
 
-use super::Call;
+use super::{Call, check_room};
 
 builtins! { TREE:
     /// The node that all others hang under.
@@ -60,37 +59,6 @@ builtins! { TREE:
         tree.quit();
         Ok(())
     });
-}
-
-// A change, as drawing must not use up numbers: a run is the same whether or not it is watched.
-builtins! { MATH:
-    /// As Luau's own, from the tree's generator.
-    random "(low: number?, high: number?): number" |call| call.vm.change(|tree| {
-        let (low, high) = match (call.optional(0, Call::number)?, call.optional(1, Call::number)?) {
-            (Some(low), Some(high)) => (low, high),
-            (Some(high), None) => (1.0, high),
-            _ => return Ok(tree.random().float()),
-        };
-        if low as i64 > high as i64 {
-            refuse!("there is no whole number from {low} to {high}");
-        }
-        Ok(tree.random().integer_between(low as i64, high as i64) as f64)
-    });
-    /// Seeds the tree's generator.
-    randomseed "(seed: number)" |call| call.vm.change(|tree| {
-        tree.set_seed(call.number(0)? as i64 as u64);
-        Ok(())
-    });
-}
-
-/// Passes a new node on, unless scripts have made too many: the VM's limit does not cover them.
-pub fn check_room(tree: &mut Tree, id: NodeId) -> Result<NodeId> {
-    const MOST_NODES: usize = 2_000_000;
-    if id.slot() >= MOST_NODES {
-        tree.free(id)?;
-        refuse!("a script cannot make nodes in a tree that has {MOST_NODES}");
-    }
-    Ok(id)
 }
 
 fn seconds_of(seconds: f64) -> Result<std::time::Duration> {

@@ -91,6 +91,9 @@ pub fn build(
             }
         }
     }
+    if kind == ClassKind::Node && class.callbacks.init.is_some() {
+        print_init_output_on_entering(&mut class);
+    }
     scripted.resources_made += resolved.iter().map(Resolved::resources_made).sum::<usize>();
     let scripted = leak(scripted);
     class.extensions.push(scripted);
@@ -101,6 +104,15 @@ pub fn function_of(code: Code, parameters: Arguments) -> Function {
     leak(move |tree: &mut Tree, id: NodeId, arguments: &[Value]| {
         vm::call(tree, code, id, arguments, &parameters)
     })
+}
+
+fn print_init_output_on_entering(class: &mut Class) {
+    let own = class.callbacks.enter_tree;
+    class.callbacks.enter_tree = Some(leak(move |tree: &mut Tree, id| {
+        let printed = tree.object_mut(id).cast_mut().map(State::take_output);
+        printed.into_iter().flatten().for_each(|text| tree.print(text));
+        own.map_or(Ok(()), |run| run(tree, id))
+    }));
 }
 
 fn add_state(class: &mut Class, member: &'static Member, value_type: Type, index: usize) {

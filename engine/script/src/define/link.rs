@@ -4,16 +4,19 @@ use std::sync::Arc;
 
 use pyssel_scene::{
     Class, ClassKind, Declared, Error, Function, Node, Property, Registry, Result, Symbol, Type,
-    refuse,
+    Value, refuse,
 };
 use rustc_hash::FxHashMap;
 
 use super::class::{self, Arguments, Newest, Resolved};
-use super::module::{ClassDeclaration, Literal, Member, MemberKind, Parameters, TypeSpec};
+use super::member_names::{check_function_name, check_state_name};
+use super::module::{
+    ClassDeclaration, ClassUse, Literal, Member, MemberKind, Parameters, TypeSpec,
+};
 use super::recipe::{Recipe, zero};
 use super::{Module, types};
-use crate::names;
 use crate::vm::convert::coerce;
+use crate::{hints, names};
 
 /// Keeps what it has built, so that a class which has not changed stays the same descriptor.
 #[derive(Default)]
@@ -40,7 +43,12 @@ struct Pass<'a> {
     declared: FxHashMap<Symbol, (&'static Module, &'static ClassDeclaration)>,
     /// The classes that wait for the one being linked.
     chain: Vec<Symbol>,
+    /// The module of the innermost class that failed.
+    at_fault: Option<&'static Module>,
 }
+
+/// An error, with the module whose declaration is at fault.
+type Fault = (&'static Module, Error);
 
 impl Linker {
     pub fn new(base: Registry) -> Self {
@@ -56,14 +64,18 @@ impl Linker {
     }
 
     /// Makes a new registry of `modules`. The classes of those in `frozen` stay as they are in the
-    /// present one. An error has the place of the declaration that is at fault.
-    pub fn link(&mut self, modules: &[&'static Module], frozen: &[&'static Module]) -> Result<()> {
+    /// present one.
+    pub fn link(
+        &mut self,
+        modules: &[&'static Module],
+        frozen: &[&'static Module],
+    ) -> Result<(), Fault> {
         let mut in_force = self.in_force.clone();
         in_force.retain(|_, (_, origin)| frozen.iter().any(|&own| std::ptr::eq(own, *origin)));
         let mut registry = self.base.clone();
         in_force.values().for_each(|(class, _)| registry.define_class(class));
         let (declared, type_names, chain) = Default::default();
-        let mut pass = Pass { linker: self, registry, type_names, declared, chain };
+        let mut pass = Pass { linker: self, registry, type_names, declared, chain, at_fault: None };
         let classes =
             || modules.iter().flat_map(|&m| m.declared.classes.iter().map(move |c| (m, c)));
         for (module, class) in classes() {
@@ -72,13 +84,21 @@ impl Linker {
                 let owner =
                     other.map_or(String::new(), |(other, _)| format!(", in {}", other.path));
                 let error = Error::new(format!("there is a class {} already{owner}", class.name));
-                return Err(error.at(module.place(class.line)));
+                return Err((module, error.at(module.place(class.line))));
             }
         }
         let known = pass.registry.classes().into_iter().map(|class| class.name);
         pass.type_names.extend(names::type_names(known.chain(pass.declared.keys().copied())));
         for (module, class) in classes() {
-            in_force.insert(class.name, (pass.class(class.name)?, module));
+            let linked =
+                pass.class(class.name).map_err(|e| (pass.at_fault.unwrap_or(module), e))?;
+            in_force.insert(class.name, (linked, module));
+        }
+        for &module in modules {
+            for used in &module.declared.uses {
+                pass.check_use(used)
+                    .map_err(|error| (module, error.at(module.place(used.line))))?;
+            }
         }
         pass.define_functions(frozen.iter().chain(modules).copied())?;
         let registry = pass.registry;
@@ -89,14 +109,23 @@ impl Linker {
 }
 
 impl Pass<'_> {
-    fn define_functions(&mut self, modules: impl Iterator<Item = &'static Module>) -> Result<()> {
+    fn check_use(&mut self, used: &ClassUse) -> Result<()> {
+        let name = self.name(&used.class).map_err(|_| hints::no_class(&used.class))?;
+        let class = self.class(name)?;
+        used.member.iter().try_for_each(|member| hints::check_class_member(class, member))
+    }
+
+    fn define_functions(
+        &mut self,
+        modules: impl Iterator<Item = &'static Module>,
+    ) -> Result<(), Fault> {
         let mut owners = FxHashMap::default();
         for module in modules {
             for (name, function) in &module.declared.functions {
                 if let Some(other) = owners.insert(*name, &module.path) {
                     let error =
                         Error::new(format!("there is a function {name} already, in {other}"));
-                    return Err(error.at(module.place(function.line)));
+                    return Err((module, error.at(module.place(function.line))));
                 }
                 let (code, parameters) =
                     (module.code(function), self.annotated(&function.parameters));
@@ -129,8 +158,10 @@ impl Pass<'_> {
         }
         let (module, declared) = self.declared[&name];
         self.chain.push(name);
-        let class =
-            self.link(module, declared).map_err(|error| error.at(module.place(declared.line)))?;
+        let class = self.link(module, declared).map_err(|error| {
+            self.at_fault.get_or_insert(module);
+            error.at(module.place(declared.line))
+        })?;
         self.chain.pop();
         self.registry.define_class(class);
         Ok(class)
@@ -169,7 +200,7 @@ impl Pass<'_> {
     fn member(
         &mut self,
         class: Symbol,
-        parent: Option<&Class>,
+        parent: Option<&'static Class>,
         member: &'static Member,
     ) -> Result<Resolved> {
         let name = member.name.name();
@@ -197,9 +228,11 @@ impl Pass<'_> {
             }
             _ if matches!(name, "name" | "new") => refuse!("rename this: {name} is taken"),
             (MemberKind::Function(function), None) => {
+                check_function_name(parent, &names::to_luau(name))?;
                 Resolved::Arguments(self.annotated(&function.parameters))
             }
             (MemberKind::State { spec, default, .. }, None) => {
+                check_state_name(parent, &names::to_luau(name))?;
                 let value_type = self.bounded(spec, name)?;
                 let subject = format!("the default of {class}'s {}", member.name);
                 let default = self.recipe(&subject, &value_type, default)?;
@@ -275,6 +308,15 @@ impl Pass<'_> {
                     Ok((property.name, self.recipe_for(class.name, property, default)?))
                 };
                 Ok(Recipe::Resource(class, fields.iter().map(field).collect::<Result<_>>()?))
+            }
+            (_, Literal::Table(fields)) if fields.is_empty() => {
+                let mut list = Value::List(Arc::new([]));
+                if !matches!(value_type, Type::Any | Type::List(_))
+                    || !value_type.conform(&mut list)
+                {
+                    refuse!("{subject} is {value_type}; not a table.");
+                }
+                Ok(Recipe::Value(list))
             }
             (_, Literal::Table(_)) => {
                 refuse!("{subject} is {value_type}; not a table with named keys.")

@@ -2,6 +2,7 @@
 
 mod class;
 mod link;
+mod member_names;
 mod module;
 mod read;
 mod recipe;

@@ -25,6 +25,14 @@ pub struct Module {
 pub(super) struct Declarations {
     pub classes: Vec<ClassDeclaration>,
     pub functions: Vec<(Symbol, FunctionDeclaration)>,
+    pub uses: Vec<ClassUse>,
+}
+
+/// A class, or a member of one, that the top level named before it could be looked up.
+pub(super) struct ClassUse {
+    pub class: String,
+    pub member: Option<String>,
+    pub line: u32,
 }
 
 pub(super) struct ClassDeclaration {
@@ -79,7 +87,7 @@ pub(super) struct FunctionDeclaration {
 
 pub(super) enum Literal {
     Value(Value),
-    /// The properties of a resource.
+    /// The properties of a resource or, with none, the empty list.
     Table(Vec<(String, Literal)>),
 }
 

@@ -3,28 +3,38 @@
 use std::path::Path;
 
 use mlua::{FromLua, Function, Table, Value as Lua};
-use pyssel_scene::{Error, Hint, Result, Symbol, Type, Value, refuse};
+use pyssel_scene::{Error, Hint, Result, Symbol, Type, refuse};
+use rustc_hash::FxHashMap;
 
 use super::module::{
-    ClassDeclaration, Declarations, FunctionDeclaration, Literal, Member, MemberKind, TypeSpec,
+    ClassDeclaration, ClassUse, Declarations, FunctionDeclaration, Literal, Member, MemberKind,
+    TypeSpec,
 };
 use super::source;
 use crate::names;
 use crate::vm::Vm;
-use crate::vm::convert::as_typed;
+use crate::vm::convert::{as_typed, check_keys};
 use crate::vm::errors::{Explain, place};
 
 pub struct Reader<'a> {
     vm: &'a Vm,
     file: &'a Path,
     lines: Vec<&'a str>,
+    /// How many functions of each name have been read on each line.
+    seen: FxHashMap<(u32, String), usize>,
     /// In the order that they were declared.
     pub functions: Vec<Function>,
 }
 
 impl<'a> Reader<'a> {
     pub fn new(vm: &'a Vm, file: &'a Path, source: &'a str) -> Self {
-        Self { vm, file, lines: source.lines().collect(), functions: Vec::new() }
+        Self {
+            vm,
+            file,
+            lines: source.lines().collect(),
+            seen: FxHashMap::default(),
+            functions: Vec::new(),
+        }
     }
 
     pub(super) fn read(&mut self, all: &Table) -> Result<Declarations> {
@@ -33,6 +43,14 @@ impl<'a> Reader<'a> {
             let entry: Table = entry.explain(self.vm)?;
             let line = get(&entry, "line", "a number")?;
             self.entry(&entry, line, &mut declared).map_err(|e| e.at(place(self.file, line)))?;
+        }
+        for used in get::<Table>(all, "uses", "a table")?.sequence_values() {
+            let used: Table = used.explain(self.vm)?;
+            declared.uses.push(ClassUse {
+                class: get(&used, "class", "a string")?,
+                member: get(&used, "member", "a string")?,
+                line: get(&used, "line", "a number")?,
+            });
         }
         Ok(declared)
     }
@@ -90,18 +108,20 @@ impl<'a> Reader<'a> {
             if !names::is_identifier(&name) || name.contains(char::is_uppercase) {
                 refuse!("write {name} in snake_case, as scene files know no capitals");
             }
-            Ok((Symbol::keyword(&names::to_lisp(&name)), reader.member_kind(value, line)?))
+            Ok((Symbol::keyword(&names::to_lisp(&name)), reader.member_kind(&name, value, line)?))
         };
         let (name, kind) = read(self).map_err(|error| error.at(place(self.file, line)))?;
         Ok(Member { name, line, documentation: source::documentation(&self.lines, line), kind })
     }
 
-    fn member_kind(&mut self, value: Lua, line: u32) -> Result<MemberKind> {
+    fn member_kind(&mut self, name: &str, value: Lua, line: u32) -> Result<MemberKind> {
         let kind = value.as_table().and_then(|table| table.raw_get::<String>("__member").ok());
         Ok(match (value, kind.as_deref()) {
             (Lua::Function(function), _) => {
-                let (index, parameters) =
-                    (self.functions.len(), source::parameters(&self.lines, line));
+                let earlier = self.seen.entry((line, name.into())).or_default();
+                let parameters = source::parameters(&self.lines, line, name, *earlier);
+                *earlier += 1;
+                let index = self.functions.len();
                 self.functions.push(function);
                 MemberKind::Function(FunctionDeclaration { index, line, parameters })
             }
@@ -140,12 +160,7 @@ impl<'a> Reader<'a> {
                     let (name, value) = pair.explain(self.vm)?;
                     Ok((name, self.literal(&value, depth + 1)?))
                 };
-                let fields: Vec<_> = table.pairs().map(field).collect::<Result<_>>()?;
-                Ok(if fields.is_empty() {
-                    Literal::Value(Value::Nil)
-                } else {
-                    Literal::Table(fields)
-                })
+                Ok(Literal::Table(table.pairs().map(field).collect::<Result<_>>()?))
             }
             _ => Ok(Literal::Value(as_typed(self.vm.engine_value(value, &Type::Any)?))),
         }
@@ -155,13 +170,7 @@ impl<'a> Reader<'a> {
         let Some(options) = get::<Option<Table>>(owner, "options", "a table")? else {
             return self.vm.lua.create_table().explain(self.vm);
         };
-        for pair in options.pairs::<String, Lua>() {
-            let (name, _) = pair.explain(self.vm)?;
-            if !known.contains(&&*name) {
-                refuse!("there is no option {name}; there are {}", known.join(", "));
-            }
-        }
-        Ok(options)
+        check_keys(&options, "option", known).map(|()| options)
     }
 }
 

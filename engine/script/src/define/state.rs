@@ -13,6 +13,18 @@ use crate::names::spells;
 pub struct State {
     base: Box<dyn Object>,
     pub values: Box<[Value]>,
+    /// What `init` printed, until the node enters a tree.
+    output: Box<[String]>,
+}
+
+impl State {
+    pub fn keep_output(&mut self, printed: Vec<String>) {
+        self.output = self.take_output().into_iter().chain(printed).collect();
+    }
+
+    pub fn take_output(&mut self) -> Vec<String> {
+        std::mem::take(&mut self.output).into()
+    }
 }
 
 impl Object for State {
@@ -95,6 +107,7 @@ impl Scripted {
                 .rust_ancestor
                 .map_or_else(|| Box::new(Nothing) as _, |class| (class.construct)()),
             values: self.slots.iter().map(|slot| slot.default.make()).collect(),
+            output: Box::default(),
         });
         for (property, default) in &self.overrides {
             (property.write)(&mut *state, default.make());

@@ -10,7 +10,12 @@ pub fn parse(text: &str, noun: &str, class: &dyn Fn(&str) -> Result<Type>) -> Re
         refuse!("a type is at most {LONGEST} letters long");
     }
     if let Some(inner) = text.strip_suffix('?') {
-        return Ok(Type::Optional(parse(inner.trim_end_matches('?'), noun, class)?.into()));
+        return match parse(inner.trim_end_matches('?'), noun, class)? {
+            Type::Bool => {
+                refuse!("\"boolean?\" cannot tell false from nil; use \"boolean\", or a choice")
+            }
+            inner => Ok(Type::Optional(inner.into())),
+        };
     }
     if let Some(item) = text.strip_prefix('{').and_then(|rest| rest.strip_suffix('}')) {
         return Ok(Type::List(parse(item, noun, class)?.into()));

@@ -12,13 +12,14 @@
 //! - **Luau's errors** are C++ exceptions. They are thrown only under a `lua_pcall`, and only where
 //!   no tree is borrowed and no `catch_unwind` lies between. Pushing a [`Plain`] never throws, as it
 //!   allocates nothing and the stack has room: a C function has twenty slots, and `call` asks.
-//! - **Rust's panics** do not reach Luau's frames: `with_tree` and the tree's `guarded` catch them.
+//! - **Rust's panics** do not reach Luau's frames. `with_tree` and the tree's `guarded` catch them.
+//!   `borrow` does not, so the quick ways catch those of a game's property code themselves.
 //! - **Nodes** are light userdata that hold an id, not an address. Nothing dereferences them.
 
 #![allow(unsafe_code)]
 
 use std::cell::Cell;
-use std::ffi::c_int;
+use std::ffi::{CStr, c_int};
 use std::ptr::{self, NonNull};
 use std::rc::Rc;
 
@@ -27,6 +28,7 @@ use pyssel_scene::{Error, NodeId, Result, Tree};
 
 use super::Vm;
 use super::convert::{Plain, node_of_pointer, pointer_of_node};
+use super::errors::NO_TREE;
 use super::quick::Member;
 
 pub struct Boundary {
@@ -74,7 +76,7 @@ impl Boundary {
     }
 
     pub fn with_tree<R>(&self, work: impl FnOnce(&mut Tree) -> Result<R>) -> Result<R> {
-        let none = || Err(Error::new("a file's top level and init have no tree; do this in ready"));
+        let none = || Err(Error::new(format!("{NO_TREE}; do this in ready")));
         self.borrow(|tree| Some(Error::catch(|| work(tree)))).unwrap_or_else(none)
     }
 }
@@ -243,12 +245,27 @@ unsafe extern "C-unwind" fn name_call(state: *mut lua_State) -> c_int {
     }
 }
 
+/// Pushes `file:line: ` for the nearest frame of a script: the one on top may be `string.find`'s.
+unsafe fn push_script_line(state: *mut lua_State) {
+    const DEEPEST: c_int = 8;
+    unsafe {
+        for level in 0..DEEPEST {
+            ffi::luaL_where(state, level);
+            if CStr::from_ptr(ffi::lua_tostring(state, -1)).to_string_lossy().contains(".luau:") {
+                return;
+            }
+            ffi::lua_pop(state, 1);
+        }
+        ffi::lua_pushstring_(state, c"".as_ptr());
+    }
+}
+
 /// Luau calls this at each call, return and turn of a loop, and while it collects garbage.
 unsafe extern "C-unwind" fn interrupt(state: *mut lua_State, collecting: c_int) {
     unsafe {
         if collecting < 0 && vm(state).watch.tick() {
             ffi::lua_rawcheckstack(state, 2);
-            ffi::luaL_where(state, 0);
+            push_script_line(state);
             ffi::lua_pushstring_(state, c"the script ran too long, and was interrupted".as_ptr());
             ffi::lua_concat(state, 2);
             ffi::lua_error(state)

@@ -1,12 +1,14 @@
 //! From the engine into scripts.
 
 use std::ffi::c_int;
+use std::io::Write;
 use std::rc::Rc;
 use std::sync::Arc;
 
 use mlua::{Function, MultiValue, RegistryKey, Value as Lua};
 use pyssel_scene::{
-    Class, InputEvent, Mode, NodeId, Object, Registry, Result, Tree, Type, Value, refuse,
+    Class, ClassKind, Error, InputEvent, Mode, NodeId, Object, Place, Registry, Result, SignalInfo,
+    Tree, Type, Value, refuse,
 };
 use pyssel_scene_2d::Canvas;
 use smallvec::SmallVec;
@@ -15,7 +17,7 @@ use super::Vm;
 use super::boundary::Returned;
 use super::convert::{Plain, lua_node};
 use super::errors::Explain;
-use crate::define::{Code, Module};
+use crate::define::{Code, Module, State};
 use crate::names;
 
 pub fn notify(tree: &mut Tree, code: Code, id: NodeId) -> Result<()> {
@@ -55,7 +57,11 @@ pub fn call(
 ) -> Result<Value> {
     let vm = Vm::of(tree);
     let function = vm.function_number(Some(tree), code)?;
-    let type_at = |index| parameters.get(index).map_or(&Type::Any, |(_, own): &(_, _)| own);
+    // Only these values read differently by their type.
+    let type_at = |index: usize| match arguments[index] {
+        Value::Nil | Value::List(_) => vm.argument_type(arguments, parameters, index),
+        _ => &Type::Any,
+    };
     let mut plain = SmallVec::<[Plain; 6]>::new();
     plain.extend(
         arguments.iter().enumerate().map_while(|(at, value)| Plain::of(value, type_at(at))),
@@ -96,7 +102,13 @@ pub fn init(
         before.push(value);
     }
     let function = vm.function(code)?;
-    vm.run(None, true, || function.call::<()>(&this)).explain(&vm)?;
+    let (ran, printed) = vm.keeping_output(|| vm.run(None, true, || function.call::<()>(&this)));
+    match object.cast_mut::<State>() {
+        Some(state) if ran.is_ok() && class.kind == ClassKind::Node => state.keep_output(printed),
+        // No tree will ever hold this object.
+        _ => printed.iter().for_each(|text| _ = writeln!(std::io::stderr(), "{text}")),
+    }
+    ran.explain(&vm)?;
     for (property, before) in class.state().zip(before) {
         let name = names::to_luau(property.name.name());
         let value: Lua = this.raw_get(&*name).explain(&vm)?;
@@ -112,25 +124,69 @@ pub fn init(
 }
 
 /// A script's closure that its tree keeps: a signal's handler, or a timer's or a tween's.
-pub struct Callback(RegistryKey);
+pub struct Callback {
+    function: RegistryKey,
+    /// The line that gave it, for errors that have none of their own.
+    given_at: Option<Place>,
+}
 
 impl Callback {
     pub fn new(vm: &Vm, function: Function) -> Result<Self> {
         vm.lua.expire_registry_values();
-        vm.lua.create_registry_value(function).map(Self).explain(vm)
+        let function = vm.lua.create_registry_value(function).explain(vm)?;
+        Ok(Self { function, given_at: vm.running_place() })
     }
 
     /// `types` are those of the arguments, as far as they are known.
     pub fn call(&self, tree: &mut Tree, arguments: &[Value], types: &[(&str, Type)]) -> Result<()> {
         let vm = Vm::of(tree);
-        let function: Function = vm.lua.registry_value(&self.0).explain(&vm)?;
+        let function: Function = vm.lua.registry_value(&self.function).explain(&vm)?;
         let given = arguments.iter().zip(types).map(|(value, (_, own))| vm.lua_value(value, own));
-        let given = given.collect::<Result<MultiValue>>()?;
-        vm.run_in(tree, || function.call(given)).explain(&vm)
+        let given = given.collect::<Result<MultiValue>>();
+        let ran = given.and_then(|given| vm.run_in(tree, || function.call(given)).explain(&vm));
+        ran.map_err(|error| self.given_at.iter().cloned().fold(error, Error::at))
     }
 }
 
 impl Vm {
+    /// Emits so that scripts' handlers know the arguments' types, which tell false from nil.
+    #[inline(never)]
+    pub fn emit(
+        &self,
+        tree: &mut Tree,
+        id: NodeId,
+        signal: &'static SignalInfo,
+        arguments: &[Value],
+    ) -> Result<()> {
+        let outer = self.emitting.replace(Some((signal, arguments.as_ptr())));
+        let result = tree.emit_described(id, signal, arguments);
+        self.emitting.set(outer);
+        result
+    }
+
+    /// What the handler's annotation says, or else the signal that gave `arguments`.
+    #[cold]
+    fn argument_type<'a>(
+        &self,
+        arguments: &[Value],
+        parameters: &'a [(&str, Type)],
+        index: usize,
+    ) -> &'a Type {
+        let annotated = parameters.get(index).map(|(_, own)| own).filter(|own| **own != Type::Any);
+        let emitted = || {
+            let (signal, _) = self.emitting.get().filter(|(_, own)| *own == arguments.as_ptr())?;
+            signal.arguments.get(index).map(|(_, own)| own)
+        };
+        annotated.or_else(emitted).unwrap_or(&Type::Any)
+    }
+
+    /// Also returns what `work` printed while it had no tree.
+    fn keeping_output<R>(&self, work: impl FnOnce() -> R) -> (R, Vec<String>) {
+        let outer = self.early_output.replace(Some(Vec::new()));
+        let result = work();
+        (result, self.early_output.replace(outer).unwrap_or_default())
+    }
+
     /// A game's scripts take as long as they like. The editor's do not.
     #[inline(always)]
     fn run_in<R>(&self, tree: &mut Tree, work: impl FnOnce() -> R) -> R {
@@ -169,9 +225,7 @@ impl Vm {
     fn load_module(&self, tree: Option<&mut Tree>, module: &'static Module) -> Result<()> {
         self.unload_versions_before(module);
         self.watch.forgive();
-        self.early_output.replace(Some(Vec::new()));
-        let loaded = module.run(self);
-        let printed = self.early_output.take().unwrap_or_default();
+        let (loaded, printed) = self.keeping_output(|| module.run(self));
         let print = |tree: &mut Tree| {
             printed.into_iter().for_each(|text| tree.print(text));
             Ok(())

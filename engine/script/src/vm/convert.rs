@@ -74,6 +74,32 @@ pub fn lua_node(id: NodeId) -> Lua {
     Lua::LightUserData(LightUserData(pointer_of_node(id)))
 }
 
+pub fn vector_text(vector: Vector) -> String {
+    let z = if vector.z() == 0.0 { String::new() } else { format!(", {}", vector.z()) };
+    format!("vec({}, {}{z})", vector.x(), vector.y())
+}
+
+/// Whether every key is a place in the table's sequence, so that reading that loses nothing.
+pub fn is_list(table: &Table) -> bool {
+    let (places, mut is_list) = (1..=table.raw_len() as i64, true);
+    let visited = table.for_each(|key: Lua, _: Lua| {
+        is_list &= matches!(key, Lua::Integer(place) if places.contains(&place));
+        Ok(())
+    });
+    is_list && visited.is_ok()
+}
+
+/// Refuses a table of settings that has a key besides those `known`. `noun` is what a key is called.
+pub fn check_keys(table: &Table, noun: &str, known: &[&str]) -> Result<()> {
+    for (key, _) in table.pairs::<Lua, Lua>().flatten() {
+        let key = key.as_string().map_or("without a name".into(), |key| key.to_string_lossy());
+        if !known.contains(&&*key) {
+            refuse!("there is no {noun} {key}; there are {}", known.join(", "));
+        }
+    }
+    Ok(())
+}
+
 /// Makes symbols of the strings that stand where `value_type` has them.
 pub fn coerce(value: Value, value_type: &Type) -> Value {
     match (value_type, value) {
@@ -101,7 +127,8 @@ impl Vm {
     pub fn lua_value(&self, value: &Value, value_type: &Type) -> Result<Lua> {
         let string = |text: &str| self.lua.create_string(text).map(Lua::String).explain(self);
         let list = |items: &[Value]| -> Result<Lua> {
-            let item_type = if let Type::List(item) = value_type { item } else { &Type::Any };
+            let own = if let Type::Optional(inner) = value_type { inner } else { value_type };
+            let item_type = if let Type::List(item) = own { item } else { &Type::Any };
             let table = self.lua.create_table_with_capacity(items.len(), 0).explain(self)?;
             for (index, item) in items.iter().enumerate() {
                 table.raw_set(index + 1, self.lua_value(item, item_type)?).explain(self)?;
@@ -157,7 +184,7 @@ impl Vm {
                 Value::Ref(Handle::Resource(held.0.clone()))
             }
             Lua::Table(table) if let Some(color) = self.color(table) => Value::Color(color),
-            Lua::Table(table) if table.raw_len() > 0 || table.is_empty() => {
+            Lua::Table(table) if is_list(table) => {
                 let item = |index| {
                     self.untyped(&table.raw_get(index).explain(self)?, depth + 1, bytes_left)
                 };

@@ -6,6 +6,9 @@ use mlua::Value as Lua;
 use pyssel_scene::{Error, Place, Result};
 
 use super::{MEMORY_LIMIT, Vm};
+use crate::hints;
+
+pub const NO_TREE: &str = "a file's top level and init have no tree";
 
 pub trait Explain<T> {
     fn explain(self, vm: &Vm) -> Result<T>;
@@ -42,10 +45,26 @@ impl Vm {
 
     /// Makes an error one to throw at the script that is running, at the line that it has reached.
     pub fn throw(&self, error: Error) -> mlua::Error {
-        mlua::Error::external(match self.running_line() {
-            Some((file, line)) => error.at(place(&self.directory.borrow().join(file), line)),
-            None => error,
+        let is_in_script =
+            |own: &Place| own.position.is_some() && own.file.extension() == Some("luau".as_ref());
+        mlua::Error::external(match self.running_place() {
+            // The place that it has, such as a scene's, becomes a part of the cause.
+            Some(line) if !error.place().is_some_and(is_in_script) => {
+                Error::new(self.relative_text(&error)).at(line)
+            }
+            _ => error,
         })
+    }
+
+    /// The error's text, with its file named from the project's folder.
+    pub fn relative_text(&self, error: &Error) -> String {
+        let Some(own) = error.place() else { return error.cause().into() };
+        let file = own.file.strip_prefix(&*self.directory.borrow()).unwrap_or(&own.file).into();
+        Error::new(error.cause()).at(Place { file, position: own.position }).to_string()
+    }
+
+    pub fn running_place(&self) -> Option<Place> {
+        self.running_line().map(|(file, line)| place(&self.directory.borrow().join(file), line))
     }
 
     pub fn running_line(&self) -> Option<(String, u32)> {
@@ -60,22 +79,32 @@ impl Vm {
 
     /// Reads `file:line: cause`.
     fn parse(&self, text: &str) -> Error {
-        let text = text.split("\nstack traceback:").next().unwrap_or(text);
+        let (text, frames) = text.split_once("\nstack traceback:").unwrap_or((text, ""));
         if text == "not enough memory" {
             // Luau does not collect before it gives up, and other nodes' scripts are yet to run.
             _ = self.lua.gc_collect();
             return Error::new(format!("scripts may use {} MiB of memory", MEMORY_LIMIT >> 20));
         }
-        let parts = text.split_once(':').and_then(|(file, rest)| {
-            let (line, cause) = rest.split_once(": ")?;
-            Some((file, line.parse().ok()?, cause))
-        });
-        match parts {
-            Some((file, line, cause)) if file.ends_with(".luau") => {
-                Error::new(cause).at(place(&self.directory.borrow().join(file), line))
+        let in_script = |text| {
+            let (file, line, _) = split_line(text).filter(|(file, ..)| file.ends_with(".luau"))?;
+            Some(place(&self.directory.borrow().join(file), line))
+        };
+        let own = in_script(text);
+        let cause = match split_line(text) {
+            Some((file, _, cause)) if own.is_some() || matches!(file, "prelude" | "console") => {
+                cause
             }
-            Some(("prelude" | "console", _, cause)) => Error::new(cause),
-            _ => Error::new(text),
-        }
+            _ => text,
+        };
+        let error = Error::new(hints::reword(cause));
+        own.or_else(|| frames.lines().map(str::trim).find_map(in_script))
+            .into_iter()
+            .fold(error, Error::at)
     }
+}
+
+fn split_line(text: &str) -> Option<(&str, u32, &str)> {
+    let (file, rest) = text.split_once(':')?;
+    let (line, cause) = rest.split_once(": ")?;
+    Some((file, line.parse().ok()?, cause))
 }

@@ -2,10 +2,10 @@
 
 use mlua::{MultiValue, Value as Lua};
 use pyssel_scene::{
-    Class, ClassKind, Error, Handle, Resource, Result, Symbol, Tree, Type, Value, check_name,
-    refuse,
+    Class, ClassKind, DVec2, Declared, Error, Handle, Resource, Result, Symbol, Tree, Type, Typed,
+    Value, check_name, refuse,
 };
-use pyssel_scene_2d::DrawHook;
+use pyssel_scene_2d::{DrawHook, Node2D};
 
 use super::Vm;
 use super::convert::lua_node;
@@ -15,7 +15,7 @@ use crate::define::Scripted;
 use crate::names::spells;
 
 /// The class's name and the member's come before the script's own arguments.
-const FIRST: usize = 2;
+const FIRST: usize = Call::OF_CLASS;
 
 impl Vm {
     pub(super) fn call_of_class(&self, call: &Call) -> Result<Lua> {
@@ -76,6 +76,7 @@ impl Vm {
 
     fn construct(&self, class: &'static Class, call: &Call) -> Result<Lua> {
         let (mut name, mut values) = (None, Vec::<(Symbol, Value)>::new());
+        let (mut fields, mut axes) = (Vec::new(), [None; 2]);
         for pair in call.optional(FIRST, Call::table)?.iter().flat_map(|t| t.pairs::<String, Lua>())
         {
             let (key, value) = pair.explain(self)?;
@@ -84,18 +85,44 @@ impl Vm {
                 (None, Lua::String(text)) if key == "name" && class.kind == ClassKind::Node => {
                     name = Some(text.to_string_lossy());
                 }
-                (None, _) => refuse!("{} has no property {key}", class.name),
+                (None, value)
+                    if let Some(own) = class.fields.iter().find(|f| spells(&key, f.name)) =>
+                {
+                    let mut value = self.value_for(own, &value)?;
+                    own.conform(class.name, &mut value)?;
+                    fields.push((own, value));
+                }
+                (None, value) if matches!(&*key, "x" | "y") && class.is_a(Node2D::class().name) => {
+                    let value = self.engine_value(&value, &Type::Double)?;
+                    let part = value.as_real().ok_or_else(|| Type::Double.refusal(&key, &value))?;
+                    axes[usize::from(key == "y")] = Some(part);
+                }
+                (None, _) => refuse!("{} has no property or field {key}", class.name),
             }
+        }
+        if axes != [None; 2] {
+            let position = Symbol::keyword("position");
+            if values.iter().any(|(name, _)| *name == position) {
+                refuse!("give a position, or x and y; not both.");
+            }
+            let default =
+                (class.construct)().cast().map_or(DVec2::ZERO, |own: &Node2D| own.position);
+            let given = DVec2::new(axes[0].unwrap_or(default.x), axes[1].unwrap_or(default.y));
+            values.push((position, given.to_value()));
         }
         if class.kind == ClassKind::Resource {
             let resource = Resource::of_class(class);
             values.into_iter().try_for_each(|(name, value)| resource.set_property(name, value))?;
             resource.initialize()?;
+            fields.into_iter().try_for_each(|(own, value)| resource.set(own, value))?;
             return self.lua_value(&Value::Ref(Handle::Resource(resource)), &Type::Any);
         }
         name.as_deref().map(check_name).transpose()?;
         self.change(|tree| {
             let id = tree.create_with(class, values)?;
+            for (own, value) in fields {
+                own.set(class.name, tree.object_mut(id), value)?;
+            }
             name.map(|name| tree.rename(id, &name)).transpose()?;
             check_room(tree, id).map(lua_node)
         })

@@ -5,7 +5,7 @@ use std::rc::Rc;
 
 use mlua::{Function, LuaString, Value as Lua};
 use pyssel_scene::{
-    Class, Declared, Error, NodeId, Property, Result, SignalInfo, Tree, Type, Typed, Value, refuse,
+    Class, Declared, NodeId, Property, Result, SignalInfo, Tree, Type, Typed, Value, refuse,
 };
 use pyssel_scene_2d::Node2D;
 
@@ -15,6 +15,7 @@ use super::errors::Explain;
 use super::quick::{Member, signal_key};
 use crate::api::Call;
 use crate::define::Scripted;
+use crate::hints;
 use crate::names::spells;
 
 impl Vm {
@@ -128,12 +129,10 @@ impl Vm {
         }
         if let Some(method) = class.methods.iter().rfind(|method| spells(&text, method.name)) {
             return self
-                .native(move |vm, given| Call::new(vm, given).forward(method, 0))
+                .native(move |vm, given| Call::new(vm, given, Call::METHOD).forward(method, 0))
                 .explain(self);
         }
-        let unknown =
-            || Error::new(format!("{} has no property, field or method {text}", class.name));
-        self.node_function(name).ok_or_else(unknown)
+        self.node_function(name).ok_or_else(|| hints::no_member(class, &text))
     }
 
     fn node_function(&self, name: &LuaString) -> Option<Function> {

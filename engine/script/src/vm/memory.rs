@@ -56,4 +56,23 @@ mod tests {
         assert!(tight.spend(BYTES_BETWEEN_LOOKS).is_err() && tight.spend(0).is_err());
         assert!(roomy.spend(BYTES_BETWEEN_LOOKS).is_ok());
     }
+
+    #[test]
+    fn printing_timers_tweens_and_connections_are_counted() {
+        use pyssel_scene::{Library, Tree, TreeOptions};
+        let library = Library::new(".", pyssel_scene_2d::registry());
+        let mut tree = Tree::new(library, TreeOptions::default());
+        tree.set_output(drop);
+        let vm = crate::vm::Vm::of(&mut tree);
+        for (line, least) in [
+            ("print(string.rep('x', 1e5))", 100_000),
+            ("for _ = 1, 100 do node:after(1, print) end", 100 * Meter::CALL),
+            ("node:tween(table.create(100, { wait = 1 }))", 100 * Meter::CALL),
+            ("for _ = 1, 100 do node:on('scene_changed', print) end", 100 * Meter::CALL),
+        ] {
+            vm.meter.since_look.set(0);
+            crate::evaluate(&mut tree, None, &format!("node = tree.signals() {line}")).unwrap();
+            assert!(vm.meter.since_look.get() >= least, "{line}");
+        }
+    }
 }

@@ -19,9 +19,11 @@ use std::rc::Rc;
 use std::sync::Arc;
 
 use mlua::{FromLuaMulti, Function, IntoLuaMulti, Lua, LuaOptions, LuaString, RegistryKey, StdLib};
-use pyssel_scene::{Class, Error, InputEvent, Registry, Result, Symbol, Tree, refuse};
+use pyssel_scene::{
+    Class, Error, InputEvent, Registry, Result, SignalInfo, Symbol, Tree, Value, refuse,
+};
 use pyssel_scene_2d::Canvas;
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use self::boundary::Boundary;
 pub use self::calls::{Callback, call, draw, init, listen, notify, step};
@@ -32,7 +34,7 @@ pub use self::watch::{Interrupter, TIME_LIMIT};
 
 pub use self::memory::{Meter, PROCESS_MEMORY_LIMIT};
 use crate::define::Module;
-use crate::names;
+use crate::{hints, names};
 
 /// The most memory that the scripts of one tree may use, in bytes.
 pub const MEMORY_LIMIT: usize = 256 << 20;
@@ -60,7 +62,11 @@ pub struct Vm {
     /// What a console line sets may be saved, so its vectors keep the digits that were typed.
     pub is_in_console: Cell<bool>,
     pub meter: Meter,
-    /// What a file's top level prints, kept until there is a tree to tell.
+    /// The actions that have been looked for in the input map.
+    pub checked_actions: RefCell<FxHashSet<Symbol>>,
+    /// The signal that a script is emitting, and the address of its arguments.
+    emitting: Cell<Option<(&'static SignalInfo, *const Value)>>,
+    /// What a file's top level or an `init` prints, kept until there is a tree to tell.
     early_output: RefCell<Option<Vec<String>>>,
 }
 
@@ -99,6 +105,8 @@ impl Vm {
             event: Cell::new(None),
             is_in_console: Cell::new(false),
             meter: Meter::new(PROCESS_MEMORY_LIMIT),
+            checked_actions: RefCell::default(),
+            emitting: Cell::new(None),
             early_output: RefCell::default(),
         });
         let prelude = vm.furnish().expect(STARTS);
@@ -153,7 +161,7 @@ impl Vm {
         let vm = Rc::downgrade(self);
         self.lua.create_function(move |_, arguments| {
             let vm = vm.upgrade().expect("scripts run only while their VM lives");
-            work(&vm, arguments).map_err(|error| vm.throw(error))
+            Error::catch(|| work(&vm, arguments)).map_err(|error| vm.throw(error))
         })
     }
 
@@ -185,9 +193,6 @@ impl Vm {
         };
         let full =
             type_names.get(name).copied().or_else(|| name.contains(':').then(|| name.into()));
-        let Some(class) = full.and_then(|full| registry.class(full)) else {
-            refuse!("there is no class {name}");
-        };
-        Ok(class)
+        full.and_then(|full| registry.class(full)).ok_or_else(|| hints::no_class(name))
     }
 }

@@ -6,7 +6,10 @@ local native, globals = ...
 local Color = {}
 
 local function rgb(r, g, b, a)
-	return table.freeze(setmetatable({ r = r + 0, g = g + 0, b = b + 0, a = (a or 1) + 0 }, Color))
+	if type(r) ~= "number" or type(g) ~= "number" or type(b) ~= "number" or type(a or 1) ~= "number" then
+		error("rgb takes three or four numbers from 0 to 1: red, green, blue and alpha", 2)
+	end
+	return table.freeze(setmetatable({ r = r, g = g, b = b, a = a or 1 }, Color))
 end
 
 function Color.__mul(x, y)
@@ -27,6 +30,15 @@ globals.rgb = rgb
 -- Vectors
 
 globals.vec = vector.create
+
+local Vector = table.clone(getmetatable(vector.zero))
+Vector.__tostring = native.vector_text
+
+function Vector.__newindex()
+	error("a vector's parts cannot be set; assign a whole vec(x, y), or a 2D node's own x or y", 2)
+end
+
+table.freeze(Vector)
 
 function globals.direction(way)
 	return if way == vector.zero then way else vector.normalize(way)
@@ -75,15 +87,39 @@ local function require_top_level()
 	end
 end
 
+-- A top level cannot know other files' classes, so what it uses is checked when they are linked.
+-- Returns whether the check is done.
+local function check_class(name, member)
+	if loading.declared == nil then
+		native.check_class(name, member)
+		return true
+	end
+	local uses, key = loading.declared.uses, `{name}.{member}`
+	if not uses[key] then
+		uses[key] = true
+		table.insert(uses, { class = name, member = member, line = native.line() })
+	end
+	return false
+end
+
 -- Each member finds its class when it is called, and so follows a redefinition.
-local function class_table(name, members)
+local function class_table(name, members, kind)
 	local found = {}
 	return setmetatable({ __class = name }, {
 		__index = function(_, key)
-			found[key] = found[key] or function(...)
+			if found[key] or kind == "functions" or type(key) ~= "string" then
+				return found[key]
+			elseif string.match(key, "^%u") then
+				native.misused_class(name, key)
+			end
+			local function member(...)
 				return native.call_of_class(name, key, ...)
 			end
-			return found[key]
+			found[key] = if check_class(name, key) then member else nil
+			return member
+		end,
+		__call = function()
+			native.misused_class(name)
 		end,
 		__newindex = function(_, key, value)
 			require_top_level()
@@ -110,7 +146,7 @@ local function declare(kind, name, parent, options)
 		members = members,
 		line = native.line(),
 	})
-	return class_table(name, members)
+	return class_table(name, members, kind)
 end
 
 function globals.class(name, parent, options)
@@ -139,12 +175,13 @@ function globals.signal(...)
 	return { __member = "signal", arguments = { ... }, line = native.line() }
 end
 
--- A file cannot know the others' classes as it loads, so every capitalised global is taken for one.
-local classes = {}
+-- A capitalised global is a class, or else an error.
+local classes, checked = {}, { Resource = true }
 
 local function find_global(_, name)
 	local global = globals[name]
 	if global == nil and type(name) == "string" and string.match(name, "^%u") then
+		checked[name] = checked[name] or check_class(name)
 		classes[name] = classes[name] or class_table(name)
 		return classes[name]
 	end
@@ -155,6 +192,7 @@ local Environment = table.freeze({ __index = find_global, __metatable = false })
 
 return {
 	color = Color,
+	vector = Vector,
 	new_environment = function()
 		return setmetatable({}, Environment)
 	end,

@@ -3,6 +3,7 @@
 use std::any::Any;
 use std::cell::{Cell, RefCell};
 use std::ffi::c_int;
+use std::panic::{AssertUnwindSafe, catch_unwind};
 
 use mlua::RegistryKey;
 use pyssel_scene::{Class, NodeId, Property, SignalInfo, Tree, Type, Value};
@@ -111,7 +112,9 @@ impl Vm {
             Member::Axis(axis) => {
                 Plain::Number(entry.object().cast::<Node2D>()?.position[usize::from(axis & 1)])
             }
-            Member::Property(own) => Plain::of(&own.get(entry.object()), &own.value_type)?,
+            Member::Property(own) => {
+                Plain::of(&unless_panic(|| own.get(entry.object()))?, &own.value_type)?
+            }
             Member::Function(function) | Member::Emit(function) => Plain::Registered(function),
             Member::Name | Member::Signal(_) => return None,
         };
@@ -145,7 +148,7 @@ impl Vm {
             }
             (Member::Property(property), _) => {
                 let value = conformed(value, &property.value_type)?;
-                (property.write)(tree.object_mut(id), value)?;
+                unless_panic(|| (property.write)(tree.object_mut(id), value))??;
             }
             _ => return None,
         }
@@ -170,9 +173,18 @@ impl Vm {
         for argument in arguments {
             values.push(argument?.to_value());
         }
-        // It fails only before any handler has run.
+        // Either fails only before any handler has run.
+        if values.iter().any(Value::is_nil) {
+            return self.emit(tree, id, info, &values).ok();
+        }
         tree.emit_described(id, info, &values).ok()
     }
+}
+
+/// For a game's own code. The slow way meets the same panic, and makes it the script's error.
+#[inline(always)]
+fn unless_panic<R>(work: impl FnOnce() -> R) -> Option<R> {
+    catch_unwind(AssertUnwindSafe(work)).ok()
 }
 
 #[inline(always)]

@@ -6,8 +6,8 @@ use mlua::{LightUserData, LuaString, UserDataMethods, Value as Lua};
 use pyssel_scene::{Error, Property, Resource, Result};
 
 use super::Vm;
-
 use crate::define::Scripted;
+use crate::hints::no_member;
 use crate::names::spells;
 
 pub struct Held(pub Resource);
@@ -19,11 +19,12 @@ impl Vm {
         self.lua.register_userdata_type::<Held>(|held| {
             held.add_meta_method("__index", move |_, held, name: LuaString| {
                 let vm = reader.upgrade().expect(LIVES);
-                vm.resource_member(&held.0, &name).map_err(|error| vm.throw(error))
+                Error::catch(|| vm.resource_member(&held.0, &name)).map_err(|error| vm.throw(error))
             });
             held.add_meta_method("__newindex", move |_, held, (name, value): (LuaString, Lua)| {
                 let vm = writer.upgrade().expect(LIVES);
-                vm.set_resource_member(&held.0, &name, &value).map_err(|error| vm.throw(error))
+                Error::catch(|| vm.set_resource_member(&held.0, &name, &value))
+                    .map_err(|error| vm.throw(error))
             });
             held.add_meta_method("__tostring", |_, Held(resource), ()| {
                 Ok(resource
@@ -52,7 +53,7 @@ impl Vm {
             return self.function(code).map(Lua::Function);
         }
         let function = self.prelude().resource_functions.raw_get(name);
-        function.map(Lua::Function).map_err(|_| unknown(resource, text))
+        function.map(Lua::Function).map_err(|_| no_member(resource.class(), text))
     }
 
     fn set_resource_member(
@@ -63,15 +64,11 @@ impl Vm {
     ) -> Result<()> {
         self.check_may_change()?;
         let text = self.text(name)?;
-        let property = find(resource, text).ok_or_else(|| unknown(resource, text))?;
+        let property = find(resource, text).ok_or_else(|| no_member(resource.class(), text))?;
         resource.set(property, self.value_for(property, value)?)
     }
 }
 
 fn find(resource: &Resource, name: &str) -> Option<&'static Property> {
     resource.class().state().find(|property| spells(name, property.name))
-}
-
-fn unknown(resource: &Resource, name: &str) -> Error {
-    Error::new(format!("{} has no property, field or method {name}", resource.class_name()))
 }

@@ -5,13 +5,14 @@ use std::rc::Rc;
 use std::sync::LazyLock;
 
 use mlua::chunk::{ChunkMode, Compiler};
-use mlua::{Function, LightUserData, LuaString, RegistryKey, Table, Value as Lua};
+use mlua::{Function, LightUserData, LuaString, RegistryKey, Table, Value as Lua, Vector};
 use pyssel_scene::{Error, Result};
 
-use super::convert::node_of_pointer;
-use super::errors::Explain;
-use super::{MEMORY_LIMIT, Vm};
-use crate::api::{self, Builtin};
+use super::convert::{node_of_pointer, vector_text};
+use super::errors::{Explain, NO_TREE};
+use super::{MEMORY_LIMIT, Meter, Vm};
+use crate::api::{self, Builtin, Call};
+use crate::hints;
 
 /// These reach files, or other scripts' globals, or differ from run to run, or forge userdata.
 const REMOVED: [&str; 8] =
@@ -54,8 +55,10 @@ impl Vm {
             let globals: Table = self.prelude().new_environment.call(())?;
             globals.set_safeenv(true);
             let (loading, declared) = (&self.prelude().loading, self.lua.create_table()?);
+            let chunk = self.load(name, bytecode, globals)?;
+            declared.raw_set("uses", self.lua.create_table()?)?;
             loading.raw_set("declared", &declared)?;
-            let ran = self.load(name, bytecode, globals).and_then(|chunk| chunk.call::<()>(()));
+            let ran = chunk.call::<()>(());
             loading.raw_set("declared", Lua::Nil)?;
             ran.map(|()| declared)
         });
@@ -68,14 +71,16 @@ impl Vm {
         let globals = self.lua.globals();
         self.describe_nodes()?;
         REMOVED.into_iter().try_for_each(|name| globals.raw_remove(name))?;
-        globals.raw_set("tree", self.library(api::TREE)?)?;
-        globals.raw_set("input", self.library(api::INPUT)?)?;
+        globals.raw_set("tree", self.library(Some("tree"), api::TREE)?)?;
+        globals.raw_set("input", self.library(Some("input"), api::INPUT)?)?;
         let math: Table = globals.raw_get("math")?;
-        self.library(api::MATH)?.for_each(|name: Lua, own: Lua| math.raw_set(name, own))?;
+        self.library(Some("math"), api::MATH)?
+            .for_each(|name: Lua, own: Lua| math.raw_set(name, own))?;
 
         let prelude = self.load("prelude", &PRELUDE, globals.clone())?;
         let given: Table = prelude.call((self.natives()?, &globals))?;
         let new_environment: Function = given.raw_get("new_environment")?;
+        self.lua.set_type_metatable::<Vector>(Some(given.raw_get("vector")?));
         let resources = self.lua.create_table()?;
         resources.set_metatable(Some(self.lua.create_table_from([("__mode", "v")])?))?;
         let text = |text| self.lua.create_string(text);
@@ -83,10 +88,10 @@ impl Vm {
             color: given.raw_get("color")?,
             color_parts: [text("r")?, text("g")?, text("b")?, text("a")?],
             loading: given.raw_get("loading")?,
-            canvas: self.lua.create_registry_value(self.library(api::CANVAS)?)?,
-            event: self.lua.create_registry_value(self.library(api::EVENT)?)?,
-            node_functions: self.library(api::node_functions())?,
-            resource_functions: self.library(api::RESOURCE)?,
+            canvas: self.lua.create_registry_value(self.library(None, api::CANVAS)?)?,
+            event: self.lua.create_registry_value(self.library(None, api::EVENT)?)?,
+            node_functions: self.library(None, api::node_functions())?,
+            resource_functions: self.library(None, api::RESOURCE)?,
             console: new_environment.call(())?,
             new_environment,
             resources,
@@ -97,13 +102,25 @@ impl Vm {
         Ok(prelude)
     }
 
+    /// Functions that have no `global` are methods.
     fn library(
         self: &Rc<Self>,
+        global: Option<&'static str>,
         functions: impl IntoIterator<Item = &'static Builtin>,
     ) -> mlua::Result<Table> {
         let table = self.lua.create_table()?;
         for builtin in functions {
-            let run = move |vm: &Rc<Self>, given| (builtin.run)(&api::Call::new(vm, given));
+            let unwritten = if global.is_some() { 0 } else { Call::METHOD };
+            let name_itself = move |error: Error| match error.cause().starts_with(NO_TREE) {
+                true => {
+                    let prefix = global.map_or(String::new(), |global| format!("{global}."));
+                    Error::new(format!("{NO_TREE}; call {prefix}{} in ready", builtin.name))
+                }
+                false => error,
+            };
+            let run = move |vm: &Rc<Self>, given| {
+                (builtin.run)(&Call::new(vm, given, unwritten)).map_err(name_itself)
+            };
             table.raw_set(builtin.name, self.native(run)?)?;
         }
         table.set_readonly(true);
@@ -113,6 +130,7 @@ impl Vm {
     /// What the prelude asks of Rust.
     fn natives(self: &Rc<Self>) -> mlua::Result<Table> {
         let print = self.native(|vm, text: String| {
+            vm.meter.spend(Meter::CALL + text.len())?;
             if !vm.boundary.has_tree() {
                 vm.early_output.borrow_mut().iter_mut().for_each(|kept| kept.push(text.clone()));
                 return Ok(());
@@ -124,22 +142,30 @@ impl Vm {
         })?;
         let explain = self.native(|vm, thrown: Lua| match &thrown {
             Lua::Error(error) => {
-                let error = vm.explain(error).to_string();
-                let directory =
-                    format!("{}{}", vm.directory.borrow().display(), std::path::MAIN_SEPARATOR);
-                let text = error.strip_prefix(&directory).unwrap_or(&error);
+                let text = vm.relative_text(&vm.explain(error));
                 vm.lua.create_string(text).map(Lua::String).explain(vm)
             }
             _ => Ok(thrown),
         })?;
         let line = self.native(|vm, ()| Ok(vm.running_line().map_or(1, |(_, line)| line)))?;
+        let check_class = self.native(|vm, (name, member): (String, Option<String>)| {
+            let class = vm.class(&name)?;
+            member.map_or(Ok(()), |member| hints::check_class_member(class, &member))
+        })?;
+        let misused_class = self.native(|_, (name, constant): (String, Option<String>)| {
+            Err::<(), _>(hints::misused_class(&name, constant.as_deref()))
+        })?;
+        let vector_text = self.native(|_, vector| Ok(vector_text(vector)))?;
         self.lua.create_table_from([
+            ("check_class", check_class),
+            ("misused_class", misused_class),
+            ("vector_text", vector_text),
             ("print", print),
             ("explain", explain),
             ("line", line),
             (
                 "call_of_class",
-                self.native(|vm, given| vm.call_of_class(&api::Call::new(vm, given)))?,
+                self.native(|vm, given| vm.call_of_class(&Call::new(vm, given, Call::OF_CLASS)))?,
             ),
         ])
     }

@@ -288,7 +288,19 @@ impl<'a> Builder<'a> {
         id: RecordId,
         property: Option<Symbol>,
     ) -> Result<()> {
-        self.report(kind, scene.linked.locate(error, Subject::Record(id), property))
+        let mut error = scene.linked.locate(error, Subject::Record(id), property);
+        let has_line = error.place().is_some_and(|place| place.position.is_some());
+        // An unsaved scene has no lines to find a refused value by.
+        if kind == WarningKind::Refused && property.is_some() && !has_line {
+            let is_root = id == scene.records.root();
+            let path = if is_root {
+                scene.records[id].name.to_string()
+            } else {
+                scene.records.path_of(id)
+            };
+            error = error.context(format_args!("the node \"{path}\""));
+        }
+        self.report(kind, error)
     }
 
     fn report(&mut self, kind: WarningKind, error: Error) -> Result<()> {
