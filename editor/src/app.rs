@@ -8,10 +8,11 @@ use pyssel::{Registry, Result};
 use pyssel_document::Workspace;
 
 use crate::commands::{Command, Keyboard};
-use crate::docks::{self, Dock, Docks};
+use crate::docks::{self, Dock, Docks, Layout};
 use crate::input_queue::InputQueue;
 use crate::launch::WINDOW_SIZE;
 use crate::screen::Screen;
+use crate::settings::Settings;
 use crate::shell::{self, Closing, Shell};
 use crate::{FileDialogs, dialogs, theme};
 
@@ -25,28 +26,34 @@ pub struct Editor {
 }
 
 impl Editor {
-    /// Opens a project with its main scene, or a scene within its project.
-    pub fn load(path: &Path, registry: Arc<Registry>) -> Result<Start> {
-        shell::load(path, registry)
+    /// Opens a project with the files that were last open in it, or a scene within its project.
+    /// `home` is where the editor keeps its settings, if anywhere.
+    pub fn load(path: &Path, registry: Arc<Registry>, home: Option<PathBuf>) -> Result<Start> {
+        let settings = home.as_deref().map(Settings::load).unwrap_or_default();
+        let (workspace, problem) = shell::load(path, registry, &settings)?;
+        Ok(Start { workspace, problem, settings, home })
     }
 
-    /// `home` is where the editor remembers its last project, if anywhere.
     pub fn new(
         creation: &eframe::CreationContext,
         start: Start,
         file_dialogs: FileDialogs,
-        home: Option<PathBuf>,
     ) -> Self {
         theme::install(&creation.egui_ctx);
-        theme::choose(&creation.egui_ctx, egui::Theme::Dark);
+        start.settings.apply(&creation.egui_ctx);
         let screen = Screen::new(creation.wgpu_render_state.as_ref().expect("eframe runs on wgpu"));
         Self {
             docks: Docks::new(screen.another()),
-            shell: Shell::new(creation.egui_ctx.clone(), start, screen, file_dialogs, home),
-            layout: docks::default_layout(),
+            layout: start.settings.layout.clone().unwrap_or_default().build(),
+            shell: Shell::new(creation.egui_ctx.clone(), start, screen, file_dialogs),
             input: InputQueue::default(),
             title: String::new(),
         }
+    }
+
+    /// Whether a game is running, and has shown its first frame.
+    pub fn is_game_shown(&self) -> bool {
+        self.shell.game.as_ref().is_some_and(|game| game.has_drawn)
     }
 
     pub fn workspace(&self) -> &Workspace {
@@ -87,7 +94,7 @@ impl Editor {
             }
             self.shell.notice = None;
             if command == Command::ResetLayout {
-                self.layout = docks::default_layout();
+                self.layout = Layout::default().build();
             }
             let outcome = self.docks.run(command, &mut self.shell);
             self.shell.report(outcome);
@@ -105,6 +112,8 @@ pub struct Start {
     pub(crate) workspace: Workspace,
     /// Why its scene did not open.
     pub(crate) problem: Option<pyssel::Error>,
+    pub(crate) settings: Settings,
+    pub(crate) home: Option<PathBuf>,
 }
 
 impl eframe::App for Editor {
@@ -123,7 +132,7 @@ impl eframe::App for Editor {
                 () if context.text_edit_focused() => Keyboard::TextField,
                 () => Keyboard::Editor,
             };
-            Command::take_pressed(&context, keyboard)
+            Command::take_pressed(&context, &self.shell.settings.keys, keyboard)
                 .into_iter()
                 .for_each(|command| self.shell.queue(command));
         }
@@ -151,6 +160,12 @@ impl eframe::App for Editor {
             self.shell.notice = None;
         }
         self.shell.end_frame();
+        // Not at each step of a splitter's drag.
+        if !context.input(|input| input.pointer.any_down()) {
+            self.shell.settings.layout =
+                Some(Layout::of(&self.layout)).filter(|own| *own != Layout::default());
+            self.shell.keep_settings();
+        }
         // Docks drawn early in the frame have yet to show what later ones changed.
         if self.shell.shown_state() != shown {
             context.request_repaint();

@@ -20,7 +20,14 @@ impl InputQueue {
     pub fn ration(&mut self, input: &mut RawInput) -> bool {
         self.waiting.extend(input.events.drain(..));
         if !std::mem::take(&mut self.is_settling) {
-            let last = self.waiting.iter().position(ends_frame);
+            // Typing goes in a frame before a shortcut, so that Save has all of it.
+            let end = self.waiting.iter().position(ends_frame);
+            let is_after_typing = |end| {
+                self.waiting
+                    .range(..end)
+                    .any(|event| matches!(event, Event::Text(_) | Event::Key { pressed: true, .. }))
+            };
+            let last = end.map(|end| end - usize::from(is_after_typing(end)));
             input
                 .events
                 .extend(self.waiting.drain(..last.map_or(self.waiting.len(), |last| last + 1)));

@@ -16,9 +16,9 @@ pub const WINDOW_SIZE: egui::Vec2 = egui::vec2(1600.0, 900.0);
 pub fn open_editor(path: Option<PathBuf>, registry: Arc<Registry>) -> Result<()> {
     let path = path.map_or_else(last_project_or_sample, Ok)?;
     // Before any window, so that a wrong path is answered where it was typed.
-    let start = Editor::load(&path, registry)?;
+    let start = Editor::load(&path, registry, settings::home())?;
     let create = |creation: &eframe::CreationContext| {
-        Ok(Box::new(Editor::new(creation, start, FileDialogs::System, settings::home())) as _)
+        Ok(Box::new(Editor::new(creation, start, FileDialogs::System)) as _)
     };
     // winit panics if a library that it loads is missing.
     let ran = Error::catch(|| Ok(eframe::run_native("Pyssel", window_options(), Box::new(create))));
@@ -35,7 +35,12 @@ pub fn open_editor(path: Option<PathBuf>, registry: Arc<Registry>) -> Result<()>
 fn last_project_or_sample() -> Result<PathBuf> {
     let home =
         settings::home().context("there is no home folder to keep a sample in; name a project")?;
-    if let Some(last) = Settings::load(&home).last_project.filter(|last| last.is_dir()) {
+    if let Some(last) = Settings::load(&home)
+        .recent_projects
+        .into_iter()
+        .map(|recent| recent.directory)
+        .find(|last| last.is_dir())
+    {
         return Ok(last);
     }
     let sample = home.join("Meadow");
@@ -45,7 +50,7 @@ fn last_project_or_sample() -> Result<PathBuf> {
     Ok(sample)
 }
 
-fn window_options() -> eframe::NativeOptions {
+pub fn window_options() -> eframe::NativeOptions {
     let icon = eframe::icon_data::from_png_bytes(include_bytes!("../../assets/icon.png"))
         .unwrap_or_default();
     let viewport = egui::ViewportBuilder::default()

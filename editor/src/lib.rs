@@ -34,4 +34,5 @@ mod widgets;
 pub use app::{Editor, Start};
 pub use cli::main;
 pub use dialogs::FileDialogs;
+pub use launch::window_options;
 pub use templates::Template;

@@ -2,16 +2,36 @@
 
 use std::path::{Path, PathBuf};
 
+use pyssel_document::Workspace;
 use serde::{Deserialize, Serialize};
 
+use crate::commands::Keymap;
+use crate::docks::Layout;
+use crate::theme;
+
 // serde-lexpr turns on lexpr's `fast-float-parsing`, which misreads some doubles: keep none here.
-#[derive(Default, Serialize, Deserialize)]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 #[serde(default, rename_all = "kebab-case")]
 pub struct Settings {
-    pub last_project: Option<PathBuf>,
+    pub light_theme: bool,
+    pub scale_percent: u32,
+    pub keys: Keymap,
+    pub layout: Option<Layout>,
+    /// The latest first.
+    pub recent_projects: Vec<RecentProject>,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub struct RecentProject {
+    pub directory: PathBuf,
+    /// Scenes and scripts, in the order of their tabs.
+    pub open_files: Vec<String>,
+    pub active_scene: Option<String>,
 }
 
 const FILE_NAME: &str = "settings.sexp";
+const MOST_RECENT_PROJECTS: usize = 12;
 
 /// Holds the settings and the first start's copy of the sample. `PYSSEL_HOME` moves it.
 pub fn home() -> Option<PathBuf> {
@@ -19,8 +39,22 @@ pub fn home() -> Option<PathBuf> {
     std::env::var_os("PYSSEL_HOME").map(PathBuf::from).or_else(usual)
 }
 
+impl Default for Settings {
+    fn default() -> Self {
+        Self {
+            light_theme: false,
+            scale_percent: 100,
+            keys: Keymap::default(),
+            layout: None,
+            recent_projects: Vec::new(),
+        }
+    }
+}
+
 impl Settings {
-    /// The defaults, if there are none or they cannot be read: nothing here is anyone's work.
+    pub const SCALES: [u32; 7] = [75, 90, 100, 110, 125, 150, 200];
+
+    /// The defaults, if there are none or they cannot be read.
     pub fn load(home: &Path) -> Self {
         let text = pyssel::file::read_text(&home.join(FILE_NAME)).unwrap_or_default();
         serde_lexpr::from_str(&text).unwrap_or_default()
@@ -32,5 +66,33 @@ impl Settings {
             &home.join(FILE_NAME),
             &(serde_lexpr::to_string(self)? + "\n"),
         )?)
+    }
+
+    /// Gives the window this look and these keys.
+    pub fn apply(&self, context: &egui::Context) {
+        theme::choose(
+            context,
+            if self.light_theme { egui::Theme::Light } else { egui::Theme::Dark },
+        );
+        context.set_zoom_factor(self.scale_percent.clamp(50, 300) as f32 / 100.0);
+        self.keys.install(context);
+    }
+
+    pub fn recent(&self, directory: &Path) -> Option<&RecentProject> {
+        self.recent_projects.iter().find(|recent| recent.directory == directory)
+    }
+
+    /// Puts the open project first among the recent ones, with its tabs.
+    pub fn note_project(&mut self, workspace: &Workspace) {
+        let scenes = workspace.documents().iter().filter_map(|document| document.path());
+        let open_files = scenes
+            .chain(workspace.scripts().iter().map(|script| script.path()))
+            .map(ToString::to_string)
+            .collect();
+        let directory = workspace.project().directory.clone();
+        self.recent_projects.retain(|other| other.directory != directory);
+        let active_scene = workspace.active().path().map(ToString::to_string);
+        self.recent_projects.insert(0, RecentProject { directory, open_files, active_scene });
+        self.recent_projects.truncate(MOST_RECENT_PROJECTS);
     }
 }

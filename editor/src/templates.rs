@@ -7,7 +7,17 @@ use pyssel::{Error, Project, Result, file};
 
 static PROJECTS: Dir = include_dir!("$CARGO_MANIFEST_DIR/../assets/projects");
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq, clap::ValueEnum, strum::Display)]
+#[derive(
+    Debug,
+    Clone,
+    Copy,
+    PartialEq,
+    Eq,
+    clap::ValueEnum,
+    strum::Display,
+    strum::EnumIter,
+    strum::EnumMessage,
+)]
 #[strum(serialize_all = "kebab-case")]
 pub enum Template {
     /// One scene with one node.
@@ -21,6 +31,10 @@ pub enum Template {
 }
 
 impl Template {
+    pub fn about(self) -> &'static str {
+        strum::EnumMessage::get_documentation(&self).unwrap_or_default()
+    }
+
     /// Makes the project in `directory`, named after it. No file that is there is replaced.
     pub fn create(self, directory: &Path) -> Result<()> {
         let source = PROJECTS.get_dir(self.to_string()).expect("each template has a folder");

@@ -252,3 +252,40 @@ pub fn drag_label(ui: &Ui, badge: Badge, text: &str) {
         });
     });
 }
+
+/// A field that narrows a list, as wide as there is room.
+pub fn search_field(ui: &mut Ui, query: &mut String, name: &'static str) -> Response {
+    let field = egui::TextEdit::singleline(query)
+        .hint_text(name)
+        .prefix(icon_text((Icon::Search, theme::colors().text_weak)));
+    let response = ui
+        .add(field.desired_width(f32::INFINITY).margin(egui::Margin::symmetric(6, 4)))
+        .accessible_name(name);
+    if response.lost_focus() && ui.input(|input| input.key_pressed(egui::Key::Escape)) {
+        query.clear();
+    }
+    response
+}
+
+/// Takes the first press of a key, other than a modifier, out of this frame's input.
+pub fn take_key_press(ui: &Ui) -> Option<egui::Event> {
+    use egui::Key::*;
+    ui.input_mut(|input| {
+        let is_press = |event: &egui::Event| match event {
+            egui::Event::Key { key, pressed: true, .. } => !matches!(
+                key,
+                ShiftLeft
+                    | ShiftRight
+                    | ControlLeft
+                    | ControlRight
+                    | AltLeft
+                    | AltRight
+                    | SuperLeft
+                    | SuperRight
+            ),
+            _ => false,
+        };
+        let at = input.events.iter().position(is_press)?;
+        Some(input.events.remove(at))
+    })
+}

@@ -43,8 +43,12 @@ impl Driver {
     }
 
     pub fn open(project: TempDir) -> Self {
-        let start =
-            Editor::load(project.path(), Arc::new(crate::test_classes::registry())).unwrap();
+        let start = Editor::load(
+            project.path(),
+            Arc::new(crate::test_classes::registry()),
+            Some(project.path().join(".home")),
+        )
+        .unwrap();
         let builder = Harness::builder()
             .with_size([1400.0, 1000.0])
             .with_step_dt(1.0 / 60.0)
@@ -53,10 +57,22 @@ impl Driver {
         let harness = builder
             .with_accessibility_check(false)
             .wgpu()
-            .build_eframe(|creation| Editor::new(creation, start, FileDialogs::BuiltIn, None));
+            .build_eframe(|creation| Editor::new(creation, start, FileDialogs::BuiltIn));
         let mut driver = Self { harness, project };
         driver.settle();
         driver
+    }
+
+    /// Ends the editor, and starts it again on the same project.
+    pub fn restart(self) -> Self {
+        drop(self.harness);
+        Self::open(self.project)
+    }
+
+    /// Runs a command from the palette.
+    pub fn command(&mut self, name: &str) {
+        self.key(CTRL_SHIFT, Key::P);
+        self.type_and_enter(name);
     }
 
     pub fn settle(&mut self) {

@@ -34,7 +34,7 @@ fn save_as_asks_before_replacing_and_stays_in_the_project() {
     editor.key(CTRL_SHIFT, Key::S);
     editor.type_and_enter("../outside");
     assert!(editor.shows("leads out of the project"));
-    editor.click("OK");
+    editor.click("Cancel");
     editor.key(CTRL_SHIFT, Key::S);
     editor.type_and_enter("other");
     assert_eq!(editor.read("other.scene"), "precious");

@@ -8,6 +8,7 @@ mod playing;
 mod real_window;
 mod scene_dock;
 mod scripts;
+mod shell;
 mod story;
 mod test_classes;
 mod viewport;

@@ -191,3 +191,24 @@ fn the_command_line_runs_a_projects_scripts_and_names_their_errors() {
     let ran = run(&folder, "play . --headless --frames 1");
     assert!(ran.status == 1 && ran.err.starts_with("broken.luau:2:"), "{}", ran.err);
 }
+
+#[test]
+fn tab_indents_the_selected_lines_and_a_clashing_save_can_keep_both_texts() {
+    let mut editor = with_script("local a = 1\nlocal b = 2\n");
+    editor.key(CTRL, Key::P);
+    editor.type_and_enter("counter");
+    editor.click("Script text");
+    editor.key(CTRL, Key::A);
+    (0..2).for_each(|_| editor.key(PLAIN, Key::Tab));
+    editor.key(egui::Modifiers::SHIFT, Key::Tab);
+    let ours = "\tlocal a = 1\n\tlocal b = 2\n";
+    assert_eq!(script_text(&editor), ours);
+
+    save_outside(&editor, COUNTER);
+    editor.key(CTRL, Key::S);
+    editor.click("Keep Mine Aside");
+    assert_eq!(
+        (script_text(&editor), editor.read("counter.luau.mine-1").as_str()),
+        (COUNTER, ours)
+    );
+}

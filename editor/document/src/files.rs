@@ -11,7 +11,8 @@ pub struct ProjectFiles {
     folders: BTreeSet<ProjectPath>,
 }
 
-type Stamp = Option<(SystemTime, u64)>;
+/// When a file was last written, and its length.
+pub type Stamp = Option<(SystemTime, u64)>;
 
 fn stamp(metadata: Option<Metadata>) -> Stamp {
     metadata.and_then(|metadata| Some((metadata.modified().ok()?, metadata.len())))
@@ -32,6 +33,10 @@ impl ProjectFiles {
 
     pub fn paths(&self) -> impl Iterator<Item = &ProjectPath> {
         self.files.keys()
+    }
+
+    pub fn stamp(&self, path: &ProjectPath) -> Stamp {
+        *self.files.get(path)?
     }
 
     pub fn folders(&self) -> &BTreeSet<ProjectPath> {

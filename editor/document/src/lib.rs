@@ -20,11 +20,12 @@ mod operations;
 mod saving;
 mod script_file;
 mod selection;
+mod steps;
 mod workspace;
 
 pub use document::{Document, DocumentId, Gesture};
 pub use edit::Holder;
-pub use files::ProjectFiles;
+pub use files::{ProjectFiles, Stamp};
 pub use format::formatted;
 pub use inspection::{Inspection, PropertyState};
 pub use mirror::Mirror;

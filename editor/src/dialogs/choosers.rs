@@ -1,10 +1,46 @@
-//! The pickers: of a class, a file and a node.
+//! The pickers: of a command, a project, a class, a file and a node.
 
 use pyssel::{Class, ClassKind, NodeId, ProjectPath};
 
-use super::{Item, pick, prompt};
-use crate::icons;
-use crate::shell::Shell;
+use super::{Item, pick, prompt_until_accepted};
+use crate::commands::Command;
+use crate::icons::{self, Icon};
+use crate::shell::{Closing, Shell};
+use crate::theme;
+
+/// Offers every command that can run now.
+pub fn palette(shell: &mut Shell) {
+    let commands =
+        Command::all().filter(|&command| command != Command::Palette && shell.can_run(command));
+    let options = commands.map(|command| {
+        let badge = (command.describe().icon, theme::colors().text_weak);
+        (
+            Item {
+                badge,
+                name: command.name().into(),
+                place: command.keys(&shell.context),
+                about: "",
+            },
+            command,
+        )
+    });
+    let options = options.collect();
+    pick(shell, "Run a command".into(), options, Shell::queue);
+}
+
+pub fn recent_projects(shell: &mut Shell) {
+    let folders =
+        shell.settings.recent_projects.iter().skip(1).map(|recent| recent.directory.clone());
+    let options = folders.filter(|folder| folder.is_dir()).map(|folder| {
+        let name = folder.file_name().unwrap_or_default().to_string_lossy().into();
+        let place = folder.parent().unwrap_or(&folder).display().to_string();
+        (Item { badge: (Icon::Folder, theme::colors().text_weak), name, place, about: "" }, folder)
+    });
+    let options = options.collect();
+    pick(shell, "Open a recent project".into(), options, |shell, folder| {
+        shell.close(Closing::Project(folder))
+    });
+}
 
 pub fn add_node(shell: &mut Shell) {
     let options = node_classes(shell);
@@ -24,7 +60,7 @@ pub fn new_class(shell: &mut Shell) {
             "The path of its script in the project. The file's name is the class's.",
             "Create",
         ];
-        prompt(shell, words, "my-class.luau".into(), move |shell, path| {
+        prompt_until_accepted(shell, words, "my-class.luau".into(), move |shell, path| {
             shell.new_class(path, parent)
         });
     });

@@ -7,11 +7,15 @@ use crossbeam_channel::{Receiver, TryRecvError};
 use pyssel::{Error, ProjectPath, file};
 use pyssel_document::DocumentId;
 use rfd::{AsyncFileDialog, FileHandle};
+use strum::IntoEnumIterator;
 
-use super::prompt::prompt;
-use super::{Answer, Dialog, Outcome, ask, buttons, quick_open};
-use crate::Template;
+use super::{
+    Answer, Dialog, Item, Outcome, ask, buttons, pick, prompt, prompt_until_accepted, quick_open,
+};
+use crate::icons::Icon;
 use crate::shell::{Closing, PendingClose, Shell};
+use crate::widgets::title_case;
+use crate::{Template, theme};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum FileDialogs {
@@ -98,15 +102,33 @@ pub fn ask_for_project(shell: &mut Shell) {
 }
 
 pub fn ask_for_new_project(shell: &mut Shell) {
-    let words =
-        ["Make a project", "The folder to make it in. Files that are there stay.", "Create"];
-    ask_for_folder(shell, words, |shell, folder| match Template::Empty.create(&folder) {
-        Ok(()) => shell.close(Closing::Project(folder)),
-        Err(error) => shell.alert("The project was not made", &error),
+    let options = Template::iter().map(|template| {
+        let badge = (Icon::FolderPlus, theme::colors().text_weak);
+        (
+            Item {
+                badge,
+                name: title_case(&template.to_string()),
+                place: template.about().into(),
+                about: "",
+            },
+            template,
+        )
+    });
+    pick(shell, "Start a project from".into(), options.collect(), |shell, template| {
+        let words =
+            ["Make a project", "The folder to make it in. Files that are there stay.", "Create"];
+        ask_for_folder(shell, words, move |shell, folder| match template.create(&folder) {
+            Ok(()) => shell.close(Closing::Project(folder)),
+            Err(error) => shell.alert("The project was not made", &error),
+        });
     });
 }
 
-fn ask_for_folder(shell: &mut Shell, words: [&'static str; 3], then: fn(&mut Shell, PathBuf)) {
+fn ask_for_folder(
+    shell: &mut Shell,
+    words: [&'static str; 3],
+    then: impl FnOnce(&mut Shell, PathBuf) + 'static,
+) {
     system_dialog(shell, words[0], AsyncFileDialog::pick_folder, move |shell, reply| match reply {
         Reply::Chosen(folder) => then(shell, folder),
         Reply::NoDialog => {
@@ -146,8 +168,8 @@ pub fn prompt_where_to_save(
     then: Option<PendingClose>,
 ) {
     let words = ["Save the scene as", "A path in the project. Folders are made as needed.", "Save"];
-    prompt(shell, words, suggested_path(shell, id, folder), move |shell, text| {
-        save_as(shell, id, ProjectPath::new(text), then)
+    prompt_until_accepted(shell, words, suggested_path(shell, id, folder), move |shell, text| {
+        ProjectPath::new(text).map(|path| save_as(shell, id, Ok(path), then.clone()))
     });
 }
 

@@ -3,16 +3,22 @@
 mod choosers;
 mod file_dialogs;
 mod picker;
+mod preferences;
+mod project_settings;
 mod prompt;
 mod question;
 
-pub use choosers::{add_node, instance_scene, new_class, pick_file, pick_node, quick_open};
+pub use choosers::{
+    add_node, instance_scene, new_class, palette, pick_file, pick_node, quick_open, recent_projects,
+};
 pub use file_dialogs::{
     FileDialogs, ask_for_new_project, ask_for_project, ask_for_scene, ask_where_to_save,
     prompt_where_to_save,
 };
 pub use picker::{Item, pick};
-pub use prompt::prompt;
+pub use preferences::Preferences;
+pub use project_settings::ProjectSettings;
+pub use prompt::{prompt, prompt_until_accepted};
 pub use question::{Answer, ask};
 
 use crate::shell::Shell;
@@ -27,6 +33,11 @@ pub trait Dialog {
 
     fn width(&self) -> f32 {
         440.0
+    }
+
+    /// Whether it stays open through a stray click beside it.
+    fn is_costly_to_lose(&self) -> bool {
+        false
     }
 
     fn show(&mut self, ui: &mut egui::Ui, shell: &mut Shell) -> Outcome;
@@ -55,7 +66,8 @@ pub fn show(context: &egui::Context, shell: &mut Shell) {
         ui.add_space(theme::GAP);
         dialog.show(ui, shell)
     });
-    let dismissed = shown.should_close();
+    let is_stray_click = dialog.is_costly_to_lose() && shown.backdrop_response.clicked();
+    let dismissed = !is_stray_click && shown.should_close();
     match shown.inner {
         Outcome::StillOpen if !dismissed => {
             // Unless it has opened another.
@@ -66,6 +78,18 @@ pub fn show(context: &egui::Context, shell: &mut Shell) {
         Outcome::StillOpen | Outcome::Cancelled => {}
     }
     context.request_repaint();
+}
+
+/// The height that a list can have in a small window, where the rest of its dialog needs `others`.
+fn room_for_list(ui: &egui::Ui, others: f32) -> f32 {
+    (ui.ctx().content_rect().height() * 0.82 - others)
+        .clamp(3.0 * theme::ROW_HEIGHT, 11.0 * theme::ROW_HEIGHT)
+}
+
+fn show_error(ui: &mut egui::Ui, shell: &Shell, error: Option<&pyssel::Error>) {
+    if let Some(error) = error {
+        ui.colored_label(theme::colors().error, shell.describe(error));
+    }
 }
 
 /// The row of buttons at a dialog's foot. The first is the main one, which Enter presses too.

@@ -44,10 +44,6 @@ pub fn pick<T: 'static>(
     );
 }
 
-impl Picker {
-    const ROWS: f32 = 11.0;
-}
-
 impl Dialog for Picker {
     fn title(&self) -> &str {
         &self.title
@@ -70,11 +66,12 @@ impl Dialog for Picker {
         let reveal = (searched || down + up > 0).then_some(self.current);
 
         ui.add_space(theme::GAP);
-        ui.allocate_ui(egui::vec2(ui.available_width(), Self::ROWS * theme::ROW_HEIGHT), |ui| {
-            ui.set_min_height(Self::ROWS * theme::ROW_HEIGHT);
+        let height = super::room_for_list(ui, 140.0);
+        ui.allocate_ui(egui::vec2(ui.available_width(), height), |ui| {
+            ui.set_min_height(height);
             if self.matches.is_empty() {
                 let advice = if self.items.is_empty() {
-                    "The project has none to choose from."
+                    "There are none to choose from."
                 } else {
                     "Try fewer letters."
                 };

@@ -103,6 +103,6 @@ impl GameDock {
             ui.painter().rect_filled(rect, 6, theme::colors().chrome);
             ui.put(rect, egui::Label::new(egui::RichText::new(text).color(color)).extend());
         }
-        shell.hint = "Playing what is in the editor, saved or not. F7 pauses and F8 stops.";
+        shell.hint = "Playing the scenes as they are here, saved or not. F7 pauses and F8 stops.";
     }
 }

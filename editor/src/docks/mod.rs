@@ -1,14 +1,18 @@
 //! The docks. Each reads the shell, and changes a scene only through the document's operations.
 
+mod classes;
 mod files;
 mod game;
+mod history;
 mod inspector;
+mod layout;
 mod output;
 mod scene;
 mod script;
 
-use egui_dock::{DockState, NodeIndex, TabViewer};
+use egui_dock::TabViewer;
 pub use game::{game_has_keyboard, give_game_keyboard};
+pub use layout::Layout;
 use pyssel::ProjectPath;
 use rustc_hash::FxHashMap;
 pub use scene::NodeCommand;
@@ -19,7 +23,19 @@ use crate::screen::Screen;
 use crate::shell::Shell;
 use crate::viewport::Viewport;
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, strum::Display)]
+#[derive(
+    Debug,
+    Clone,
+    Copy,
+    PartialEq,
+    Eq,
+    Hash,
+    strum::Display,
+    strum::EnumIter,
+    serde::Serialize,
+    serde::Deserialize,
+)]
+#[serde(rename_all = "kebab-case")]
 pub enum Dock {
     Scene,
     Files,
@@ -28,20 +44,12 @@ pub enum Dock {
     Game,
     Output,
     Inspector,
+    History,
+    Classes,
 }
 
 /// A file that is being dragged from the Files dock.
 pub struct DraggedFile(pub ProjectPath);
-
-pub fn default_layout() -> DockState<Dock> {
-    let mut layout = DockState::new(vec![Dock::Viewport, Dock::Script, Dock::Game]);
-    let surface = layout.main_surface_mut();
-    let [rest, _] = surface.split_right(NodeIndex::root(), 0.775, vec![Dock::Inspector]);
-    let [centre, left] = surface.split_left(rest, 0.235, vec![Dock::Scene]);
-    surface.split_below(left, 0.62, vec![Dock::Files]);
-    surface.split_below(centre, 0.79, vec![Dock::Output]);
-    layout
-}
 
 /// What each dock keeps between frames.
 pub struct Docks {
@@ -52,13 +60,16 @@ pub struct Docks {
     game: game::GameDock,
     output: output::OutputDock,
     inspector: inspector::Inspector,
+    history: history::HistoryDock,
+    classes: classes::ClassesDock,
     /// The pass in which each dock was last drawn.
     last_shown: FxHashMap<Dock, u64>,
 }
 
 impl Docks {
     pub fn new(screen: Screen) -> Self {
-        let (scene, files, script, game, output, inspector, last_shown) = Default::default();
+        let (scene, files, script, game, output, inspector, history, classes, last_shown) =
+            Default::default();
         Self {
             scene,
             files,
@@ -67,6 +78,8 @@ impl Docks {
             game,
             output,
             inspector,
+            history,
+            classes,
             last_shown,
         }
     }
@@ -79,6 +92,11 @@ impl Docks {
             Command::Find => {
                 shell.dock_to_show = Some(Dock::Script);
                 self.script.search.open(&shell.context);
+                Ok(())
+            }
+            Command::ClassReference => {
+                shell.dock_to_show = Some(Dock::Classes);
+                self.classes.look_up_selected(shell);
                 Ok(())
             }
             _ => shell.run(command),
@@ -116,6 +134,8 @@ impl TabViewer for Viewer<'_> {
             Dock::Script => Icon::FileCode,
             Dock::Game => Icon::Gamepad2,
             Dock::Output => Icon::SquareTerminal,
+            Dock::History => Icon::History,
+            Dock::Classes => Icon::BookOpen,
             Dock::Inspector => Icon::SlidersHorizontal,
         };
         format!("{}  {dock}", icon.unicode()).into()
@@ -134,8 +154,10 @@ impl TabViewer for Viewer<'_> {
         {
             match dock {
                 Dock::Script => shell.works_on_script = true,
-                Dock::Viewport | Dock::Scene | Dock::Inspector => shell.works_on_script = false,
-                Dock::Files | Dock::Game | Dock::Output => {}
+                Dock::Viewport | Dock::Scene | Dock::Inspector | Dock::History => {
+                    shell.works_on_script = false
+                }
+                Dock::Files | Dock::Game | Dock::Output | Dock::Classes => {}
             }
         }
         match dock {
@@ -145,6 +167,8 @@ impl TabViewer for Viewer<'_> {
             Dock::Game => docks.game.show(ui, shell),
             Dock::Script => docks.script.show(ui, shell),
             Dock::Output => docks.output.show(ui, shell),
+            Dock::History => docks.history.show(ui, shell),
+            Dock::Classes => docks.classes.show(ui, shell),
             Dock::Inspector => docks.inspector.show(ui, shell),
         }
     }

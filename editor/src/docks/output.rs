@@ -6,7 +6,7 @@ use crate::icons::Icon;
 use crate::shell::{Line, Shell};
 use crate::{theme, widgets};
 
-const LINE_HEIGHT: f32 = 20.0;
+const LINE_HEIGHT: f32 = 16.0;
 
 #[derive(Default)]
 pub struct OutputDock {
@@ -76,15 +76,15 @@ fn lines(ui: &mut Ui, shell: &mut Shell) {
     let mut chosen = None;
     let margin = egui::Margin { left: 10, right: 34, top: 4, bottom: 4 };
     egui::Frame::new().inner_margin(margin).show(ui, |ui| {
-        ui.spacing_mut().item_spacing.y = 0.0;
+        ui.spacing_mut().item_spacing.y = 3.0;
         ui.spacing_mut().interact_size.y = LINE_HEIGHT;
         let list = egui::ScrollArea::vertical()
             .auto_shrink(false)
             .stick_to_bottom(true)
             .min_scrolled_height(0.0);
-        list.show_rows(ui, LINE_HEIGHT, lines.len(), |ui, range| {
+        list.show(ui, |ui| {
             chosen = lines
-                .range(range)
+                .iter()
                 .filter(|shown| line(ui, shown))
                 .filter_map(|clicked| clicked.place.clone())
                 .last();
@@ -106,14 +106,14 @@ fn lines(ui: &mut Ui, shell: &mut Shell) {
 
 /// Returns whether it was clicked.
 fn line(ui: &mut Ui, line: &Line) -> bool {
-    let row = ui.horizontal(|ui| {
+    let row = ui.horizontal_top(|ui| {
         ui.label(widgets::icon_text(line.severity.badge()));
         if line.count > 1 {
             ui.weak(format!("{}×", line.count));
         }
         let label =
             Label::new(RichText::new(&line.text).monospace().color(line.severity.text_color()))
-                .truncate();
+                .wrap();
         match line.place {
             Some(_) => ui
                 .add(label.sense(Sense::CLICK))

@@ -38,6 +38,7 @@ pub struct Game {
     pub viewport_size: UVec2,
     pub screen: Screen,
     pub paused: bool,
+    pub has_drawn: bool,
     /// Until the tree has been sent its scene.
     setup: Option<PlaySetup>,
     handle: Option<TreeHandle>,
@@ -88,6 +89,7 @@ impl Game {
             viewport_size: setup.project.window_size,
             screen,
             paused: false,
+            has_drawn: false,
             setup: Some(setup),
             handle: None,
             handles,
@@ -159,6 +161,7 @@ impl Game {
         }
         if reply.frame_is_new {
             self.screen.set_frame(&reply.frame);
+            self.has_drawn = true;
         }
         (self.frame, self.viewport_size) = (Some(reply.frame), reply.viewport_size);
         Ok(!reply.quitting)

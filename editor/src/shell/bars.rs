@@ -9,21 +9,22 @@ use crate::docks::NodeCommand;
 use crate::viewport::ViewCommand;
 use crate::{theme, widgets};
 
-const MENUS: [(&str, Menu); 5] = [
+const MENUS: [(&str, Menu); 7] = [
     (
         "File",
         &[
             &[NewScene, NewClass, OpenScene, QuickOpen],
-            &[Save, SaveAs],
-            &[NextScene, Close],
-            &[NewProject, OpenProject],
+            &[Save, SaveAs, SaveAll],
+            &[NextScene, Close, Reopen],
             &[Quit],
         ],
     ),
-    ("Edit", &[&[Undo, Redo], &[Find], &[ResetLayout]]),
+    ("Edit", &[&[Undo, Redo], &[Find, Palette], &[Preferences, LightTheme, ResetLayout]]),
     ("Node", NodeCommand::MENU),
     ("View", ViewCommand::MENU),
+    ("Project", &[&[ProjectSettings], &[NewProject, OpenProject, RecentProjects]]),
     ("Play", &[&[PlayProject, PlayScene], &[Pause, NextFrame, Stop]]),
+    ("Help", &[&[ClassReference]]),
 ];
 
 pub fn menu_bar(ui: &mut Ui, shell: &mut Shell) {
@@ -70,10 +71,7 @@ pub fn command_menu(ui: &mut Ui, shell: &mut Shell, groups: &[&[Command]]) {
             };
             let label = step
                 .map_or(description.label.into(), |step| format!("{} {step}", description.label));
-            let keys = description
-                .shortcut
-                .map(|keys| ui.ctx().format_shortcut(&keys))
-                .unwrap_or_default();
+            let keys = command.keys(ui.ctx());
             let button = Button::new((
                 widgets::icon_text((description.icon, theme::colors().text_weak)),
                 &label,

@@ -30,6 +30,7 @@ impl Shell {
             NextScene => self.workspace.documents().len() > 1,
             Find | OpenOutside => self.shown_script().is_some(),
             SaveAs => !(self.works_on_script && self.shown_script().is_some()),
+            Reopen => !self.closed_files.is_empty(),
             Pause | NextFrame | Stop => self.game.is_some(),
             _ => true,
         }
@@ -39,6 +40,7 @@ impl Shell {
     pub fn is_on(&self, command: Command) -> bool {
         match command {
             Command::Pause => self.game.as_ref().is_some_and(|game| game.paused),
+            Command::LightTheme => self.settings.light_theme,
             Command::View(command) => command.is_on(self),
             _ => false,
         }
@@ -56,6 +58,10 @@ impl Shell {
             Command::Save => self.save(in_hand, None),
             Command::SaveAs => dialogs::ask_where_to_save(self, id, None),
             Command::Close => self.close(Closing::File(in_hand)),
+            Command::SaveAll => self.save_all(),
+            Command::Reopen => {
+                self.closed_files.pop().into_iter().for_each(|path| self.open(&path, None))
+            }
             Command::NewClass => dialogs::new_class(self),
             Command::OpenOutside => self.open_outside()?,
             Command::NextScene => {
@@ -65,6 +71,15 @@ impl Shell {
             }
             Command::NewProject => dialogs::ask_for_new_project(self),
             Command::OpenProject => dialogs::ask_for_project(self),
+            Command::RecentProjects => dialogs::recent_projects(self),
+            Command::ProjectSettings => {
+                // From the file, so that one which cannot be read is never written over.
+                let project = pyssel::Project::containing(&self.workspace.project().directory)?;
+                dialogs::open(self, dialogs::ProjectSettings::of(&project));
+            }
+            Command::Palette => dialogs::palette(self),
+            Command::Preferences => dialogs::open(self, dialogs::Preferences::default()),
+            Command::LightTheme => self.settings.light_theme ^= true,
             Command::RefreshFiles => self.refresh(),
             Command::Quit => self.close(Closing::Window),
 
@@ -87,7 +102,11 @@ impl Shell {
             Command::NextFrame => self.game.iter_mut().for_each(Game::step_one_frame),
             Command::Stop => self.stop(),
             // These are the docks' own.
-            Command::Find | Command::ResetLayout | Command::Node(_) | Command::View(_) => {}
+            Command::Find
+            | Command::ClassReference
+            | Command::ResetLayout
+            | Command::Node(_)
+            | Command::View(_) => {}
         }
         Ok(())
     }

@@ -8,7 +8,7 @@ use pyssel::{Error, Project, ProjectPath, Registry, Result};
 use pyssel_document::{DocumentId, Workspace};
 
 use super::{Line, Severity, Shell};
-use crate::app::Start;
+
 use crate::dialogs::{self, Answer};
 use crate::docks::Dock;
 use crate::settings::Settings;
@@ -32,11 +32,34 @@ pub struct PendingClose {
     given_up: Vec<DocumentId>,
 }
 
-pub fn load(path: &Path, registry: Arc<Registry>) -> Result<Start> {
+/// Opens a scene within its project, or a project with the files that were last open in it. Also
+/// returns why its scene did not open, if it did not.
+pub fn load(
+    path: &Path,
+    registry: Arc<Registry>,
+    settings: &Settings,
+) -> Result<(Workspace, Option<Error>)> {
     let mut workspace = Workspace::open(path, registry)?;
+    let recent = settings.recent(&workspace.project().directory);
     let scene = if path.is_dir() || path.ends_with(Project::FILE_NAME) {
-        let first_scene = || workspace.files().paths().find(|path| path.is_scene()).cloned();
-        workspace.project().main_scene.clone().or_else(first_scene)
+        for file in recent
+            .iter()
+            .flat_map(|recent| &recent.open_files)
+            .flat_map(|file| ProjectPath::new(file))
+        {
+            // A file that has gone since is only a tab the fewer.
+            _ = if file.is_scene() {
+                workspace.open_scene(&file)
+            } else {
+                workspace.open_script(&file).map(drop)
+            };
+        }
+        let open = workspace.documents().iter().filter_map(|document| document.path());
+        let was_active = open.max_by_key(|path| {
+            recent.is_some_and(|r| r.active_scene.as_deref() == Some(path.as_str()))
+        });
+        let first = || workspace.files().paths().find(|path| path.is_scene());
+        was_active.or(workspace.project().main_scene.as_ref()).or_else(first).cloned()
     } else {
         Some(
             workspace
@@ -45,7 +68,7 @@ pub fn load(path: &Path, registry: Arc<Registry>) -> Result<Start> {
         )
     };
     let problem = scene.and_then(|scene| workspace.open_scene(&scene).err());
-    Ok(Start { workspace, problem })
+    Ok((workspace, problem))
 }
 
 fn changed_outside(path: &ProjectPath) -> String {
@@ -113,10 +136,34 @@ impl Shell {
         }
         let text = changed_outside(&path);
         let answers = vec![
-            Answer::new("Keep Editing", |_| {}),
+            Answer::new("Keep Mine Aside", move |shell| shell.set_script_aside(id)),
             Answer::new("Replace", move |shell| shell.save_to(id, &path, then)),
         ];
         dialogs::ask(self, "The file has changed", text, answers);
+    }
+
+    /// Writes the edited text beside the script, in a file that defines nothing, and opens the script anew.
+    fn set_script_aside(&mut self, id: DocumentId) {
+        let Some(script) = self.workspace.scripts().iter().find(|script| script.id() == id) else {
+            return;
+        };
+        let (path, library) = (script.path().clone(), self.workspace.library());
+        let mut names = (1..).flat_map(|number| ProjectPath::new(&format!("{path}.mine-{number}")));
+        let Some(aside) = names.find(|name| library.file(name).symlink_metadata().is_err()) else {
+            return;
+        };
+        match pyssel::file::replace_file(&library.file(&aside), &script.text)
+            .and_then(|()| self.workspace.close(id))
+        {
+            Ok(()) => {
+                self.open_script(&path, None);
+                self.notice = Some(Line::new(
+                    Severity::Info,
+                    format!("Loaded {path}. Your text is in {aside}"),
+                ));
+            }
+            Err(error) => self.alert("The file was not saved", &error),
+        }
     }
 
     pub fn save_to(&mut self, id: DocumentId, path: &ProjectPath, then: Option<PendingClose>) {
@@ -128,6 +175,16 @@ impl Shell {
         self.refresh();
         self.notice.get_or_insert(Line::new(Severity::Info, format!("Saved {path}")));
         then.into_iter().for_each(|pending| self.go_on_closing(pending));
+    }
+
+    /// Stops at the first file that needs an answer.
+    pub(super) fn save_all(&mut self) {
+        let unsaved: Vec<_> = self.workspace.unsaved().map(|(id, _)| id).collect();
+        for id in unsaved {
+            if self.dialog.is_none() {
+                self.save(id, None);
+            }
+        }
     }
 
     pub fn close(&mut self, closing: Closing) {
@@ -155,16 +212,6 @@ impl Shell {
         })
         .ok();
         self.follow_files();
-        if let Some(home) = &self.home {
-            let settings =
-                Settings { last_project: Some(self.workspace.project().directory.clone()) };
-            if let Err(error) = settings.save(home) {
-                self.log.push(Line::new(
-                    Severity::Warning,
-                    format!("The editor's settings cannot be saved: {error}"),
-                ));
-            }
-        }
         problem.into_iter().for_each(|error| self.alert("The scene cannot be opened", &error));
     }
 
@@ -197,17 +244,28 @@ impl Shell {
     fn finish_closing(&mut self, closing: Closing) {
         match closing {
             Closing::File(id) => {
+                let script = self
+                    .workspace
+                    .scripts()
+                    .iter()
+                    .find(|script| script.id() == id)
+                    .map(|script| script.path());
+                self.closed_files
+                    .extend(script.or_else(|| self.workspace.document(id)?.path()).cloned());
                 let closed = self.workspace.close(id);
                 self.report(closed);
             }
-            Closing::Project(path) => match load(&path, self.workspace.base_registry().clone()) {
-                Ok(start) => {
-                    self.stop();
-                    (self.workspace, self.notice) = (start.workspace, None);
-                    self.project_opened(start.problem);
+            Closing::Project(path) => {
+                match load(&path, self.workspace.base_registry().clone(), &self.settings) {
+                    Ok((workspace, problem)) => {
+                        self.stop();
+                        (self.workspace, self.notice) = (workspace, None);
+                        self.closed_files.clear();
+                        self.project_opened(problem);
+                    }
+                    Err(error) => self.alert("The project cannot be opened", &error),
                 }
-                Err(error) => self.alert("The project cannot be opened", &error),
-            },
+            }
             Closing::Window => {
                 self.may_exit = true;
                 self.context.send_viewport_cmd(egui::ViewportCommand::Close);

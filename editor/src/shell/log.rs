@@ -70,7 +70,7 @@ impl Line {
 pub struct Log(VecDeque<Line>);
 
 impl Log {
-    const MOST_LINES: usize = 5000;
+    const MOST_LINES: usize = 500;
 
     pub fn push(&mut self, line: Line) {
         match self.0.back_mut() {

@@ -23,6 +23,7 @@ use crate::dialogs::{Dialog, FileDialogs};
 use crate::docks::Dock;
 use crate::play::{FailedNode, Game};
 use crate::screen::Screen;
+use crate::settings::Settings;
 use crate::viewport::Tool;
 use crate::watcher::ProjectWatcher;
 
@@ -37,6 +38,11 @@ pub struct Shell {
     pub line_to_show: Option<u32>,
     /// Whether Save and Close mean that script, and not the active scene.
     pub works_on_script: bool,
+    pub settings: Settings,
+    /// As they were last applied and saved.
+    kept_settings: Settings,
+    /// The latest last.
+    closed_files: Vec<pyssel::ProjectPath>,
     pub log: Log,
     pub tool: Tool,
     pub dialog: Option<Box<dyn Dialog>>,
@@ -62,7 +68,6 @@ impl Shell {
         start: Start,
         screen: Screen,
         file_dialogs: FileDialogs,
-        home: Option<PathBuf>,
     ) -> Self {
         let mut shell = Self {
             context,
@@ -82,7 +87,11 @@ impl Shell {
             may_exit: false,
             queued: Vec::new(),
             screen,
-            home,
+            home: start.home,
+            kept_settings: start.settings.clone(),
+            settings: start.settings,
+            closed_files: Vec::new(),
+
             watcher: None,
             files_changed: Arc::default(),
         };
@@ -92,6 +101,23 @@ impl Shell {
 
     pub fn document(&mut self) -> &mut Document {
         self.workspace.active_mut()
+    }
+
+    /// Applies and saves the settings, if they or the open tabs have changed.
+    pub fn keep_settings(&mut self) {
+        self.settings.note_project(&self.workspace);
+        if self.settings == self.kept_settings {
+            return;
+        }
+        self.kept_settings = self.settings.clone();
+        self.settings.apply(&self.context);
+        self.context.request_repaint();
+        if let Some(Err(error)) = self.home.as_ref().map(|home| self.settings.save(home)) {
+            self.log.push(Line::new(
+                Severity::Warning,
+                format!("The editor's settings cannot be saved: {error}"),
+            ));
+        }
     }
 
     /// Says why something could not be done, in the status line and in the Output dock.

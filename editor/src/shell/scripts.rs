@@ -49,14 +49,11 @@ impl Shell {
         })
     }
 
-    pub fn new_class(&mut self, path: &str, parent: &'static Class) {
-        match self.workspace.new_class(path, parent) {
-            Ok(path) => {
-                self.refresh();
-                self.open_script(&path, None);
-            }
-            Err(error) => self.alert("The class was not made", &error),
-        }
+    pub fn new_class(&mut self, path: &str, parent: &'static Class) -> Result<()> {
+        let path = self.workspace.new_class(path, parent)?;
+        self.refresh();
+        self.open_script(&path, None);
+        Ok(())
     }
 
     pub(super) fn open_outside(&mut self) -> Result<()> {

@@ -21,6 +21,9 @@ pub struct Project {
     pub input_map: InputMap,
     pub autoloads: Vec<Autoload>,
     pub warnings: Vec<Warning>,
+    /// What else the file says, as its text, to be written back.
+    pub comments: Vec<String>,
+    pub unknown_settings: Vec<String>,
 }
 
 /// A node that joins the root before the current scene, and stays through every change of it.
@@ -48,6 +51,8 @@ impl Default for Project {
             input_map: InputMap::default(),
             autoloads: Vec::new(),
             warnings: Vec::new(),
+            comments: Vec::new(),
+            unknown_settings: Vec::new(),
         }
     }
 }

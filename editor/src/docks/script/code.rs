@@ -3,10 +3,10 @@
 use std::ops::Range;
 
 use egui::text::CCursor;
-use egui::{Align2, Event, FontId, Id, Key, Rect, TextEdit, Ui, pos2};
+use egui::{Align2, FontId, Id, Rect, TextEdit, Ui, pos2};
 
-use super::highlight;
 use super::search::Found;
+use super::{highlight, indent};
 use crate::{theme, widgets};
 
 const FONT: FontId = FontId::monospace(13.0);
@@ -30,7 +30,7 @@ impl Code<'_> {
         if let Some([start, end]) = go_to {
             widgets::select_text(ui.ctx(), self.id, start..end);
         }
-        keep_indent(ui, self.id, self.text);
+        indent::handle_keys(ui, self.id, self.text);
         let size = ui.available_size();
         egui::ScrollArea::both().id_salt(self.id).auto_shrink(false).show(ui, |ui| {
             let (ground, length) = (ui.painter().add(egui::Shape::Noop), self.text.len());
@@ -69,6 +69,12 @@ impl Code<'_> {
             shown.response.response.clone().accessible_name("Script text");
 
             let (origin, view) = (shown.galley_pos, ui.clip_rect());
+            // The numbers stay while long lines scroll under them.
+            ui.painter().rect_filled(
+                view.with_max_x(view.left() + GUTTER),
+                0,
+                theme::colors().panel,
+            );
             for (line, row) in (1..).zip(&shown.galley.rows) {
                 let rect = Rect::from_x_y_ranges(
                     view.x_range(),
@@ -94,7 +100,7 @@ impl Code<'_> {
                     theme::colors().text_weak.gamma_multiply(0.7)
                 };
                 ui.painter().text(
-                    pos2(origin.x - 16.0, rect.top() + 1.0),
+                    pos2(view.left() + GUTTER - 8.0, rect.top() + 1.0),
                     Align2::RIGHT_TOP,
                     line,
                     FONT,
@@ -108,22 +114,6 @@ impl Code<'_> {
             }
         });
     }
-}
-
-/// Has Enter start the new line as far in as the one it ends.
-fn keep_indent(ui: &Ui, id: Id, text: &str) {
-    let cursor = TextEdit::load_state(ui.ctx(), id).and_then(|state| state.cursor.char_range());
-    let Some(cursor) = cursor.filter(|_| ui.memory(|memory| memory.has_focus(id))) else { return };
-    ui.input_mut(|input| {
-        let is_enter =
-            |event: &Event| matches!(event, Event::Key { key: Key::Enter, pressed: true, .. });
-        let Some(at) = input.events.iter().position(is_enter) else { return };
-        let before: String =
-            text.chars().take(cursor.primary.index.min(cursor.secondary.index).0).collect();
-        let line = before.rsplit('\n').next().unwrap_or_default();
-        let indent = &line[..line.len() - line.trim_start().len()];
-        input.events.insert(at + 1, Event::Text(indent.to_owned()));
-    });
 }
 
 /// The bytes of a line, counted from 1, less its indent.

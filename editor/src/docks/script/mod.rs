@@ -2,6 +2,7 @@
 
 mod code;
 mod highlight;
+mod indent;
 mod search;
 
 use egui::{Align, Id, Layout, Ui};

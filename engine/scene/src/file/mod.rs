@@ -11,6 +11,7 @@ mod read_project;
 mod read_records;
 mod read_value;
 mod resource_depth;
+mod write_project;
 mod write_records;
 mod write_value;
 
@@ -21,6 +22,7 @@ pub(crate) use read_project::read_project;
 pub use read_records::{FileKind, read_records};
 pub use resource_depth::MAX_RESOURCE_DEPTH;
 pub(crate) use resource_depth::{find_too_deep_resource, resources_too_deep};
+pub use write_project::write_project;
 pub use write_records::write_records;
 pub use write_value::write_string;
 pub(crate) use write_value::write_value;

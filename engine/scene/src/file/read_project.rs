@@ -49,10 +49,16 @@ pub(crate) fn read_project(file: &Path, project: &mut Project) -> Result<()> {
             _ => {
                 let error = lexer.error_at(key_offset, format_args!("there is no setting {key}"));
                 project.warnings.push(Warning { kind: WarningKind::UnknownSetting, error });
+                project.comments.extend(lexer.take_comments(key_offset));
                 skip_form(lexer)?;
+                // The comments within and after it are in its text.
+                lexer.take_comments(lexer.offset).for_each(drop);
+                project.unknown_settings.push(text[key_offset..lexer.offset].trim_end().into());
             }
         }
     }
+    project.comments.extend(lexer.take_comments(usize::MAX));
+    project.comments.retain(|comment| comment != super::write_project::HEADER);
     lexer.expect_end()
 }
 

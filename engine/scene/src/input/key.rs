@@ -1,7 +1,7 @@
 /// A key, by its place on a US keyboard, so that WASD is a cross in every layout.
 ///
 /// A project file names it in kebab case: `:left`, `:a`, `:f1`, `:page-up`, `:digit-1`.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, strum::EnumString)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, strum::Display, strum::EnumString)]
 #[strum(serialize_all = "kebab-case")]
 #[rustfmt::skip]
 pub enum Key {
@@ -23,7 +23,7 @@ pub enum Key {
     BracketLeft, BracketRight,
 }
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq, strum::EnumString)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, strum::Display, strum::EnumString)]
 #[strum(serialize_all = "kebab-case")]
 pub enum MouseButton {
     Left,

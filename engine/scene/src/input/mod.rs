@@ -41,6 +41,18 @@ impl InputMap {
         self.0.push((action.into(), button));
     }
 
+    /// Each action with its buttons, in the order that they were first bound.
+    pub fn actions(&self) -> Vec<(Symbol, Vec<Button>)> {
+        let mut actions: Vec<(Symbol, Vec<Button>)> = Vec::new();
+        for &(action, button) in &self.0 {
+            match actions.iter_mut().find(|(other, _)| *other == action) {
+                Some((_, buttons)) => buttons.push(button),
+                None => actions.push((action, vec![button])),
+            }
+        }
+        actions
+    }
+
     pub fn with_keys(mut self, action: &str, keys: &[Key]) -> Self {
         keys.iter().for_each(|&key| self.bind(action, Button::Key(key)));
         self

@@ -30,6 +30,7 @@ fn a_project_file_gives_its_settings() {
         input_map,
         autoloads: Vec::new(),
         warnings: Vec::new(),
+        ..project.clone()
     };
     assert_eq!(project, expected);
 }

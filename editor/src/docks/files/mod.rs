@@ -1,9 +1,12 @@
 //! The Files dock: the project's folder as a tree.
 
+mod thumbnails;
+
 use egui::Ui;
-use pyssel::ProjectPath;
+use pyssel::{Declared, ProjectPath, Texture};
 use rustc_hash::FxHashSet;
 
+use self::thumbnails::Thumbnails;
 use super::DraggedFile;
 use crate::commands::Command;
 use crate::icons::{self, Icon};
@@ -16,6 +19,8 @@ pub struct FilesDock {
     /// Each with its closing `/`.
     open_folders: FxHashSet<String>,
     selected: Option<ProjectPath>,
+    query: String,
+    thumbnails: Thumbnails,
 }
 
 struct Entry {
@@ -32,14 +37,35 @@ enum Kind {
 impl FilesDock {
     pub fn show(&mut self, ui: &mut Ui, shell: &mut Shell) {
         widgets::toolbar(ui, |ui| {
-            for command in
-                [Command::NewScene, Command::NewClass, Command::QuickOpen, Command::RefreshFiles]
-            {
+            for command in [Command::NewScene, Command::NewClass] {
                 command_button(ui, shell, command);
             }
+            widgets::search_field(ui, &mut self.query, "Search files");
         });
-        let mut entries = Vec::new();
-        self.list_folder(&shell.workspace.files().paths().collect::<Vec<_>>(), "", &mut entries);
+        let (mut entries, query) = (Vec::new(), self.query.trim().to_lowercase());
+        let paths = shell.workspace.files().paths();
+        if query.is_empty() {
+            self.list_folder(&paths.collect::<Vec<_>>(), "", &mut entries);
+        } else {
+            let mut found: Vec<_> =
+                paths.filter(|path| path.as_str().to_lowercase().contains(&query)).collect();
+            found.sort_by_cached_key(|path| {
+                ![path.stem(), path.file_name()].iter().any(|name| name.to_lowercase() == query)
+            });
+            entries.extend(found.into_iter().map(|path| Entry {
+                depth: 0,
+                name: path.file_name().into(),
+                kind: Kind::File(path.clone()),
+            }));
+            if entries.is_empty() {
+                return widgets::empty_state(
+                    ui,
+                    Icon::Search,
+                    "Nothing found",
+                    "Try fewer letters.",
+                );
+            }
+        }
         if entries.is_empty() {
             return widgets::empty_state(
                 ui,
@@ -97,29 +123,58 @@ impl FilesDock {
     }
 
     fn file_row(&mut self, ui: &mut Ui, shell: &mut Shell, entry: &Entry, path: &ProjectPath) {
-        let badge = icons::of_file(path, shell.workspace.library().registry());
-        let selected = self.selected.as_ref() == Some(path);
-        let row = Row {
-            depth: entry.depth,
-            selected,
-            ..Row::new(ui.scope_id().with(path), badge, &entry.name)
-        }
-        .show(ui);
-        if shell.workspace.project().main_scene.as_ref() == Some(path) {
-            widgets::paint_text(
+        let library = shell.workspace.library();
+        let badge = icons::of_file(path, library.registry());
+        let is_image = library
+            .registry()
+            .file_types()
+            .iter()
+            .any(|kind| kind.covers(path) && kind.class.is_a(Texture::class().name));
+        let stamp = shell.workspace.files().stamp(path);
+        let thumbnail =
+            is_image.then(|| self.thumbnails.get(ui.ctx(), library.file(path), stamp)).flatten();
+        let shown_badge =
+            if thumbnail.is_some() { (badge.0, egui::Color32::TRANSPARENT) } else { badge };
+        let row = Row::new(ui.scope_id().with(path), shown_badge, &entry.name);
+        let row = Row { depth: entry.depth, selected: self.selected.as_ref() == Some(path), ..row }
+            .show(ui);
+        let aside = match () {
+            () if !self.query.trim().is_empty() => {
+                path.as_str().strip_suffix(path.file_name()).unwrap_or_default()
+            }
+            () if shell.workspace.project().main_scene.as_ref() == Some(path) => "main scene",
+            () => "",
+        };
+        widgets::paint_text(
+            ui,
+            row.text_rect.with_min_x(row.text_end + 8.0),
+            aside,
+            theme::SMALL,
+            theme::colors().text_weak,
+        );
+        let mut response = row.response;
+        if let Some(thumbnail) = thumbnail {
+            thumbnail.paint(
                 ui,
-                row.text_rect.with_min_x(row.text_end + 8.0),
-                "main scene",
-                theme::SMALL,
-                theme::colors().text_weak,
+                egui::Rect::from_center_size(
+                    row.text_rect.left_center() - egui::vec2(13.0, 0.0),
+                    egui::Vec2::splat(20.0),
+                ),
             );
+            response = response.on_hover_ui(|ui| {
+                let (_, rect) = ui.allocate_space(egui::Vec2::splat(128.0));
+                thumbnail.paint(ui, rect);
+                ui.weak(format!("{} × {}", thumbnail.size.x, thumbnail.size.y));
+            });
         }
-        let response = row.response;
         if response.clicked() || response.secondary_clicked() || response.drag_started() {
             self.selected = Some(path.clone());
         }
         if response.double_clicked() && Shell::can_open(path) {
             shell.open(path, None);
+        }
+        if response.double_clicked() && path.as_str() == pyssel::Project::FILE_NAME {
+            shell.queue(Command::ProjectSettings);
         }
         response.dnd_set_drag_payload(DraggedFile(path.clone()));
         if response.dragged() {
@@ -139,6 +194,11 @@ impl FilesDock {
                 shell,
                 path.as_str().strip_suffix(path.file_name()).unwrap_or_default(),
             );
+            if path.as_str() == pyssel::Project::FILE_NAME
+                && ui.button("Project Settings…").clicked()
+            {
+                shell.queue(Command::ProjectSettings);
+            }
             if ui.button("Copy Path").clicked() {
                 ui.ctx().copy_text(path.to_string());
             }

@@ -1,6 +1,9 @@
 //! Every command, with its name, icon and key. Menus, toolbars and shortcuts all read this.
 
+mod keymap;
+
 use egui::{Key, KeyboardShortcut, Modifiers};
+pub use keymap::{Keymap, shortcut_of};
 use strum::{EnumIter, IntoEnumIterator};
 
 use crate::docks::NodeCommand;
@@ -14,19 +17,29 @@ pub enum Command {
     QuickOpen,
     Save,
     SaveAs,
+    SaveAll,
     Close,
+    Reopen,
+
     NextScene,
     NewClass,
     OpenOutside,
     Find,
     NewProject,
     OpenProject,
+    RecentProjects,
+    ProjectSettings,
     RefreshFiles,
+
     Quit,
 
     Undo,
     Redo,
 
+    Palette,
+    ClassReference,
+    Preferences,
+    LightTheme,
     ResetLayout,
 
     PlayProject,
@@ -49,6 +62,7 @@ pub const CTRL_SHIFT: Modifiers = CTRL.plus(SHIFT);
 pub struct Description {
     pub label: &'static str,
     pub icon: Icon,
+    /// Unless the user has changed it: see [`Keymap`].
     pub shortcut: Option<KeyboardShortcut>,
 }
 
@@ -80,7 +94,9 @@ impl Command {
             Self::OpenScene => ("Open Scene…", Icon::FolderOpen, Some((CTRL, Key::O))),
             Self::QuickOpen => ("Quick Open…", Icon::Search, Some((CTRL, Key::P))),
             Self::Save => ("Save", Icon::Save, Some((CTRL, Key::S))),
-            Self::SaveAs => ("Save As…", Icon::SaveAll, Some((CTRL_SHIFT, Key::S))),
+            Self::SaveAs => ("Save As…", Icon::FilePen, Some((CTRL_SHIFT, Key::S))),
+            Self::SaveAll => ("Save All", Icon::SaveAll, Some((CTRL_SHIFT.plus(Modifiers::ALT), Key::S))),
+            Self::Reopen => ("Reopen Closed File", Icon::History, Some((CTRL_SHIFT, Key::T))),
             Self::Close => ("Close", Icon::X, Some((CTRL, Key::W))),
             Self::NextScene => ("Next Scene", Icon::ArrowRight, Some((Modifiers::CTRL, Key::Tab))),
             Self::NewClass => ("New Class…", Icon::Braces, None),
@@ -88,12 +104,18 @@ impl Command {
             Self::Find => ("Find in Script", Icon::Search, Some((CTRL, Key::F))),
             Self::NewProject => ("New Project…", Icon::FolderPlus, None),
             Self::OpenProject => ("Open Project…", Icon::Folder, None),
+            Self::RecentProjects => ("Recent Projects…", Icon::FolderClock, None),
+            Self::ProjectSettings => ("Project Settings…", Icon::Settings, None),
             Self::RefreshFiles => ("Refresh Files", Icon::RefreshCw, None),
             Self::Quit => ("Quit", Icon::LogOut, Some((CTRL, Key::Q))),
 
             Self::Undo => ("Undo", Icon::Undo2, Some((CTRL, Key::Z))),
             Self::Redo => ("Redo", Icon::Redo2, Some((CTRL_SHIFT, Key::Z))),
 
+            Self::Palette => ("Command Palette…", Icon::Command, Some((CTRL_SHIFT, Key::P))),
+            Self::ClassReference => ("Class Reference", Icon::BookOpen, Some((PLAIN, Key::F1))),
+            Self::Preferences => ("Preferences…", Icon::SlidersHorizontal, Some((CTRL, Key::Comma))),
+            Self::LightTheme => ("Light Theme", Icon::Sun, None),
             Self::ResetLayout => ("Reset Layout", Icon::LayoutDashboard, None),
 
             Self::PlayProject => ("Play Project", Icon::Play, Some((PLAIN, Key::F5))),
@@ -108,16 +130,27 @@ impl Command {
         Description { label, icon, shortcut: keys.map(|(modifiers, key)| KeyboardShortcut::new(modifiers, key)) }
     }
 
-    /// Its label with its key, for a tooltip.
+    /// Its label, without the dots that promise a dialog.
+    pub fn name(self) -> &'static str {
+        self.describe().label.trim_end_matches('…')
+    }
+
+    /// Its key as this system writes it, or nothing.
+    pub fn keys(self, context: &egui::Context) -> String {
+        let keys = Keymap::with_installed(context, |keymap| keymap.shortcut(self));
+        keys.map(|keys| context.format_shortcut(&keys)).unwrap_or_default()
+    }
+
+    /// Its name with its key, for a tooltip.
     pub fn hint(self, context: &egui::Context) -> String {
-        let Description { label, shortcut, .. } = self.describe();
-        let label = label.trim_end_matches('…');
-        shortcut
-            .map_or(label.into(), |keys| format!("{label}  ({})", context.format_shortcut(&keys)))
+        match self.keys(context) {
+            keys if keys.is_empty() => self.name().into(),
+            keys => format!("{}  ({keys})", self.name()),
+        }
     }
 
     /// Takes the commands whose keys were pressed out of this frame's input.
-    pub fn take_pressed(context: &egui::Context, keyboard: Keyboard) -> Vec<Self> {
+    pub fn take_pressed(context: &egui::Context, keymap: &Keymap, keyboard: Keyboard) -> Vec<Self> {
         let mut pressed = Vec::new();
         context.input_mut(|input| {
             input.events.retain(|event| {
@@ -127,8 +160,8 @@ impl Command {
                 let is_pressed = |keys: KeyboardShortcut| {
                     keys.logical_key == *key && modifiers.matches_exact(keys.modifiers)
                 };
-                let found = Self::all().find(|c| {
-                    c.works_with(keyboard) && c.describe().shortcut.is_some_and(is_pressed)
+                let found = Self::all().find(|&c| {
+                    c.works_with(keyboard) && keymap.shortcut(c).is_some_and(is_pressed)
                 });
                 pressed.extend(found);
                 found.is_none()
@@ -141,7 +174,8 @@ impl Command {
         use Command::*;
         match self {
             PlayProject | PlayScene | Pause | NextFrame | Stop | Save | Quit => true,
-            NewScene | OpenScene | QuickOpen | SaveAs | Close | Find => keyboard != Keyboard::Game,
+            NewScene | OpenScene | QuickOpen | SaveAs | SaveAll | Close | Reopen | Find
+            | Palette | Preferences | ClassReference => keyboard != Keyboard::Game,
             _ => keyboard == Keyboard::Editor,
         }
     }

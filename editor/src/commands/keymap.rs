@@ -1,0 +1,97 @@
+//! Which key runs which command: the defaults, and what the user has changed.
+
+use std::collections::BTreeMap;
+
+use egui::{Key, KeyboardShortcut, Modifiers};
+use serde::{Deserialize, Serialize};
+
+use super::Command;
+
+/// Holds only the changes, by the command's name, as "Ctrl+Shift+Z" or "" for no key.
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+#[serde(transparent)]
+pub struct Keymap(BTreeMap<String, String>);
+
+const MODIFIERS: [(&str, Modifiers); 4] = [
+    ("Ctrl+", Modifiers::COMMAND),
+    ("Control+", Modifiers::CTRL),
+    ("Alt+", Modifiers::ALT),
+    ("Shift+", Modifiers::SHIFT),
+];
+
+impl Keymap {
+    /// Makes this the map of a window, whose menus and tooltips read it from egui's memory.
+    pub fn install(&self, context: &egui::Context) {
+        context.data_mut(|data| data.insert_temp(egui::Id::NULL, self.clone()));
+    }
+
+    pub fn with_installed<R>(context: &egui::Context, read: impl FnOnce(&Self) -> R) -> R {
+        context.data_mut(|data| read(data.get_temp_mut_or_default(egui::Id::NULL)))
+    }
+
+    pub fn shortcut(&self, command: Command) -> Option<KeyboardShortcut> {
+        self.0.get(&name(command)).map_or(command.describe().shortcut, |keys| parse(keys))
+    }
+
+    pub fn is_changed(&self, command: Command) -> bool {
+        self.0.contains_key(&name(command))
+    }
+
+    /// Returns the command that had the key, and now has none.
+    pub fn bind(&mut self, command: Command, keys: Option<KeyboardShortcut>) -> Option<Command> {
+        let holder = Command::all()
+            .find(|&other| other != command && keys.is_some() && self.shortcut(other) == keys);
+        holder.into_iter().for_each(|holder| self.set(holder, None));
+        self.set(command, keys);
+        holder
+    }
+
+    fn set(&mut self, command: Command, keys: Option<KeyboardShortcut>) {
+        if keys == command.describe().shortcut {
+            self.0.remove(&name(command));
+        } else {
+            self.0.insert(name(command), keys.map(spell).unwrap_or_default());
+        }
+    }
+}
+
+/// A press as a shortcut that means the same on every system: Ctrl is Cmd on macOS.
+pub fn shortcut_of(modifiers: Modifiers, key: Key) -> KeyboardShortcut {
+    let Modifiers { alt, shift, command, ctrl, .. } = modifiers;
+    KeyboardShortcut::new(
+        Modifiers { alt, shift, command, ctrl: ctrl && !command, mac_cmd: false },
+        key,
+    )
+}
+
+fn name(command: Command) -> String {
+    format!("{command:?}")
+}
+
+fn spell(keys: KeyboardShortcut) -> String {
+    let Modifiers { command, ctrl, alt, shift, .. } = keys.modifiers;
+    let held = MODIFIERS.iter().zip([command, ctrl, alt, shift]).filter(|(_, is_held)| *is_held);
+    held.map(|((prefix, _), _)| *prefix).chain([keys.logical_key.name()]).collect()
+}
+
+fn parse(mut text: &str) -> Option<KeyboardShortcut> {
+    let mut modifiers = Modifiers::NONE;
+    for (prefix, modifier) in MODIFIERS {
+        if let Some(rest) = text.strip_prefix(prefix) {
+            (text, modifiers) = (rest, modifiers.plus(modifier));
+        }
+    }
+    Some(KeyboardShortcut::new(modifiers, Key::from_name(text)?))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn every_default_key_reads_back_from_its_spelling() {
+        for keys in Command::all().filter_map(|command| command.describe().shortcut) {
+            assert_eq!(parse(&spell(keys)), Some(keys));
+        }
+    }
+}

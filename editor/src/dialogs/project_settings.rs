@@ -1,0 +1,308 @@
+//! The project's settings, edited on a copy and written to `project.pyssel` by Save.
+
+use egui::{DragValue, Event, RichText, TextEdit, Ui};
+use pyssel::{
+    Autoload, AutoloadSource, Button, ClassKind, Color, Error, InputEvent, InputMap, MouseButton,
+    Project, ProjectPath, Result, Symbol, check_name, file, refuse,
+};
+
+use super::{Dialog, Outcome, buttons};
+use crate::icons::Icon;
+use crate::shell::Shell;
+use crate::widgets::{self, title_case};
+use crate::{play, theme};
+
+#[derive(Clone, Copy, PartialEq)]
+enum Page {
+    General,
+    InputMap,
+    Autoloads,
+}
+
+pub struct ProjectSettings {
+    page: Page,
+    as_opened: Project,
+    project: Project,
+    actions: Vec<(String, Vec<Button>)>,
+    /// The index of the action that the next key is for.
+    listening: Option<usize>,
+    error: Option<Error>,
+}
+
+impl Dialog for ProjectSettings {
+    fn title(&self) -> &str {
+        "Project settings"
+    }
+
+    fn width(&self) -> f32 {
+        560.0
+    }
+
+    fn is_costly_to_lose(&self) -> bool {
+        true
+    }
+
+    fn show(&mut self, ui: &mut Ui, shell: &mut Shell) -> Outcome {
+        self.listen(ui);
+        // Enter in a field finishes the field, and not the dialog.
+        let was_typing = ui.ctx().text_edit_focused();
+        ui.horizontal(|ui| {
+            for (page, name) in [
+                (Page::General, "General"),
+                (Page::InputMap, "Input Map"),
+                (Page::Autoloads, "Autoloads"),
+            ] {
+                ui.selectable_value(&mut self.page, page, name);
+            }
+        });
+        ui.separator();
+        let height = super::room_for_list(ui, 150.0).min(260.0);
+        egui::ScrollArea::vertical()
+            .auto_shrink(false)
+            .max_height(height)
+            .min_scrolled_height(height)
+            .show(ui, |ui| match self.page {
+                Page::General => self.general(ui, shell),
+                Page::InputMap => self.input_map(ui),
+                Page::Autoloads => self.autoloads(ui, shell),
+            });
+        if was_typing {
+            ui.input_mut(|input| input.consume_key(egui::Modifiers::NONE, egui::Key::Enter));
+        }
+        super::show_error(ui, shell, self.error.as_ref());
+        match buttons(ui, &["Save", "Cancel"]) {
+            Some(0) => {
+                self.error = self.save().err();
+                if self.error.is_none() {
+                    Outcome::Done(Box::new(Shell::refresh))
+                } else {
+                    Outcome::StillOpen
+                }
+            }
+            Some(_) => Outcome::Cancelled,
+            None => Outcome::StillOpen,
+        }
+    }
+}
+
+impl ProjectSettings {
+    pub fn of(project: &Project) -> Self {
+        let actions = project
+            .input_map
+            .actions()
+            .into_iter()
+            .map(|(name, buttons)| (name.name().into(), buttons))
+            .collect();
+        Self {
+            page: Page::General,
+            as_opened: project.clone(),
+            project: project.clone(),
+            actions,
+            listening: None,
+            error: None,
+        }
+    }
+
+    fn save(&mut self) -> Result<()> {
+        self.project.input_map = InputMap::default();
+        for (name, buttons) in &self.actions {
+            match name.trim() {
+                "" => refuse!("an action in the input map has no name"),
+                name if buttons.is_empty() => {
+                    refuse!("the action \"{name}\" has no key; give it one, or remove it")
+                }
+                name => buttons
+                    .iter()
+                    .for_each(|button| self.project.input_map.bind(Symbol::keyword(name), *button)),
+            }
+        }
+        for (index, autoload) in self.project.autoloads.iter().enumerate() {
+            check_name(&autoload.name).map_err(|error| error.context("an autoload"))?;
+            if self.project.autoloads[..index].iter().any(|other| other.name == autoload.name) {
+                refuse!("two autoloads are named \"{}\"", autoload.name);
+            }
+        }
+        if Project::containing(&self.project.directory)? != self.as_opened {
+            refuse!(
+                "another program has changed {}; cancel, and open the settings again",
+                Project::FILE_NAME
+            );
+        }
+        file::replace_file(
+            &self.project.directory.join(Project::FILE_NAME),
+            &file::write_project(&self.project),
+        )
+    }
+
+    fn general(&mut self, ui: &mut Ui, shell: &Shell) {
+        let project = &mut self.project;
+        egui::Grid::new("general").min_col_width(120.0).spacing([theme::GAP, 8.0]).show(ui, |ui| {
+            let mut row = |label: &str, field: &mut dyn FnMut(&mut Ui)| {
+                ui.label(label);
+                ui.horizontal(field);
+                ui.end_row();
+            };
+            row("Name", &mut |ui| {
+                _ = ui
+                    .add(TextEdit::singleline(&mut project.name).desired_width(300.0))
+                    .accessible_name("Project name")
+            });
+            row("Main scene", &mut |ui| {
+                let shown =
+                    project.main_scene.as_ref().map_or("None", ProjectPath::as_str).to_owned();
+                let menu = egui::ComboBox::from_id_salt("main")
+                    .width(308.0)
+                    .selected_text(shown)
+                    .show_ui(ui, |ui| {
+                        for scene in shell.workspace.files().paths().filter(|path| path.is_scene())
+                        {
+                            ui.selectable_value(
+                                &mut project.main_scene,
+                                Some(scene.clone()),
+                                scene.as_str(),
+                            );
+                        }
+                    });
+                menu.response.accessible_name("Choose the main scene");
+            });
+            row("Window size", &mut |ui| {
+                ui.add(DragValue::new(&mut project.window_size.x).range(1..=16_384))
+                    .accessible_name("Window width");
+                ui.weak("by");
+                ui.add(DragValue::new(&mut project.window_size.y).range(1..=16_384))
+                    .accessible_name("Window height");
+            });
+            row("Background", &mut |ui| {
+                let [r, g, b, _] = project.background.to_bytes();
+                let mut bytes = [r, g, b];
+                ui.spacing_mut().interact_size.x = 64.0;
+                if ui
+                    .color_edit_button_srgb(&mut bytes)
+                    .accessible_name("Background colour")
+                    .changed()
+                {
+                    project.background = Color::from_bytes([bytes[0], bytes[1], bytes[2], 255]);
+                }
+            });
+            row("Physics steps", &mut |ui| {
+                ui.add(DragValue::new(&mut project.physics_rate).range(1..=1000))
+                    .accessible_name("Physics rate");
+                ui.weak("a second");
+            });
+        });
+    }
+
+    fn listen(&mut self, ui: &Ui) {
+        let Some(index) = self.listening else { return };
+        let is_press = |event: &Event| matches!(event, Event::Key { pressed: true, .. });
+        let press = ui.input_mut(|input| {
+            input.events.iter().position(is_press).map(|at| input.events.remove(at))
+        });
+        if let Some(InputEvent::Button { button, .. }) =
+            press.and_then(|event| play::translate(&event, egui::Rect::ZERO, pyssel::UVec2::ONE))
+        {
+            self.bind(index, button);
+        }
+    }
+
+    fn bind(&mut self, index: usize, button: Button) {
+        let buttons = &mut self.actions[index].1;
+        buttons.extend((!buttons.contains(&button)).then_some(button));
+        self.listening = None;
+    }
+
+    fn input_map(&mut self, ui: &mut Ui) {
+        ui.weak("An action is a name that scripts ask about, and the keys that stand for it.");
+        let (mut removed, mut bound) = (None, None);
+        for (index, (name, buttons)) in self.actions.iter_mut().enumerate() {
+            ui.horizontal_wrapped(|ui| {
+                removed = removed.or(remove_button(ui, name).then_some(index));
+                ui.add(TextEdit::singleline(name).hint_text("jump").desired_width(120.0))
+                    .accessible_name(format!("Action {}", index + 1));
+                buttons.retain(|button| {
+                    let text = match button {
+                        Button::Key(key) => title_case(&key.to_string()),
+                        Button::Mouse(button) => {
+                            format!("{} Click", title_case(&button.to_string()))
+                        }
+                    };
+                    let chip = ui
+                        .button((&text, widgets::icon_text((Icon::X, theme::colors().text_weak))));
+                    !chip.accessible_name(format!("Remove {text} from {name}")).clicked()
+                });
+                if self.listening != Some(index) {
+                    let add = widgets::icon_button(
+                        ui,
+                        (Icon::Plus, theme::colors().text),
+                        &format!("Add a key to {name}"),
+                        false,
+                    );
+                    self.listening = add
+                        .on_hover_text("Add a key")
+                        .clicked()
+                        .then_some(index)
+                        .or(self.listening);
+                    return;
+                }
+                ui.label(RichText::new("Press a key, or choose").color(theme::colors().accent));
+                for (button, text) in
+                    [(MouseButton::Left, "Left Click"), (MouseButton::Right, "Right Click")]
+                {
+                    bound = bound
+                        .or(ui.button(text).clicked().then_some((index, Button::Mouse(button))));
+                }
+            });
+        }
+        bound.into_iter().for_each(|(index, button)| self.bind(index, button));
+        if let Some(index) = removed {
+            self.actions.remove(index);
+            self.listening = None;
+        }
+        if ui.button("Add Action").clicked() {
+            self.actions.push(Default::default());
+        }
+    }
+
+    fn autoloads(&mut self, ui: &mut Ui, shell: &Shell) {
+        ui.weak("An autoload is a node that joins the game before its first scene, and stays through every change of scene.");
+        self.project.autoloads.retain_mut(|autoload| {
+            let row = ui.horizontal(|ui| {
+                let is_removed = remove_button(ui, &autoload.name);
+                ui.add(TextEdit::singleline(&mut autoload.name).desired_width(120.0))
+                    .accessible_name("Autoload name");
+                ui.label(match &autoload.source {
+                    AutoloadSource::Scene(path) => path.as_str(),
+                    AutoloadSource::Class(class) => class.as_str(),
+                });
+                !is_removed
+            });
+            row.inner
+        });
+        ui.menu_button("Add Autoload", |ui| {
+            let scenes = shell.workspace.files().paths().filter(|path| path.is_scene());
+            let scenes = scenes
+                .map(|path| (path.as_str(), path.stem(), AutoloadSource::Scene(path.clone())));
+            let classes = shell.workspace.library().registry().classes().into_iter();
+            let classes = classes.filter(|class| {
+                class.kind == ClassKind::Node && !class.name.as_str().starts_with("pyssel/")
+            });
+            let classes = classes.map(|class| {
+                (class.name.as_str(), class.name.name(), AutoloadSource::Class(class.name))
+            });
+            egui::ScrollArea::vertical().max_height(300.0).show(ui, |ui| {
+                for (label, name, source) in classes.chain(scenes) {
+                    self.project.autoloads.extend(
+                        ui.button(label).clicked().then(|| Autoload { name: name.into(), source }),
+                    );
+                }
+            });
+        });
+    }
+}
+
+fn remove_button(ui: &mut Ui, name: &str) -> bool {
+    let name = format!("Remove {name}");
+    widgets::icon_button(ui, (Icon::Trash2, theme::colors().text_weak), &name, false)
+        .on_hover_text(name)
+        .clicked()
+}

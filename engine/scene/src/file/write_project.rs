@@ -1,0 +1,59 @@
+use std::fmt::Write;
+
+use super::{FORMAT, write_string, write_value};
+use crate::{AutoloadSource, Button, Project, Value};
+
+pub(super) const HEADER: &str = ";;;; A Pyssel project file.  -*- mode: lisp -*-";
+
+/// The text of `project.pyssel`. Optional settings that are at their defaults are left out.
+pub fn write_project(project: &Project) -> String {
+    let defaults = Project::default();
+    let mut out = format!("{HEADER}\n");
+    project.comments.iter().for_each(|comment| out.extend([comment, "\n"]));
+    _ = write!(out, "(:project\n :format {FORMAT}");
+    project.unknown_settings.iter().for_each(|setting| out.extend(["\n ", setting]));
+    out.push_str("\n :name ");
+    write_string(&mut out, &project.name);
+    if let Some(scene) = &project.main_scene {
+        out.push_str("\n :main-scene ");
+        write_string(&mut out, scene.as_str());
+    }
+    _ = write!(out, "\n :window-size ({} {})", project.window_size.x, project.window_size.y);
+    if project.background != defaults.background {
+        out.push_str("\n :background ");
+        write_value(&mut out, &Value::<()>::Color(project.background), &mut |_, ()| {});
+    }
+    if project.physics_rate != defaults.physics_rate {
+        _ = write!(out, "\n :physics-rate {}", project.physics_rate);
+    }
+    list(&mut out, ":input-map", &project.input_map.actions(), |out, (action, buttons)| {
+        out.push_str(action.as_str());
+        for button in buttons {
+            _ = match button {
+                Button::Key(key) => write!(out, " (:key :{key})"),
+                Button::Mouse(button) => write!(out, " (:mouse :{button})"),
+            };
+        }
+    });
+    list(&mut out, ":autoloads", &project.autoloads, |out, autoload| {
+        write_string(out, &autoload.name);
+        out.push(' ');
+        match &autoload.source {
+            AutoloadSource::Scene(path) => write_string(out, path.as_str()),
+            AutoloadSource::Class(class) => out.push_str(class.as_str()),
+        }
+    });
+    out + ")\n"
+}
+
+/// A setting that is a list of lists, one on each line.
+fn list<T>(out: &mut String, key: &str, items: &[T], write: impl Fn(&mut String, &T)) {
+    for (index, item) in items.iter().enumerate() {
+        _ = match index {
+            0 => write!(out, "\n {key} (("),
+            _ => write!(out, "\n{:indent$}(", "", indent = key.len() + 3),
+        };
+        write(out, item);
+        out.push_str(if index + 1 == items.len() { "))" } else { ")" });
+    }
+}

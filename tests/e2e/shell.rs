@@ -1,0 +1,170 @@
+use std::fs;
+
+use egui::{Key, Modifiers};
+use pyssel_editor::Template;
+
+use crate::driver::*;
+
+#[test]
+fn the_palette_runs_any_command_by_name() {
+    let mut editor = Driver::with_nodes(r#"(test::block :name "a") (test::block :name "b")"#);
+    editor.command("select all");
+    editor.command("duplicate");
+    assert_eq!(editor.outline(), ["a", "a-2", "b", "b-2"]);
+}
+
+#[test]
+fn a_click_in_the_history_goes_back_or_forward_to_that_step() {
+    let mut editor = Driver::with_nodes(r#"(test::block :name "a")"#);
+    editor.select("a");
+    editor.key(CTRL, Key::D);
+    editor.key(CTRL, Key::L);
+    editor.key(PLAIN, Key::Delete);
+    editor.click_text("History");
+    editor.select("As it was opened");
+    assert!(!editor.document().is_unsaved());
+    editor.select("Lock");
+    editor.assert_saves(r#"((test::block :name "a-2") :meta (:edit-lock t))"#);
+}
+
+#[test]
+fn a_rebound_key_is_taken_from_its_old_command_and_is_remembered() {
+    let mut editor = Driver::with_nodes(r#"(test::block :name "a")"#);
+    editor.key(CTRL, Key::Comma);
+    editor.click("Search commands");
+    editor.type_text("duplicate");
+    editor.select("Duplicate");
+    editor.key(PLAIN, Key::Delete);
+    assert!(editor.shows("That was the key of Delete"));
+    editor.click("Close");
+
+    let mut editor = editor.restart();
+    editor.select("a");
+    editor.key(CTRL, Key::D);
+    editor.key(PLAIN, Key::Delete);
+    assert_eq!(editor.outline(), ["a", "a-2"]);
+}
+
+#[test]
+fn the_theme_the_scale_the_layout_and_the_tabs_are_remembered() {
+    let mut editor = Driver::meadow();
+    let corner = egui::pos2(4.0, 990.0);
+    assert!(editor.pixel(corner)[0] < 64);
+    editor.command("light theme");
+    for file in ["hero.scene", "pond.luau", "level.scene"] {
+        editor.key(CTRL, Key::P);
+        editor.type_and_enter(file);
+    }
+    let edge = editor.widget("Viewport canvas").rect().left_center() - egui::vec2(1.5, 0.0);
+    editor.drag(edge, edge + egui::vec2(100.0, 0.0));
+    let left = editor.widget("Viewport canvas").rect().left();
+    assert!(left > edge.x + 50.0);
+
+    let mut editor = editor.restart();
+    assert!(editor.pixel(corner)[0] > 192);
+    assert!((editor.widget("Viewport canvas").rect().left() - left).abs() < 2.0);
+    let workspace = editor.harness.state().workspace();
+    assert_eq!(
+        (workspace.documents().len(), workspace.scripts().len(), editor.document().title()),
+        (2, 1, "level.scene")
+    );
+    editor.key(CTRL, Key::Comma);
+    editor.click("125%");
+    assert_eq!(editor.restart().harness.ctx.zoom_factor(), 1.25);
+}
+
+#[test]
+fn a_closed_scene_is_reopened_and_save_all_saves_each() {
+    let mut editor = Driver::meadow();
+    editor.key(CTRL, Key::W);
+    editor.key(CTRL_SHIFT, Key::T);
+    for (node, next) in [("rock", "gem.scene"), ("picture", "level.scene")] {
+        editor.select(node);
+        editor.key(CTRL, Key::D);
+        editor.key(CTRL, Key::P);
+        editor.type_and_enter(next);
+    }
+    editor.key(CTRL_SHIFT.plus(Modifiers::ALT), Key::S);
+    assert!(
+        editor.read("level.scene").contains("rock-2")
+            && editor.read("actors/gem.scene").contains("picture-2")
+    );
+}
+
+#[test]
+fn project_settings_are_written_with_what_else_the_file_held() {
+    let folder = project(Template::Meadow);
+    let file = folder.path().join("project.pyssel");
+    let original = fs::read_to_string(&file).unwrap().replace(
+        "(:project\n :format 1",
+        ";; Ours.\n(:project\n :format 1\n :later (1 \"x\") ; kept",
+    );
+    fs::write(&file, &original).unwrap();
+    let mut editor = Driver::open(folder);
+    editor.command("project settings");
+    editor.fill("Window width", "640");
+    editor.click("Input Map");
+    editor.click("Remove A from left");
+    editor.click("Add Action");
+    editor.fill("Action 5", "jump");
+    editor.click("Save");
+    assert!(editor.shows("has no key"));
+    editor.click("Add a key to jump");
+    editor.key(PLAIN, Key::Enter);
+    editor.click("Autoloads");
+    editor.click("Add Autoload");
+    editor.click("meadow::pond");
+    editor.click("Save");
+
+    let expected = original.replace("1280", "640").replace(" (:key :a)", "");
+    let expected = expected.replace(
+        "(:key :s))))",
+        "(:key :s))\n             (:jump (:key :enter)))\n :autoloads ((\"pond\" meadow::pond)))",
+    );
+    assert_eq!(editor.read("project.pyssel"), expected);
+    editor.key(PLAIN, Key::F5);
+    editor.click("Console");
+    editor.type_and_enter("tree.root():children()[1].name .. tree.viewport_size().x");
+    editor.wait_for_text("pond640");
+}
+
+#[test]
+fn the_class_reference_turns_to_the_selected_nodes_class() {
+    let mut editor = Driver::meadow();
+    editor.select("gem");
+    editor.key(PLAIN, Key::F1);
+    assert!(editor.shows("How near a hero must come") && editor.shows("(worth: an integer)"));
+    editor.select("camera-2d");
+    assert!(editor.shows("How much the world is magnified"));
+}
+
+#[test]
+fn files_are_searched_with_an_exact_name_first_and_images_show_themselves() {
+    let mut editor = Driver::meadow();
+    fs::write(editor.file("a-rock.txt"), "").unwrap();
+    editor.click("Search files");
+    editor.type_text("rock");
+    editor.wait_until("the new file is listed", |editor| editor.has("a-rock.txt"));
+    assert!(editor.row("rock.png").top() < editor.row("a-rock.txt").top());
+
+    editor.key(CTRL, Key::A);
+    editor.type_text("ground");
+    let icon = editor.row("ground.png").left_center() + egui::vec2(29.0, -4.0);
+    editor.wait_until("its grass shows", |editor| {
+        matches!(editor.pixel(icon), [0..160, 170..=255, 0..120])
+    });
+}
+
+#[test]
+fn a_new_project_starts_from_a_template_and_the_old_one_is_among_the_recent() {
+    let (mut editor, elsewhere) =
+        (Driver::with_nodes(r#"(test::block :name "mine")"#), tempfile::tempdir().unwrap());
+    editor.command("new project");
+    editor.type_and_enter("arena");
+    editor.key(CTRL, Key::A);
+    editor.type_and_enter(elsewhere.path().to_str().unwrap());
+    assert_eq!(editor.outline(), ["player", "enemy", "enemy-2"]);
+    editor.command("recent");
+    editor.key(PLAIN, Key::Enter);
+    assert_eq!(editor.outline(), ["mine"]);
+}
