@@ -29,9 +29,10 @@ impl Editor {
     /// Opens a project with the files that were last open in it, or a scene within its project.
     /// `home` is where the editor keeps its settings, if anywhere.
     pub fn load(path: &Path, registry: Arc<Registry>, home: Option<PathBuf>) -> Result<Start> {
-        let settings = home.as_deref().map(Settings::load).unwrap_or_default();
+        let (settings, settings_problem) =
+            home.as_deref().map(Settings::load_or_set_aside).unwrap_or_default();
         let (workspace, problem) = shell::load(path, registry, &settings)?;
-        Ok(Start { workspace, problem, settings, home })
+        Ok(Start { workspace, problem, settings, settings_problem, home })
     }
 
     pub fn new(
@@ -113,6 +114,7 @@ pub struct Start {
     /// Why its scene did not open.
     pub(crate) problem: Option<pyssel::Error>,
     pub(crate) settings: Settings,
+    pub(crate) settings_problem: Option<String>,
     pub(crate) home: Option<PathBuf>,
 }
 

@@ -36,6 +36,7 @@ fn last_project_or_sample() -> Result<PathBuf> {
     let home =
         settings::home().context("there is no home folder to keep a sample in; name a project")?;
     if let Some(last) = Settings::load(&home)
+        .unwrap_or_default()
         .recent_projects
         .into_iter()
         .map(|recent| recent.directory)

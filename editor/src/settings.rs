@@ -31,6 +31,7 @@ pub struct RecentProject {
 }
 
 const FILE_NAME: &str = "settings.sexp";
+const DAMAGED_FILE_NAME: &str = "settings.damaged.sexp";
 const MOST_RECENT_PROJECTS: usize = 12;
 
 /// Holds the settings and the first start's copy of the sample. `PYSSEL_HOME` moves it.
@@ -54,10 +55,25 @@ impl Default for Settings {
 impl Settings {
     pub const SCALES: [u32; 7] = [75, 90, 100, 110, 125, 150, 200];
 
-    /// The defaults, if there are none or they cannot be read.
-    pub fn load(home: &Path) -> Self {
-        let text = pyssel::file::read_text(&home.join(FILE_NAME)).unwrap_or_default();
-        serde_lexpr::from_str(&text).unwrap_or_default()
+    /// The defaults, if there are none yet.
+    pub fn load(home: &Path) -> anyhow::Result<Self> {
+        let file = home.join(FILE_NAME);
+        if !file.exists() {
+            return Ok(Self::default());
+        }
+        Ok(serde_lexpr::from_str(&pyssel::file::read_text(&file)?)?)
+    }
+
+    /// The defaults take the place of settings that cannot be read, and the message says so.
+    pub fn load_or_set_aside(home: &Path) -> (Self, Option<String>) {
+        Self::load(home).map(|settings| (settings, None)).unwrap_or_else(|error| {
+            let aside = home.join(DAMAGED_FILE_NAME);
+            let kept = match std::fs::rename(home.join(FILE_NAME), &aside) {
+                Ok(()) => format!(" They are now in {}.", aside.display()),
+                Err(_) => String::new(),
+            };
+            (Self::default(), Some(format!("The editor's settings cannot be read: {error}.{kept}")))
+        })
     }
 
     pub fn save(&self, home: &Path) -> anyhow::Result<()> {

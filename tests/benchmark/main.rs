@@ -1,6 +1,7 @@
-//! Times the engine through its public API, and prints each metric's median, least and greatest
+//! Times the engine and the editor, and prints each metric's median, least and greatest
 //! sample as JSON. Every job checks that the work it timed was done.
 
+mod editor;
 mod frames;
 mod report;
 mod scenes;
@@ -30,6 +31,9 @@ struct Arguments {
     /// Prints one sample of `bytes_per_node`, which needs a fresh process.
     #[arg(long, hide = true)]
     memory_sample: bool,
+    /// Prints one process's samples of the editor. Takes the time of its launch.
+    #[arg(long, hide = true)]
+    editor_sample: Option<f64>,
 }
 
 struct Job {
@@ -57,13 +61,14 @@ const JOBS: &[Job] = &[
     headless(&["process_rust_ns"], frames::process),
     headless(&["signal_rust_ns"], frames::signal),
     headless(&["bytes_per_node"], scenes::memory),
+    Job { group: "editor", metrics: editor::METRICS, run: editor::measure },
 ];
 
 /// A group that has no jobs gives no metrics, and is no error.
 const GROUPS: [&str; 3] = ["headless", "window", "editor"];
 
 fn main() -> Result<ExitCode> {
-    let Arguments { workload, only, nodes, memory_sample } = Arguments::parse();
+    let Arguments { workload, only, nodes, memory_sample, editor_sample } = Arguments::parse();
     let metrics: Vec<_> = JOBS.iter().flat_map(|job| job.metrics).copied().collect();
     let known = [&GROUPS[..], &metrics].concat();
     if let Some(unknown) = only.iter().find(|name| !known.contains(&name.as_str())) {
@@ -73,6 +78,10 @@ fn main() -> Result<ExitCode> {
     if memory_sample {
         println!("{}", scenes::memory_sample(&workload)?);
         return Ok(ExitCode::SUCCESS);
+    }
+
+    if let Some(launched_ms) = editor_sample {
+        return editor::run_sample(&workload, launched_ms).map(|()| ExitCode::SUCCESS);
     }
 
     let mut report = Report::default();

@@ -168,3 +168,13 @@ fn a_new_project_starts_from_a_template_and_the_old_one_is_among_the_recent() {
     editor.key(PLAIN, Key::Enter);
     assert_eq!(editor.outline(), ["mine"]);
 }
+
+#[test]
+fn settings_that_cannot_be_read_are_set_aside() {
+    let folder = project(Template::Empty);
+    fs::create_dir(folder.path().join(".home")).unwrap();
+    fs::write(folder.path().join(".home/settings.sexp"), "((light-theme . #t)").unwrap();
+    let editor = Driver::open(folder);
+    assert!(editor.shows("settings cannot be read"));
+    assert_eq!(editor.read(".home/settings.damaged.sexp"), "((light-theme . #t)");
+}

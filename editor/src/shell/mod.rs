@@ -96,6 +96,9 @@ impl Shell {
             files_changed: Arc::default(),
         };
         shell.project_opened(start.problem);
+        if let Some(text) = start.settings_problem {
+            shell.log.push(Line::new(Severity::Warning, text));
+        }
         shell
     }
 

@@ -1,0 +1,139 @@
+//! Gives the editor input events, frame by frame. A job is a future that is polled between frames.
+
+use std::cell::RefCell;
+use std::pin::Pin;
+use std::rc::Rc;
+use std::task::{Context, Poll, Waker};
+use std::time::{Duration, Instant};
+
+use anyhow::{Result, anyhow, ensure};
+use egui::{Event, Key, Modifiers, PointerButton, Pos2};
+use pyssel_editor::{Editor, FileDialogs};
+
+use super::jobs;
+use crate::workload::Workload;
+
+/// Prints the samples of one process, which was started at `launched_ms`.
+pub fn run_sample(workload: &Workload, launched_ms: f64) -> Result<()> {
+    let bullet = workload.folder.join("pyssel/bullet.scene");
+    let start = Editor::load(&bullet, pyssel::registry().into(), None)?;
+    let nodes = workload.nodes;
+    let create = move |creation: &eframe::CreationContext| {
+        let hand = Rc::new(Hand {
+            editor: Editor::new(creation, start, FileDialogs::System).into(),
+            context: creation.egui_ctx.clone(),
+            events: RefCell::default(),
+            own_time: RefCell::default(),
+        });
+        let job = Box::pin(jobs::run(hand.clone(), nodes, launched_ms));
+        let device = creation.wgpu_render_state.as_ref().expect("it runs on wgpu").device.clone();
+        Ok(Box::new(Driven { hand, job, device }) as _)
+    };
+    eframe::run_native("Pyssel", pyssel_editor::window_options(), Box::new(create))
+        .map_err(|error| anyhow!("{error}"))
+}
+
+pub struct Hand {
+    pub editor: RefCell<Editor>,
+    pub context: egui::Context,
+    events: RefCell<Vec<Event>>,
+    own_time: RefCell<Duration>,
+}
+
+impl Hand {
+    /// Ends when the frame is drawn. Gives the editor's own milliseconds, without the driver's.
+    pub async fn frame(&self, events: impl IntoIterator<Item = Event>) -> f64 {
+        self.events.borrow_mut().extend(events);
+        self.context.request_repaint();
+        let mut is_drawn = false;
+        std::future::poll_fn(|_| match std::mem::replace(&mut is_drawn, true) {
+            true => Poll::Ready(self.own_time.take().as_secs_f64() * 1e3),
+            false => Poll::Pending,
+        })
+        .await
+    }
+
+    /// Gives the editor's own milliseconds.
+    pub async fn press(&self, modifiers: Modifiers, key: Key) -> f64 {
+        let event =
+            |pressed| Event::Key { key, physical_key: None, pressed, repeat: false, modifiers };
+        self.frame([event(true), event(false)]).await
+    }
+
+    pub async fn button(&self, button: PointerButton, pos: Pos2, pressed: bool) {
+        let modifiers = Modifiers::NONE;
+        self.frame([Event::PointerMoved(pos)]).await;
+        self.frame([Event::PointerButton { pos, button, pressed, modifiers }]).await;
+        self.settle().await;
+    }
+
+    /// Opens a picker and types in it, so that Enter picks.
+    pub async fn search(&self, modifiers: Modifiers, text: &str) {
+        self.press(modifiers, Key::P).await;
+        self.settle().await;
+        self.frame([Event::Text(text.into())]).await;
+        self.settle().await;
+    }
+
+    pub async fn until(&self, what: &str, holds: impl Fn(&Editor) -> bool) -> Result<()> {
+        let start = Instant::now();
+        while !holds(&self.editor.borrow()) {
+            ensure!(start.elapsed().as_secs() < 20, "never: {what}");
+            self.frame([]).await;
+        }
+        Ok(())
+    }
+
+    pub async fn settle(&self) {
+        self.aside(|| std::thread::sleep(Duration::from_millis(400))).await;
+    }
+
+    /// Does `work` on another thread, while the editor draws only the frames that it asks for.
+    pub async fn aside<T: Send + 'static>(&self, work: fn() -> T) -> T {
+        let (context, (sender, receiver)) = (self.context.clone(), std::sync::mpsc::channel());
+        std::thread::spawn(move || {
+            _ = sender.send(work());
+            context.request_repaint();
+        });
+        std::future::poll_fn(|_| receiver.try_recv().map_or(Poll::Pending, Poll::Ready)).await
+    }
+}
+
+struct Driven {
+    hand: Rc<Hand>,
+    job: Pin<Box<dyn Future<Output = Result<jobs::Log>>>>,
+    device: eframe::wgpu::Device,
+}
+
+impl eframe::App for Driven {
+    fn raw_input_hook(&mut self, context: &egui::Context, input: &mut egui::RawInput) {
+        // A frame is not drawn until the driver is done with it.
+        _ = self.device.poll(eframe::wgpu::PollType::wait_indefinitely());
+        if let Poll::Ready(log) = self.job.as_mut().poll(&mut Context::from_waker(Waker::noop())) {
+            match &log {
+                Ok(log) => println!("{}", serde_json::json!(log)),
+                Err(error) => eprintln!("{error:#}"),
+            }
+            std::process::exit(log.is_err().into());
+        }
+        // There is no window manager to give it the keyboard.
+        input.focused = true;
+        input.events.append(&mut self.hand.events.borrow_mut());
+        self.hand.own_time.take();
+        self.hand.editor.borrow_mut().raw_input_hook(context, input);
+    }
+
+    fn logic(&mut self, context: &egui::Context, frame: &mut eframe::Frame) {
+        self.hand.editor.borrow_mut().logic(context, frame);
+    }
+
+    fn ui(&mut self, ui: &mut egui::Ui, frame: &mut eframe::Frame) {
+        let start = Instant::now();
+        self.hand.editor.borrow_mut().ui(ui, frame);
+        *self.hand.own_time.borrow_mut() += start.elapsed();
+    }
+
+    fn clear_color(&self, visuals: &egui::Visuals) -> [f32; 4] {
+        self.hand.editor.borrow().clear_color(visuals)
+    }
+}
