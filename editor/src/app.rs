@@ -132,6 +132,7 @@ impl eframe::App for Editor {
                     Keyboard::Game
                 }
                 () if context.text_edit_focused() => Keyboard::TextField,
+                () if self.shell.view.leaves_arrows(&context) => Keyboard::List,
                 () => Keyboard::Editor,
             };
             Command::take_pressed(&context, &self.shell.settings.keys, keyboard)

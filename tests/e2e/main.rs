@@ -12,3 +12,4 @@ mod shell;
 mod story;
 mod test_classes;
 mod viewport;
+mod viewport_aids;

@@ -9,6 +9,7 @@ pub fn registry() -> Registry {
         .with_class::<Gadget>()
         .with_class::<Stats>()
         .with_class::<Block>()
+        .with_class::<Zone>()
         .with_class::<Trouble>()
 }
 
@@ -76,6 +77,18 @@ impl Block {
         canvas.rect(Rect::new(-50.0, -50.0, 100.0, 100.0), Color::rgb(1.0, 0.0, 0.0));
         Ok(())
     }
+}
+
+/// Has shapes that the viewport edits.
+#[derive(Node, Default)]
+#[class(name = "test::zone")]
+pub struct Zone {
+    #[base]
+    node: Node2D,
+    #[property(polygon)]
+    area: Vec<DVec2>,
+    #[property(curve)]
+    road: Vec<DVec2>,
 }
 
 /// Lets the thread of a hung game end with its test.

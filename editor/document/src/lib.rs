@@ -30,6 +30,7 @@ pub use format::formatted;
 pub use inspection::{Inspection, PropertyState};
 pub use mirror::Mirror;
 pub use operations::{Destination, tidy};
+pub use operations::{Pose, Posed};
 pub use script_file::ScriptFile;
 pub use selection::Selection;
 pub use workspace::{PlaySetup, Refreshed, Workspace, evaluate_and_print};

@@ -70,6 +70,8 @@ pub struct Description {
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Keyboard {
     Editor,
+    /// As `Editor`, but a list or a menu has the arrow keys.
+    List,
     TextField,
     Game,
 }
@@ -176,7 +178,8 @@ impl Command {
             PlayProject | PlayScene | Pause | NextFrame | Stop | Save | Quit => true,
             NewScene | OpenScene | QuickOpen | SaveAs | SaveAll | Close | Reopen | Find
             | Palette | Preferences | ClassReference => keyboard != Keyboard::Game,
-            _ => keyboard == Keyboard::Editor,
+            View(command) if command.is_nudge() => keyboard == Keyboard::Editor,
+            _ => matches!(keyboard, Keyboard::Editor | Keyboard::List),
         }
     }
 }

@@ -160,6 +160,7 @@ impl TabViewer for Viewer<'_> {
                 Dock::Files | Dock::Game | Dock::Output | Dock::Classes => {}
             }
         }
+        shell.view.notice_press(ui, matches!(dock, Dock::Viewport | Dock::Inspector));
         match dock {
             Dock::Scene => docks.scene.show(ui, shell),
             Dock::Files => docks.files.show(ui, shell),

@@ -45,6 +45,7 @@ pub struct Shell {
     closed_files: Vec<pyssel::ProjectPath>,
     pub log: Log,
     pub tool: Tool,
+    pub view: crate::viewport::ViewOptions,
     pub dialog: Option<Box<dyn Dialog>>,
     pub file_dialogs: FileDialogs,
     /// What the status line says of the last thing done, until the next.
@@ -79,6 +80,7 @@ impl Shell {
             works_on_script: false,
             log: Log::default(),
             tool: Tool::Select,
+            view: Default::default(),
             dialog: None,
             file_dialogs,
             notice: None,

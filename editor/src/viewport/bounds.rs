@@ -1,6 +1,6 @@
 //! The boxes around selected nodes.
 
-use pyssel::{DAffine2, DVec2, RecordId, Rect, Tree2D};
+use pyssel::{DAffine2, DVec2, NodeId, RecordId, Rect, Tree2D};
 use pyssel_document::Document;
 
 /// A box that may be turned: `rect` in a space that `transform` takes to the world.
@@ -69,16 +69,40 @@ impl Bounds {
 pub struct SelectionBounds {
     pub each: Vec<Bounds>,
     pub whole: Option<Bounds>,
+    /// The node of each box.
+    nodes: Vec<NodeId>,
 }
 
 impl SelectionBounds {
     pub fn of(document: &Document) -> Self {
-        let each: Vec<_> = document
-            .selection
-            .ids()
-            .iter()
-            .filter_map(|&id| Bounds::of_node(document, id))
-            .collect();
-        Self { whole: Bounds::around(&each), each }
+        let measure = |&id| Some((Bounds::of_node(document, id)?, document.mirror().node(id)?));
+        let (each, nodes): (Vec<_>, _) =
+            document.selection.ids().iter().filter_map(measure).unzip();
+        Self { whole: Bounds::around(&each), each, nodes }
+    }
+
+    /// Takes the boxes to where their nodes now stand, which is far less work than measuring them.
+    pub fn follow(&mut self, document: &Document) {
+        let Some(stage) = document.mirror().tree().stage() else { return };
+        for (bounds, &node) in self.each.iter_mut().zip(&self.nodes) {
+            bounds.transform = stage.transform(node).unwrap_or(bounds.transform);
+        }
+        self.whole = Bounds::around(&self.each);
+    }
+
+    /// The directions of the world's axes or, if `is_local`, of the last selected node's.
+    pub fn axes(&self, is_local: bool) -> [DVec2; 2] {
+        let own = self.each.last().filter(|_| is_local).map(|bounds| bounds.transform.matrix2);
+        own.map_or(DVec2::AXES, |own| {
+            [own.x_axis.normalize_or(DVec2::X), own.y_axis.normalize_or(DVec2::Y)]
+        })
+    }
+
+    /// Whether the whole can be stretched along one axis. Nodes that stand at a slant to it could
+    /// follow only by a shear, which no pose has.
+    pub fn can_stretch(&self) -> bool {
+        let is_upright =
+            |bounds: &Bounds| bounds.transform.matrix2.x_axis.abs().min_element() < 1e-9;
+        self.each.len() == 1 || self.each.iter().all(is_upright)
     }
 }

@@ -1,4 +1,4 @@
-use egui::{Pos2, vec2};
+use egui::{Painter, Pos2, Stroke, vec2};
 use pyssel::{DVec2, Rect, View, dvec2};
 
 /// Where the designer is looking in one scene.
@@ -41,6 +41,25 @@ impl Camera {
         // Far enough off the screen not to matter, and near enough for egui's singles.
         let offset = ((point - self.centre) * self.zoom).clamp_length_max(1e6).as_vec2();
         self.area.center() + vec2(offset.x, offset.y)
+    }
+
+    pub fn rect_on_screen(self, rect: Rect) -> egui::Rect {
+        egui::Rect::from_two_pos(self.to_screen(rect.min), self.to_screen(rect.max))
+    }
+
+    /// Where an x of the world is on the screen, or with `axis` 1 a y.
+    pub fn along_screen(self, axis: usize, at: f64) -> f32 {
+        let mut point = self.centre;
+        point[axis] = at;
+        self.to_screen(point)[axis]
+    }
+
+    /// Draws a line across the view, at an x of the world or with `axis` 1 a y.
+    pub fn paint_line(self, painter: &Painter, axis: usize, at: f64, stroke: Stroke) {
+        match axis {
+            0 => painter.vline(self.along_screen(0, at), self.area.y_range(), stroke),
+            _ => painter.hline(self.area.x_range(), self.along_screen(1, at), stroke),
+        };
     }
 
     pub fn pan(&mut self, by: egui::Vec2) {

@@ -4,9 +4,10 @@ use egui::{Color32, CursorIcon, Painter, Pos2, Shape, Stroke, Vec2, vec2};
 use pyssel::{DVec2, dvec2};
 
 use super::Tool;
-use super::bounds::SelectionBounds;
 use super::camera::Camera;
-use super::transform::{Axis, Motion};
+use super::measures::Measures;
+use super::transform::Motion;
+use crate::shell::Shell;
 use crate::theme;
 
 const REACH: f32 = 7.0;
@@ -16,13 +17,13 @@ const STALK: f32 = 22.0;
 /// A box smaller than this on the screen has no handles, which would leave nowhere to take hold of it.
 const LEAST_BOX: f32 = 22.0;
 
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq)]
 pub struct Handle {
     pub motion: Motion,
     look: Look,
 }
 
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq)]
 enum Look {
     /// A small square on the box, with the way that leads out from its centre.
     Knob {
@@ -44,9 +45,11 @@ enum Look {
     },
 }
 
-pub fn of(tool: Tool, selection: &SelectionBounds, camera: &Camera) -> Vec<Handle> {
-    let Some(bounds) = selection.whole else { return Vec::new() };
-    let (origin, is_single) = (camera.to_screen(bounds.origin()), selection.each.len() == 1);
+pub fn of(shell: &Shell, measures: &Measures, camera: &Camera) -> Vec<Handle> {
+    let selection = &measures.selection;
+    let Some(bounds) = selection.whole.filter(|_| measures.is_movable) else { return Vec::new() };
+    let pivot = measures.pivot().unwrap_or(bounds.origin());
+    let origin = camera.to_screen(pivot);
     let arm = |motion, along: DVec2, color| {
         let along = along.normalize_or_zero().as_vec2();
         Handle {
@@ -54,16 +57,16 @@ pub fn of(tool: Tool, selection: &SelectionBounds, camera: &Camera) -> Vec<Handl
             look: Look::Arm { from: origin, to: origin + vec2(along.x, along.y) * ARM, color },
         }
     };
-    let (pivot, axes) = (bounds.origin(), bounds.transform.matrix2);
-    match tool {
+    let ([x, y], axes) = (selection.axes(shell.view.is_local), bounds.transform.matrix2);
+    match shell.tool {
         Tool::Move => vec![
-            arm(Motion::Move(Some(Axis::X)), DVec2::X, theme::colors().axis_x),
-            arm(Motion::Move(Some(Axis::Y)), DVec2::Y, theme::colors().axis_y),
+            arm(Motion::Move(Some(x)), x, theme::colors().axis_x),
+            arm(Motion::Move(Some(y)), y, theme::colors().axis_y),
         ],
         Tool::Rotate => {
             vec![Handle { motion: Motion::Rotate, look: Look::Ring { centre: origin } }]
         }
-        Tool::Scale if is_single => vec![
+        Tool::Scale if selection.can_stretch() => vec![
             arm(
                 Motion::Scale { anchor: pivot, axes: DVec2::X, uniform: false },
                 axes.x_axis,
@@ -90,15 +93,18 @@ pub fn of(tool: Tool, selection: &SelectionBounds, camera: &Camera) -> Vec<Handl
             }
             let sides =
                 [-1.0, 0.0, 1.0].into_iter().flat_map(|y| [-1.0, 0.0, 1.0].map(|x| dvec2(x, y)));
-            // Several nodes, each turned its own way, can only be scaled evenly.
-            let has_edges = is_single && width.min(height) > 2.0 * LEAST_BOX;
+            let can_stretch = selection.can_stretch();
+            let has_edges = can_stretch && width.min(height) > 2.0 * LEAST_BOX;
+            // A node with a rectangle of its own is resized by that, and scaled by the Scale tool.
+            let is_resized = measures.shapes.iter().any(|shape| shape.form.is_rectangle());
             let knobs = sides
+                .filter(|_| !is_resized)
                 .filter(|side| side.abs() == DVec2::ONE || has_edges && *side != DVec2::ZERO)
                 .map(|side| {
                     let motion = Motion::Scale {
                         anchor: bounds.point(-side),
                         axes: side.abs(),
-                        uniform: !is_single,
+                        uniform: selection.each.len() > 1 && side.abs() == DVec2::ONE,
                     };
                     Handle {
                         motion,
@@ -111,18 +117,14 @@ pub fn of(tool: Tool, selection: &SelectionBounds, camera: &Camera) -> Vec<Handl
             let stalk = Look::Stalk { from: top, to: top + (top - centre).normalized() * STALK };
             knobs.chain([Handle { motion: Motion::Rotate, look: stalk }]).collect()
         }
-        Tool::Select | Tool::Pan => Vec::new(),
+        _ => Vec::new(),
     }
 }
 
-/// The index of the handle under the pointer.
-pub fn under(handles: &[Handle], pointer: Pos2) -> Option<usize> {
-    let near = handles
-        .iter()
-        .map(|handle| handle.distance(pointer))
-        .enumerate()
-        .filter(|(_, distance)| *distance <= REACH);
-    near.min_by(|a, b| a.1.total_cmp(&b.1)).map(|(index, _)| index)
+pub fn under(handles: &[Handle], pointer: Pos2) -> Option<Handle> {
+    let near = handles.iter().map(|handle| (handle, handle.distance(pointer)));
+    let near = near.filter(|(_, distance)| *distance <= REACH);
+    near.min_by(|a, b| a.1.total_cmp(&b.1)).map(|(handle, _)| *handle)
 }
 
 impl Handle {

@@ -1,81 +1,121 @@
-//! What the pointer, the wheel and dropped files do in the viewport.
+//! What the pointer and the wheel do in the viewport.
 
-use egui::{Event, Key, MouseWheelUnit, PointerButton, Response, Ui};
+use egui::{Event, Key, MouseWheelUnit, PointerButton, Pos2, Response, Sense, Ui};
 
-use super::bounds::SelectionBounds;
 use super::camera::Camera;
-use super::tools::Drag;
-use super::{Tool, handles, picking};
-use crate::docks::DraggedFile;
-use crate::shell::Shell;
+use super::drag::{Hand, Press};
+use super::guides::Guide;
+use super::tools::Grip;
+use super::{Tool, Viewport, picking, rulers, selecting};
+use crate::docks::NodeCommand;
+use crate::shell::{Shell, command_menu};
 
-pub fn use_tool(
-    drag: &mut Drag,
-    ui: &Ui,
-    response: &Response,
-    shell: &mut Shell,
-    camera: &Camera,
-    is_panning: bool,
-) {
-    let (tool, document) = (shell.tool, shell.workspace.active_mut());
-    let mut outcome = Ok(());
-    let (events, modifiers, mut pointer) =
-        ui.input(|input| (input.events.clone(), input.modifiers, None));
-    let is_ours = response.hovered()
-        || response.is_pointer_button_down_on()
-        || response.drag_stopped()
-        || response.clicked();
-    for event in events {
-        match event {
-            Event::PointerButton {
-                pos,
-                button: PointerButton::Primary,
-                pressed: true,
-                modifiers,
-            } if is_ours
-                && !is_panning
-                && camera.area.contains(pos)
-                && !egui::Popup::is_any_open(ui.ctx()) =>
-            {
-                let handles = handles::of(tool, &SelectionBounds::of(document), camera);
-                let handle = handles::under(&handles, pos).map(|index| handles[index].motion);
-                (*drag, shell.notice, pointer) =
-                    (Drag::Pressed { at: pos, modifiers, handle }, None, None);
-            }
-            Event::PointerButton {
-                pos,
-                button: PointerButton::Primary,
-                pressed: false,
-                modifiers,
-            } => {
-                outcome = outcome.and(drag.move_to(document, tool, camera, pos, modifiers.shift));
-                drag.release(document, camera);
-            }
-            Event::PointerButton {
-                button: PointerButton::Secondary, pressed: true, pos, ..
-            } if is_ours => {
-                drag.cancel(document);
-                let front =
-                    picking::at(document, camera.to_world(pos), camera.zoom).first().copied();
-                if let Some(front) = front.filter(|&front| !document.selection.contains(front)) {
-                    document.selection = [front].into_iter().collect();
+/// The nodes that were under the pointer when the context menu opened.
+#[derive(Default)]
+pub struct Listed {
+    nodes: Vec<pyssel::RecordId>,
+    /// The menu is that list alone.
+    is_whole_menu: bool,
+}
+
+/// The guide that a press on a ruler would pull out.
+pub fn offer_rulers(ui: &Ui, camera: &Camera) -> Option<Guide> {
+    let is_hovered = [0, 1].map(|axis| {
+        let (strip, name) = (rulers::strip(camera.area, axis), ["Top ruler", "Left ruler"][axis]);
+        let response = ui.interact(strip, ui.scope_id().with(name), Sense::DRAG);
+        response.widget_info(|| egui::WidgetInfo::labeled(egui::Role::Canvas, true, name));
+        response.hovered()
+    });
+    is_hovered.iter().position(|is| *is).map(|axis| Guide { axis: 1 - axis, index: None })
+}
+
+impl Viewport {
+    /// `in_ruler` is the guide that the pointer could pull out.
+    pub(super) fn use_tool(
+        &mut self,
+        response: &Response,
+        shell: &mut Shell,
+        camera: &Camera,
+        in_ruler: Option<Guide>,
+        is_panning: bool,
+    ) {
+        let (context, measures) = (&response.ctx, &self.measures);
+        let (events, modifiers) = context.input(|input| (input.events.clone(), input.modifiers));
+        let is_ours = response.hovered()
+            || response.is_pointer_button_down_on()
+            || response.drag_stopped()
+            || response.clicked();
+        let mut pointer: Option<Pos2> = None;
+        for event in events {
+            match event {
+                Event::PointerButton {
+                    pos,
+                    button: PointerButton::Primary,
+                    pressed: true,
+                    modifiers,
+                } if (in_ruler.is_some()
+                    || is_ours && !is_panning && camera.area.contains(pos))
+                    && !egui::Popup::is_any_open(context) =>
+                {
+                    let grip = in_ruler
+                        .map(Grip::Guide)
+                        .or_else(|| Grip::under(shell, measures, camera, pos));
+                    self.press.cancel(shell.document());
+                    (self.press, shell.notice, pointer) =
+                        (Press::Down { at: pos, modifiers, grip }, None, None);
                 }
+                Event::PointerButton {
+                    pos,
+                    button: PointerButton::Primary,
+                    pressed: false,
+                    modifiers,
+                } => self.press.release(&mut Hand {
+                    shell,
+                    camera,
+                    measures,
+                    pointer: pos,
+                    modifiers,
+                }),
+                Event::PointerButton {
+                    button: PointerButton::Secondary,
+                    pressed: true,
+                    pos,
+                    modifiers,
+                } if is_ours => {
+                    let (document, point) = (shell.document(), camera.to_world(pos));
+                    self.press.cancel(document);
+                    let nodes = picking::all_at(document, point, camera.zoom);
+                    self.listed = Listed { nodes, is_whole_menu: modifiers.alt };
+                    let front = picking::at(document, point, camera.zoom).first().copied();
+                    if let Some(front) =
+                        front.filter(|&id| !modifiers.alt && !document.selection.contains(id))
+                    {
+                        document.selection = [front].into_iter().collect();
+                    }
+                }
+                Event::Key { key: Key::Escape, pressed: true, .. }
+                | Event::WindowFocused(false) => self.press.cancel(shell.document()),
+                Event::PointerMoved(position) => pointer = Some(position),
+                _ => {}
             }
-            Event::Key { key: Key::Escape, pressed: true, .. } | Event::WindowFocused(false) => {
-                drag.cancel(document)
-            }
-            Event::PointerMoved(position) => pointer = Some(position),
-            _ => {}
+        }
+        if let Some(pointer) = pointer.or(context.pointer_latest_pos()) {
+            self.press.follow(&mut Hand { shell, camera, measures, pointer, modifiers });
         }
     }
-    if let Some(pointer) = pointer.or(ui.ctx().pointer_latest_pos()) {
-        outcome = outcome.and(drag.move_to(document, tool, camera, pointer, modifiers.shift));
+
+    pub(super) fn context_menu(&self, ui: &mut Ui, shell: &mut Shell) {
+        let Listed { nodes, is_whole_menu } = &self.listed;
+        if *is_whole_menu {
+            return selecting::list(ui, shell, nodes);
+        }
+        // Some desktops keep Alt+right-click for themselves.
+        if nodes.len() > 1 {
+            ui.menu_button("Under the Pointer", |ui| selecting::list(ui, shell, nodes));
+            ui.separator();
+        }
+        command_menu(ui, shell, NodeCommand::MENU);
     }
-    if outcome.is_err() {
-        drag.cancel(document);
-    }
-    shell.report(outcome);
-    shell.hint = drag.hint().unwrap_or(tool.hint());
 }
 
 /// Pans and zooms. Returns whether the primary button pans, rather than using the tool.
@@ -110,21 +150,4 @@ pub fn navigate(ui: &Ui, response: &Response, tool: Tool, camera: &mut Camera) -
         }
     });
     is_panning
-}
-
-/// A dropped scene or image goes beside the selected node, or under the root.
-pub fn drop_file(response: &Response, shell: &mut Shell, camera: &Camera) {
-    if response.dnd_hover_payload::<DraggedFile>().is_some()
-        && let Some(file) = response.dnd_release_payload::<DraggedFile>()
-    {
-        let (position, document) = (
-            response.ctx.pointer_latest_pos().map(|pointer| camera.to_world(pointer)),
-            shell.document(),
-        );
-        let records = document.records();
-        let parent =
-            document.selection.last().and_then(|id| records[id].parent).unwrap_or(records.root());
-        let added = document.add_file(parent, &file.0, position);
-        shell.report(added);
-    }
 }

@@ -1,33 +1,49 @@
 //! The viewport: the scene as a live tree in edit mode, with the tools that work on it.
 
+mod arranging;
 mod bounds;
+mod brush;
 mod camera;
 mod commands;
+mod drag;
+mod dropping;
+mod ghost;
+mod grid;
+mod guides;
 mod handles;
 mod input;
 mod measures;
+mod options;
 mod overlays;
+mod painting;
 mod picking;
+mod reshaping;
+mod rulers;
+mod selecting;
+mod shapes;
+mod snapping;
 mod toolbar;
 mod tools;
 mod transform;
+mod wires;
+mod wiring;
 
 use egui::emath::GuiRounding;
-use egui::{CursorIcon, Response, Sense, Ui};
+use egui::{Pos2, Sense, Ui, Vec2};
 use pyssel::{DVec2, Frame, Rect, Tree2D};
 use pyssel_document::{Document, DocumentId};
 use rustc_hash::FxHashMap;
 
-use self::bounds::Bounds;
 use self::camera::Camera;
 pub use self::commands::ViewCommand;
-use self::handles::Handle;
+use self::drag::{Drag, Press};
+use self::ghost::Ghost;
+use self::input::Listed;
 use self::measures::Measures;
-use self::tools::Drag;
+pub use self::options::ViewOptions;
 pub use self::tools::Tool;
-use crate::docks::NodeCommand;
 use crate::screen::Screen;
-use crate::shell::{Shell, command_menu};
+use crate::shell::Shell;
 
 /// A tool class's frame is never longer than this, however long the editor has slept.
 const LONGEST_FRAME: f64 = 0.1;
@@ -36,9 +52,13 @@ pub struct Viewport {
     screen: Screen,
     frame: Frame,
     cameras: FxHashMap<DocumentId, Camera>,
-    /// The document that `frame` and `drag` belong to.
+    /// The document that `frame` and `press` belong to.
     shown: Option<DocumentId>,
-    drag: Drag,
+    press: Press,
+    /// Where the pointer is, if it is over the canvas.
+    pointer: Option<Pos2>,
+    listed: Listed,
+    ghost: Ghost,
     measures: Measures,
     /// When the live tree last had a frame.
     advanced_at: f64,
@@ -46,8 +66,10 @@ pub struct Viewport {
 
 impl Viewport {
     pub fn new(screen: Screen) -> Self {
-        let (frame, cameras, shown, drag, measures, advanced_at) = Default::default();
-        Self { screen, frame, cameras, shown, drag, measures, advanced_at }
+        let (frame, cameras, shown, press, pointer, listed, measures, advanced_at) =
+            Default::default();
+        let ghost = Ghost::new(screen.another());
+        Self { screen, frame, cameras, shown, press, pointer, listed, ghost, measures, advanced_at }
     }
 
     pub fn show(&mut self, ui: &mut Ui, shell: &mut Shell) {
@@ -55,10 +77,11 @@ impl Viewport {
         let zoom =
             self.cameras.get(&shell.workspace.active().id()).map_or(1.0, |camera| camera.zoom);
         toolbar::show(ui, shell, zoom);
-        let area = ui
+        let mut area = ui
             .available_rect_before_wrap()
             .intersect(ui.clip_rect())
             .round_to_pixels(ui.pixels_per_point());
+        area.min += Vec2::splat(if shell.view.shows_rulers { rulers::WIDTH } else { 0.0 });
         if !area.is_positive() {
             return;
         }
@@ -69,15 +92,17 @@ impl Viewport {
         let id = shell.workspace.active().id();
         let is_another = self.shown.replace(id) != Some(id);
         if is_another {
-            self.drag = Drag::Idle;
+            self.press = Press::Up;
         }
         self.advance(ui, shell);
         let first_look = || Camera::framing(whole_scene(shell.workspace.active()), area);
         let mut camera =
             Camera { area, ..self.cameras.get(&id).copied().unwrap_or_else(first_look) };
         let is_panning = input::navigate(ui, &response, shell.tool, &mut camera);
-        input::use_tool(&mut self.drag, ui, &response, shell, &camera, is_panning);
-        input::drop_file(&response, shell, &camera);
+        let in_ruler = shell.view.shows_rulers.then(|| input::offer_rulers(ui, &camera)).flatten();
+        self.use_tool(&response, shell, &camera, in_ruler, is_panning);
+        dropping::take(&response, shell, &camera);
+        self.pointer = response.hover_pos();
         self.cameras.insert(id, camera);
 
         let tree = shell.document().tree_mut();
@@ -92,9 +117,10 @@ impl Viewport {
         if camera.zoom != zoom {
             ui.ctx().request_repaint();
         }
-        self.measures.update(shell.workspace.active(), &camera);
-        self.paint(ui, &response, shell, &camera, is_panning);
-        response.context_menu(|ui| command_menu(ui, shell, NodeCommand::MENU));
+        let only_poses = self.press.drag().is_some_and(Drag::only_poses);
+        self.measures.update(shell.document(), &camera, only_poses);
+        self.paint(ui, &response, shell, &camera, in_ruler, is_panning);
+        response.context_menu(|ui| self.context_menu(ui, shell));
     }
 
     /// Gives tool classes a frame. If they change the picture, they get another.
@@ -111,48 +137,6 @@ impl Viewport {
             ui.ctx().request_repaint();
         }
         shell.report(advanced);
-    }
-
-    fn paint(
-        &self,
-        ui: &Ui,
-        response: &Response,
-        shell: &Shell,
-        camera: &Camera,
-        is_panning: bool,
-    ) {
-        let (document, painter) = (shell.workspace.active(), ui.painter_at(camera.area));
-        self.screen.paint(&painter, camera.area);
-        overlays::world(&painter, document, &self.measures.markers, camera);
-
-        let selection = &self.measures.selection;
-        let is_movable = document.selection.ids().iter().any(|&id| !document.is_locked(id));
-        let shows_handles = is_movable && !matches!(self.drag, Drag::Boxing { .. });
-        let handles: Vec<Handle> =
-            if shows_handles { handles::of(shell.tool, selection, camera) } else { Vec::new() };
-        let pointer =
-            response.hover_pos().filter(|_| matches!(self.drag, Drag::Idle) && !is_panning);
-        let hot = pointer.and_then(|pointer| handles::under(&handles, pointer));
-        let under = pointer
-            .filter(|_| hot.is_none())
-            .map(|pointer| picking::at(document, camera.to_world(pointer), camera.zoom));
-        if let Some(bounds) = under.and_then(|hits| Bounds::of_node(document, *hits.first()?)) {
-            overlays::hovered(&painter, &bounds, camera);
-        }
-        overlays::selection(&painter, selection, camera);
-        handles
-            .iter()
-            .enumerate()
-            .for_each(|(index, handle)| handle.paint(&painter, hot == Some(index)));
-        overlays::drag(&painter, &self.drag, camera, ui.ctx().pointer_latest_pos());
-
-        let hand = (is_panning && response.contains_pointer())
-            .then(|| if response.dragged() { CursorIcon::Grabbing } else { CursorIcon::Grab });
-        if let Some(cursor) =
-            hand.or(self.drag.cursor()).or(hot.map(|index| handles[index].cursor()))
-        {
-            ui.set_cursor_icon(cursor);
-        }
     }
 }
 

@@ -1,35 +1,26 @@
 //! What the editor draws over the scene: axes, frames, markers and outlines.
 
-use egui::{Painter, Pos2, Shape, Stroke, StrokeKind, vec2};
+use egui::{Color32, Painter, Pos2, Shape, Stroke, StrokeKind, vec2};
 use pyssel::{DVec2, Rect, Tree2D};
 use pyssel_document::Document;
 
 use super::bounds::{Bounds, SelectionBounds};
 use super::camera::Camera;
-use super::tools::Drag;
 use crate::theme;
 
 /// More than this many are a blur on the screen, and a burden to draw.
 const MOST_SHAPES: usize = 1500;
+const CROWD: usize = 200;
 
 /// The world's axes, and what the game shows: its cameras' frames or, without one, its window.
 pub fn world(painter: &Painter, document: &Document, markers: &[DVec2], camera: &Camera) {
-    let (origin, area, tree) =
-        (camera.to_screen(DVec2::ZERO), camera.area, document.mirror().tree());
-    painter.hline(
-        area.x_range(),
-        origin.y,
-        Stroke::new(1.0, theme::colors().axis_x.gamma_multiply(0.45)),
-    );
-    painter.vline(
-        origin.x,
-        area.y_range(),
-        Stroke::new(1.0, theme::colors().axis_y.gamma_multiply(0.45)),
-    );
+    let tree = document.mirror().tree();
+    for (axis, color) in [(1, theme::colors().axis_x), (0, theme::colors().axis_y)] {
+        camera.paint_line(painter, axis, 0.0, Stroke::new(1.0, color.gamma_multiply(0.45)));
+    }
     let Some(stage) = tree.stage() else { return };
     let frame = |rect: Rect, color| {
-        let on_screen =
-            egui::Rect::from_two_pos(camera.to_screen(rect.min), camera.to_screen(rect.max));
+        let on_screen = camera.rect_on_screen(rect);
         painter.rect_stroke(on_screen, 0, Stroke::new(1.0, color), StrokeKind::Middle);
     };
     if stage.cameras().is_empty() {
@@ -59,6 +50,11 @@ pub fn selection(painter: &Painter, selection: &SelectionBounds, camera: &Camera
     let shown: Vec<_> =
         selection.each.iter().filter(|bounds| bounds.in_world().touches(in_view)).collect();
     for bounds in thinned(&shown) {
+        // In a crowd, shades and crosses would hide the nodes and triple the work.
+        if shown.len() > CROWD && bounds.rect.is_some() {
+            outline(painter, bounds, camera, Stroke::new(1.0, theme::colors().outline));
+            continue;
+        }
         outline(painter, bounds, camera, Stroke::new(3.5, theme::HANDLE_SHADE.gamma_multiply(0.6)));
         outline(painter, bounds, camera, Stroke::new(1.5, theme::colors().outline));
         cross(
@@ -87,31 +83,45 @@ pub fn hovered(painter: &Painter, bounds: &Bounds, camera: &Camera) {
     );
 }
 
-pub fn drag(painter: &Painter, drag: &Drag, camera: &Camera, pointer: Option<Pos2>) {
-    match (drag, pointer) {
-        (Drag::Boxing { from, to, .. }, _) => {
-            let rect = egui::Rect::from_two_pos(camera.to_screen(*from), camera.to_screen(*to));
-            painter.rect(
-                rect,
-                0,
-                theme::colors().accent.gamma_multiply(0.15),
-                Stroke::new(1.0, theme::colors().accent),
-                StrokeKind::Middle,
-            );
-        }
-        (Drag::Transforming { progress, .. }, Some(pointer)) => {
-            let text =
-                painter.layout_no_wrap(progress.clone(), theme::SMALL, theme::colors().text_strong);
-            let rect = egui::Rect::from_min_size(pointer + vec2(20.0, 20.0), text.size());
-            painter.rect_filled(
-                rect.expand2(vec2(6.0, 3.0)),
-                theme::RADIUS,
-                theme::colors().chrome,
-            );
-            painter.galley(rect.min, text, theme::colors().text_strong);
-        }
-        _ => {}
+/// The point that the selection turns about, when that is not its origin.
+pub fn pivot(painter: &Painter, at: Pos2) {
+    painter.circle_stroke(at, 6.0, Stroke::new(3.5, theme::HANDLE_SHADE));
+    cross(painter, at, 11.0, theme::colors().snap);
+    painter.circle_stroke(at, 6.0, Stroke::new(1.5, theme::colors().snap));
+}
+
+/// A line that shows on any ground.
+pub fn line(painter: &Painter, mut points: Vec<Pos2>, color: Color32) {
+    points.dedup();
+    painter.line(points.clone(), Stroke::new(3.5, theme::HANDLE_SHADE.gamma_multiply(0.6)));
+    painter.line(points, Stroke::new(1.5, color));
+}
+
+/// Words on a plate with its middle at `at`.
+pub fn label(painter: &Painter, at: Pos2, words: &str, color: Color32) {
+    if painter.clip_rect().contains(at) {
+        plate(painter, egui::Align2::CENTER_CENTER, at, words, color);
     }
+}
+
+/// Words on a plate beside the pointer.
+pub fn readout(painter: &Painter, pointer: Pos2, words: &str) {
+    let at = pointer + vec2(16.0, 18.0);
+    plate(painter, egui::Align2::LEFT_TOP, at, words, theme::colors().text_strong);
+}
+
+/// It is kept within the canvas.
+fn plate(painter: &Painter, anchor: egui::Align2, at: Pos2, words: &str, color: Color32) {
+    let (margin, room) = (vec2(6.0, 3.0), painter.clip_rect().shrink(2.0));
+    let text = painter.layout(words.into(), theme::SMALL, color, room.width() - 2.0 * margin.x);
+    let size = text.size() + 2.0 * margin;
+    let corner = anchor.anchor_size(at, size).min.min(room.max - size).max(room.min).round();
+    painter.rect_filled(
+        egui::Rect::from_min_size(corner, size),
+        theme::RADIUS,
+        theme::colors().chrome,
+    );
+    painter.galley(corner + margin, text, color);
 }
 
 /// All of them, or an even sample if they are too many.
@@ -128,7 +138,7 @@ fn outline(painter: &Painter, bounds: &Bounds, camera: &Camera, stroke: Stroke) 
     }
 }
 
-fn cross(painter: &Painter, centre: Pos2, reach: f32, color: egui::Color32) {
+fn cross(painter: &Painter, centre: Pos2, reach: f32, color: Color32) {
     for stroke in [Stroke::new(3.5, theme::HANDLE_SHADE), Stroke::new(1.5, color)] {
         painter.hline(centre.x - reach..=centre.x + reach, centre.y, stroke);
         painter.vline(centre.x, centre.y - reach..=centre.y + reach, stroke);

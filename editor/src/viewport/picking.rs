@@ -20,19 +20,27 @@ pub fn markers_in(document: &Document, stage: &Stage, area: Rect) -> Vec<(Record
     markers.collect()
 }
 
-/// The unlocked nodes at `point`, front first.
+/// The unlocked nodes at `point`, front first. A grouped node stands for those under it.
 pub fn at(document: &Document, point: DVec2, zoom: f64) -> Vec<RecordId> {
+    all_at(document, point, zoom).into_iter().filter_map(|id| picked_for(document, id)).collect()
+}
+
+/// What a click on a node selects: the outermost group that it is in, or itself.
+fn picked_for(document: &Document, id: RecordId) -> Option<RecordId> {
+    let group = document.records().ancestry(id).filter(|&id| document.is_grouped(id)).last();
+    Some(group.unwrap_or(id)).filter(|&picked| !document.is_locked(picked))
+}
+
+/// Every node at `point`, front first, whatever is locked or grouped.
+pub fn all_at(document: &Document, point: DVec2, zoom: f64) -> Vec<RecordId> {
     let (mirror, tree) = (document.mirror(), document.mirror().tree());
     let Some(stage) = tree.stage() else { return Vec::new() };
     let mut markers = markers_in(document, stage, Rect::at(point).grown(MARKER_REACH / zoom));
     markers.sort_by(|a, b| a.1.distance(point).total_cmp(&b.1.distance(point)).then(b.0.cmp(&a.0)));
     let drawn = stage.items_drawn_at(tree, point).into_iter().filter_map(|id| mirror.record_of(id));
-    markers
-        .into_iter()
-        .map(|(record, _)| record)
-        .chain(drawn)
-        .filter(|&id| !document.is_locked(id))
-        .collect()
+    let mut seen = rustc_hash::FxHashSet::default();
+    let found = markers.into_iter().map(|(record, _)| record).chain(drawn);
+    found.filter(|&id| seen.insert(id)).collect()
 }
 
 /// The unlocked nodes with a picture, or a marker, wholly in `area`. Each may come more than once.
@@ -49,7 +57,8 @@ pub fn within(document: &Document, area: Rect) -> Vec<RecordId> {
         .filter(is_inside)
         .filter_map(|id| mirror.record_of(id));
     let markers = markers_in(document, stage, area).into_iter().map(|(record, _)| record);
-    let mut found: Vec<_> = drawn.chain(markers).filter(|&id| !document.is_locked(id)).collect();
+    let mut found: Vec<_> =
+        drawn.chain(markers).filter_map(|id| picked_for(document, id)).collect();
     found.sort_unstable();
     found
 }

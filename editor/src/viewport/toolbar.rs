@@ -1,20 +1,20 @@
-//! Above the viewport: a tab for each open scene, then the tools and the zoom.
+//! Above the viewport: a tab for each open scene, and the zoom; then the tools and their options.
 
 use egui::{Align, Layout, Ui, vec2};
 
-use super::ViewCommand::*;
+use super::Tool;
+use super::ViewCommand::{self, *};
+use super::brush::BrushStroke;
 use crate::commands::Command::View;
-use crate::shell::{Closing, Shell, command_button};
+use crate::commands::Menu;
+use crate::icons::Icon;
+use crate::shell::{Closing, Shell, command_button, command_menu};
 use crate::tabs::{self, Tab, TabAction};
 use crate::{theme, widgets};
 
 pub fn show(ui: &mut Ui, shell: &mut Shell, zoom: f64) {
     ui.spacing_mut().item_spacing.y = 0.0;
     widgets::toolbar(ui, |ui| {
-        for command in [SelectTool, MoveTool, RotateTool, ScaleTool, PanTool] {
-            command_button(ui, shell, View(command));
-        }
-        ui.separator();
         ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
             command_button(ui, shell, View(FrameSelection));
             command_button(ui, shell, View(ZoomIn));
@@ -34,6 +34,57 @@ pub fn show(ui: &mut Ui, shell: &mut Shell, zoom: f64) {
             scene_tabs(ui, shell);
         });
     });
+    widgets::toolbar(ui, |ui| {
+        buttons(
+            ui,
+            shell,
+            &[SelectTool, MoveTool, RotateTool, ScaleTool, PanTool, RulerTool, BrushTool, WireTool],
+        );
+        ui.separator();
+        buttons(ui, shell, &[LocalSpace, SmartSnap, GridSnap]);
+        menu(ui, shell, Icon::EllipsisVertical, "Snapping", ViewCommand::SNAP_MENU);
+        ui.separator();
+        if shell.tool == Tool::Brush {
+            brush_options(ui, shell);
+        } else {
+            menu(
+                ui,
+                shell,
+                Icon::AlignStartVertical,
+                "Align and Distribute",
+                ViewCommand::ARRANGE_MENU,
+            );
+        }
+    });
+}
+
+fn buttons(ui: &mut Ui, shell: &mut Shell, commands: &[ViewCommand]) {
+    commands.iter().for_each(|&command| command_button(ui, shell, View(command)));
+}
+
+fn menu(ui: &mut Ui, shell: &mut Shell, icon: Icon, name: &str, menu: Menu) {
+    let button =
+        widgets::icon_button(ui, (icon, theme::colors().text), name, false).on_hover_text(name);
+    egui::Popup::menu(&button).show(|ui| command_menu(ui, shell, menu));
+}
+
+fn brush_options(ui: &mut Ui, shell: &mut Shell) {
+    buttons(ui, shell, &[BrushStamps, BrushScatters, BrushLines]);
+    ui.spacing_mut().item_spacing.x = 4.0;
+    let brush = &mut shell.view.brush;
+    let mut length = |value: &mut f64, prefix: &str, name: &str| {
+        let field = egui::DragValue::new(value).range(1.0..=4096.0).max_decimals(1).prefix(prefix);
+        ui.add(field).accessible_name(name).on_hover_text(name);
+    };
+    length(&mut brush.spacing, "Every ", "Distance between copies");
+    if brush.stroke == BrushStroke::Scatter {
+        length(&mut brush.radius, "Within ", "Radius of the scatter");
+    }
+    let name = brush.file.as_ref().map_or("Choose…", |file| file.file_name());
+    let button = ui.add(egui::Button::new(name).truncate()).accessible_name("Brush file");
+    if button.on_hover_text(View(ChooseBrush).hint(ui.ctx())).clicked() {
+        shell.queue(View(ChooseBrush));
+    }
 }
 
 fn scene_tabs(ui: &mut Ui, shell: &mut Shell) {

@@ -1,13 +1,21 @@
-//! The tools, as one state machine from press to release.
+//! The tools: what each takes hold of, and what its clicks and drags do.
 
 use egui::{CursorIcon, Modifiers, Pos2};
-use pyssel::{DVec2, RecordId, Rect, Result};
-use pyssel_document::{Document, Selection};
+use pyssel::{DVec2, Result};
 
-use super::bounds::SelectionBounds;
+use super::brush::Painting;
 use super::camera::Camera;
-use super::picking;
+use super::drag::{Drag, Hand};
+use super::guides::{self, Guide, GuideDrag};
+use super::handles::{self, Handle};
+use super::measures::Measures;
+use super::reshaping::{self, Reshaping};
+use super::rulers::Measuring;
+use super::selecting::{self, Boxing};
+use super::shapes::{self, Knob, Role};
 use super::transform::{Motion, TransformDrag};
+use super::wiring::{self, Wiring};
+use crate::shell::Shell;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Tool {
@@ -16,6 +24,9 @@ pub enum Tool {
     Rotate,
     Scale,
     Pan,
+    Ruler,
+    Brush,
+    Wire,
 }
 
 impl Tool {
@@ -28,158 +39,121 @@ impl Tool {
             Self::Rotate => "Drag around the selection to rotate it.",
             Self::Scale => "Drag to scale the selection, or drag a square for one axis.",
             Self::Pan => "Drag to pan. The wheel zooms.",
-        }
-    }
-}
-
-/// A press that travels less than this, in points, is a click.
-const CLICK_SLOP: f32 = 4.0;
-
-/// What the primary button is doing.
-#[derive(Default)]
-pub enum Drag {
-    #[default]
-    Idle,
-    /// Not yet known to be a click or a drag.
-    Pressed {
-        at: Pos2,
-        modifiers: Modifiers,
-        handle: Option<Motion>,
-    },
-    Boxing {
-        from: DVec2,
-        to: DVec2,
-        before: Selection,
-        adds: bool,
-    },
-    Transforming {
-        drag: TransformDrag,
-        progress: String,
-    },
-}
-
-impl Drag {
-    pub fn hint(&self) -> Option<&'static str> {
-        Some(match self {
-            Self::Idle | Self::Pressed { .. } => return None,
-            Self::Boxing { .. } => "Selects what lies wholly in the box. Escape cancels.",
-            Self::Transforming { drag, .. } => match drag.motion {
-                Motion::Move(_) => "Shift locks an axis. Escape cancels.",
-                Motion::Rotate => "Shift turns in steps of 15°. Escape cancels.",
-                Motion::Scale { .. } => "Shift keeps the proportions. Escape cancels.",
-            },
-        })
-    }
-
-    pub fn cursor(&self) -> Option<CursorIcon> {
-        match self {
-            Self::Transforming { drag, .. } if matches!(drag.motion, Motion::Move(_)) => {
-                Some(CursorIcon::Move)
+            Self::Ruler => "Drag to measure a distance and its angle.",
+            Self::Brush => {
+                "Click or drag to add copies beside the selected node. A file dropped here loads the brush."
             }
-            Self::Transforming { .. } => Some(CursorIcon::Grabbing),
-            _ => None,
+            Self::Wire => {
+                "Drag from one node to another to refer or connect to it. Ctrl+click a wire removes it."
+            }
         }
     }
 
-    pub fn move_to(
-        &mut self,
-        document: &mut Document,
-        tool: Tool,
+    /// Whether it picks nodes and changes their poses.
+    pub fn transforms(self) -> bool {
+        matches!(self, Self::Select | Self::Move | Self::Rotate | Self::Scale)
+    }
+}
+
+/// Something other than a node that the pointer can take hold of.
+#[derive(Clone, Copy)]
+pub enum Grip {
+    Handle(Handle),
+    Knob(Knob),
+    Guide(Guide),
+}
+
+impl Grip {
+    pub fn under(
+        shell: &Shell,
+        measures: &Measures,
         camera: &Camera,
         pointer: Pos2,
-        shift: bool,
-    ) -> Result<()> {
-        if let Self::Pressed { at, modifiers, handle } = *self
-            && at.distance(pointer) >= CLICK_SLOP
-        {
-            *self = Self::start(document, tool, camera, camera.to_world(at), modifiers, handle);
-        }
-        match self {
-            Self::Idle | Self::Pressed { .. } => {}
-            Self::Boxing { from, to, before, adds } => {
-                *to = camera.to_world(pointer);
-                let kept = before.ids().iter().copied().filter(|_| *adds);
-                document.selection =
-                    kept.chain(picking::within(document, Rect::from_corners(*from, *to))).collect();
-            }
-            // An undo or a save has ended it.
-            Self::Transforming { drag, .. } if !document.is_open(drag.gesture) => {
-                *self = Self::Idle
-            }
-            Self::Transforming { drag, progress } => {
-                *progress = drag.update(document, camera.to_world(pointer), shift)?
-            }
-        }
-        Ok(())
-    }
-
-    pub fn release(&mut self, document: &mut Document, camera: &Camera) {
-        match std::mem::take(self) {
-            Self::Pressed { at, modifiers, handle: None } => {
-                let front =
-                    picking::at(document, camera.to_world(at), camera.zoom).first().copied();
-                match front {
-                    Some(id) if modifiers.shift => document.selection.toggle(id),
-                    None if modifiers.shift => {}
-                    _ => document.selection = front.into_iter().collect(),
-                }
-            }
-            Self::Transforming { drag, .. } => document.commit(drag.gesture),
-            _ => {}
-        }
-    }
-
-    pub fn cancel(&mut self, document: &mut Document) {
-        match std::mem::take(self) {
-            Self::Boxing { before, .. } => document.selection = before,
-            Self::Transforming { drag, .. } => document.abort(drag.gesture),
-            Self::Idle | Self::Pressed { .. } => {}
-        }
-    }
-
-    fn start(
-        document: &mut Document,
-        tool: Tool,
-        camera: &Camera,
-        from: DVec2,
-        modifiers: Modifiers,
-        handle: Option<Motion>,
-    ) -> Self {
-        let before = document.selection.clone();
-        let takes_selection =
-            handle.is_some() || !before.is_empty() && (tool != Tool::Select || modifiers.command);
-        if !takes_selection
-            && !take_hold(document, &picking::at(document, from, camera.zoom), modifiers.shift)
-        {
-            return Self::Boxing { from, to: from, before, adds: modifiers.shift };
-        }
-        let Some(bounds) = SelectionBounds::of(document).whole else { return Self::Idle };
-        let motion = handle.unwrap_or(match tool {
-            Tool::Rotate => Motion::Rotate,
-            Tool::Select if modifiers.command => Motion::Rotate,
-            Tool::Scale => {
-                Motion::Scale { anchor: bounds.origin(), axes: DVec2::ONE, uniform: true }
-            }
-            Tool::Select | Tool::Move | Tool::Pan => Motion::Move(None),
+    ) -> Option<Self> {
+        let knob = || shapes::under(shell, measures, camera, pointer).map(Self::Knob);
+        let handle =
+            || handles::under(&handles::of(shell, measures, camera), pointer).map(Self::Handle);
+        // A selected node that has snapped to a guide must not be hidden by it.
+        let is_on_selection = measures.selection.whole.is_some_and(|whole| {
+            whole.in_world().touches(pyssel::Rect::at(camera.to_world(pointer)))
         });
-        let drag = TransformDrag::begin(document, motion, bounds, from);
-        drag.map_or(Self::Idle, |drag| Self::Transforming { drag, progress: String::new() })
+        let guide = || {
+            let is_free = shell.view.shows_guides && shell.tool.transforms() && !is_on_selection;
+            guides::under(shell.workspace.active(), camera, pointer).filter(|_| is_free)
+        };
+        knob().or_else(handle).or_else(|| guide().map(Self::Guide))
+    }
+
+    pub fn cursor(self) -> CursorIcon {
+        match self {
+            Self::Handle(handle) => handle.cursor(),
+            Self::Knob(Knob { role: Role::Insert(_), .. }) => CursorIcon::Copy,
+            Self::Knob(_) => CursorIcon::Grab,
+            Self::Guide(guide) => guide.cursor(),
+        }
+    }
+
+    pub fn hint(self) -> Option<&'static str> {
+        match self {
+            Self::Handle(_) => None,
+            Self::Knob(knob) => Some(knob.role.hint()),
+            Self::Guide(_) => Some("Drag to place a guide. Back on a ruler, it is removed."),
+        }
     }
 }
 
-/// Selects the front one of `hits`, unless one of them is in the selection already. Returns
-/// whether there is anything to drag.
-fn take_hold(document: &mut Document, hits: &[RecordId], adds: bool) -> bool {
-    let (records, root) = (document.records(), document.records().root());
-    // With the root selected, a drag on one of its nodes still means that node.
-    let is_held = |&hit: &RecordId| {
-        records.ancestry(hit).any(|id| document.selection.contains(id) && (id != root || id == hit))
-    };
-    match hits.first() {
-        _ if hits.iter().any(is_held) => {}
-        Some(&front) if adds => document.selection.extend([front]),
-        Some(&front) => document.selection = [front].into_iter().collect(),
-        None => return false,
+/// Whether a press does its work without waiting for the pointer to move.
+pub fn starts_at_once(tool: Tool, grip: Option<Grip>, modifiers: Modifiers) -> bool {
+    match grip {
+        Some(Grip::Knob(Knob { role: Role::Insert(_), .. })) => !modifiers.command,
+        Some(_) => false,
+        None => tool == Tool::Brush,
     }
-    true
+}
+
+pub fn click(hand: &mut Hand, grip: Option<Grip>) -> Result<()> {
+    match (grip, hand.shell.tool) {
+        (Some(Grip::Knob(knob)), _) if hand.modifiers.command => {
+            reshaping::remove_point(hand, knob)
+        }
+        (Some(Grip::Knob(_) | Grip::Handle(_) | Grip::Guide(Guide { index: None, .. })), _) => {
+            Ok(())
+        }
+        (_, Tool::Wire) if hand.modifiers.command => wiring::remove_under(hand),
+        (_, Tool::Ruler | Tool::Pan | Tool::Brush) => Ok(()),
+        _ => {
+            selecting::click(hand);
+            Ok(())
+        }
+    }
+}
+
+/// `hand` is as it was at the press.
+pub fn begin_drag(hand: &mut Hand, grip: Option<Grip>) -> Result<Option<Box<dyn Drag>>> {
+    fn boxed(drag: impl Drag + 'static) -> Box<dyn Drag> {
+        Box::new(drag)
+    }
+    let (tool, turns) = (hand.shell.tool, hand.modifiers.command);
+    let has_selection = !hand.shell.document().selection.is_empty();
+    let takes_selection = has_selection && (tool != Tool::Select || turns);
+    Ok(match (grip, tool) {
+        (Some(Grip::Guide(guide)), _) => Some(boxed(GuideDrag::begin(hand, guide))),
+        (Some(Grip::Knob(knob)), _) => Reshaping::begin(hand, knob).map(boxed),
+        (Some(Grip::Handle(handle)), _) => {
+            Some(boxed(TransformDrag::begin(hand, |_| handle.motion)?))
+        }
+        (None, Tool::Pan) => None,
+        (None, Tool::Ruler) => Some(boxed(Measuring::begin(hand))),
+        (None, Tool::Brush) => Painting::begin(hand).map(boxed),
+        (None, Tool::Wire) => Some(boxed(Wiring::begin(hand)?)),
+        (None, _) if !takes_selection && !selecting::take_hold(hand) => {
+            Some(boxed(Boxing::begin(hand)))
+        }
+        (None, _) => Some(boxed(TransformDrag::begin(hand, |pivot| match tool {
+            Tool::Rotate => Motion::Rotate,
+            Tool::Select if turns => Motion::Rotate,
+            Tool::Scale => Motion::Scale { anchor: pivot, axes: DVec2::ONE, uniform: true },
+            _ => Motion::Move(None),
+        })?)),
+    })
 }

@@ -199,8 +199,16 @@ fn hint(input: ParseStream) -> Result<TokenStream> {
         ("file", _) => quote!(File(&[#(#arguments),*])),
         ("angle", []) => quote!(Angle),
         ("multiline", []) => quote!(Multiline),
+        ("point", []) => quote!(Point),
+        ("size", []) => quote!(Size),
+        ("corner", []) => quote!(Corner),
+        ("radius", []) => quote!(Radius),
+        ("polygon", []) => quote!(Polygon),
+        ("polyline", []) => quote!(Polyline),
+        ("curve", []) => quote!(Curve),
+        ("offset", []) => quote!(Offset),
         _ => {
-            let hints = "range(min, max), range(min, max, step), flags(\"a\", …), file(\"png\", …), angle or multiline";
+            let hints = "range(min, max), range(min, max, step), flags(\"a\", …), file(\"png\", …), angle, multiline, point, size, corner, radius, polygon, polyline, curve or offset";
             return Err(Error::new(kind.span(), format!("a hint is {hints}")));
         }
     };

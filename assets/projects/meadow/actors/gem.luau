@@ -4,7 +4,7 @@ local Gem = class("meadow::gem", Node2D, { icon = "gem" })
 --- What it adds to the score.
 Gem.worth = property("integer", 1, { range = { 1, 10 } })
 --- How near a hero must come, in pixels.
-Gem.reach = property("number", 12, { range = { 0, 64 } })
+Gem.reach = property("number", 12, { handle = "radius" })
 --- A hero has taken it.
 Gem.collected = signal("worth: integer")
 

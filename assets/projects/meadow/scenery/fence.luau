@@ -6,7 +6,7 @@ Fence.post = property("Texture?")
 --- How many posts there are.
 Fence.posts = property("integer", 4, { min = 0, max = 255, range = { 1, 40 } })
 --- From one post to the next, in pixels.
-Fence.step = property("vector", vec(16, 0))
+Fence.step = property("vector", vec(16, 0), { handle = "point" })
 Fence.made = field("{Node}")
 
 function Fence.process(self: Fence, _delta: number)

@@ -2,13 +2,13 @@
 local Pond = class("meadow::pond", Node2D, { icon = "droplets" })
 
 --- Its width and height, in pixels.
-Pond.size = property("vector", vec(80, 48))
+Pond.size = property("vector", vec(80, 48), { handle = "size" })
 --- The colour of the water.
 Pond.water = property("Color", rgb(0.33, 0.62, 0.85))
 --- What is drawn besides the water.
 Pond.details = property("integer", 3, { min = 0, flags = { "bank", "ripples" } })
 --- Where its lily pads float, from its centre.
-Pond.lilies = property("{vector}")
+Pond.lilies = property("{vector}", nil, { handle = "point" })
 
 local BANK, RIPPLES = 1, 2
 

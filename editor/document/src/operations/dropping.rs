@@ -1,10 +1,14 @@
+use std::fs::{self, File};
+use std::io::{ErrorKind, Write};
+use std::path::{Path, PathBuf};
+
 use glam::DVec2;
-use pyssel_scene::{Declared, Handle, ProjectPath, RecordId, Result, Value, refuse};
+use pyssel_scene::{Declared, Error, Handle, ProjectPath, RecordId, Result, Value, refuse};
 use pyssel_scene_2d::{Sprite2D, Texture};
 
 use super::naming::Namer;
 use crate::edit::Edit;
-use crate::{Document, Holder};
+use crate::{Document, Holder, Pose, Workspace, tidy};
 
 impl Document {
     /// Adds a node that shows a file: an instance of a scene, or a sprite of an image. It stands at
@@ -16,33 +20,48 @@ impl Document {
         position: Option<DVec2>,
     ) -> Result<RecordId> {
         self.transact(&format!("Add {}", path.file_name()), |document| {
+            document.stamp_file(parent, path, position.map(DVec2::round))
+        })
+    }
+
+    /// As [`Self::add_file`], within the open gesture if there is one.
+    pub fn stamp_file(
+        &mut self,
+        parent: RecordId,
+        path: &ProjectPath,
+        position: Option<DVec2>,
+    ) -> Result<RecordId> {
+        self.within_gesture(&format!("Add {}", path.file_name()), |document| {
             let id = if path.is_scene() {
                 document.add_instance(parent, path)?
             } else {
                 document.add_sprite(parent, path)?
             };
-            let local = position
-                .map(|position| document.parent_transform(id).inverse().transform_point2(position));
-            if let Some(local) =
-                local.filter(|local| local.is_finite() && document.pose(id).is_some())
-            {
-                document.set_property(
-                    Holder::Node(id),
-                    "position",
-                    Value::Vector(local.round()),
-                )?;
+            if let Some(position) = position {
+                let node = document.take_poses(&[id]);
+                document.set_poses(&node, |node| Pose {
+                    position: node.space.inverse().transform_point2(position).map(tidy),
+                    ..node.pose
+                })?;
             }
             Ok(id)
         })
     }
 
-    fn add_sprite(&mut self, parent: RecordId, path: &ProjectPath) -> Result<RecordId> {
-        let library = self.mirror.tree().library();
-        let mut file_types = library.registry().file_types().iter();
-        if !file_types.any(|kind| kind.covers(path) && kind.class.is_a(Texture::class().name)) {
+    /// Refuses a file that is neither a scene nor an image.
+    pub fn check_can_show(&self, path: &ProjectPath) -> Result<()> {
+        let mut file_types = self.mirror.tree().library().registry().file_types().iter();
+        if !path.is_scene()
+            && !file_types.any(|kind| kind.covers(path) && kind.class.is_a(Texture::class().name))
+        {
             refuse!("{path} is neither a scene nor an image, so no node can show it");
         }
-        let texture = library.load_resource(path.as_str())?;
+        Ok(())
+    }
+
+    fn add_sprite(&mut self, parent: RecordId, path: &ProjectPath) -> Result<RecordId> {
+        self.check_can_show(path)?;
+        let texture = self.mirror.tree().library().load_resource(path.as_str())?;
         let name = Namer::default().claim(self, parent, path.stem());
         let id = self.add_node(parent, Sprite2D::class())?;
         if pyssel_scene::check_name(&name).is_ok() {
@@ -50,5 +69,89 @@ impl Document {
         }
         self.set_property(Holder::Node(id), "texture", Value::Ref(Handle::Resource(texture)))
             .map(|()| id)
+    }
+}
+
+impl Workspace {
+    /// A scene of only what adding `path` to the active one would make, or why that is refused.
+    pub fn preview_file(&self, path: &ProjectPath) -> Result<Document> {
+        let mut preview = Document::untitled(self.library(), self.project())?;
+        preview.path = self.active().path().cloned();
+        preview.add_file(preview.records.root(), path, Some(DVec2::ZERO))?;
+        Ok(preview)
+    }
+
+    /// A file's path in the project, if it lies there.
+    pub fn path_in_project(&self, file: &Path) -> Option<ProjectPath> {
+        let (file, project) =
+            (file.canonicalize().ok()?, self.project().directory.canonicalize().ok()?);
+        let parts: Option<Vec<_>> =
+            file.strip_prefix(project).ok()?.iter().map(|part| part.to_str()).collect();
+        ProjectPath::new(&parts?.join("/")).ok()
+    }
+
+    /// Adds files from anywhere to the active scene, as one step. Those from outside the project
+    /// are copied into it, and the copies are taken away again if the step is refused.
+    pub fn add_outside_files(
+        &mut self,
+        parent: RecordId,
+        files: &[(PathBuf, DVec2)],
+    ) -> Result<Vec<ProjectPath>> {
+        let mut copies = Vec::new();
+        let paths: Result<Vec<_>> = files
+            .iter()
+            .map(|(file, _)| {
+                self.path_in_project(file).map_or_else(|| self.copy_in(file, &mut copies), Ok)
+            })
+            .collect();
+        let added = paths.and_then(|paths| {
+            let label = match &paths[..] {
+                [only] => format!("Add {}", only.file_name()),
+                _ => format!("Add {} Files", paths.len()),
+            };
+            self.active_mut().transact(&label, |document| {
+                let places = paths.iter().zip(files);
+                let add = |(path, (_, at)): (_, &(_, DVec2))| {
+                    document.stamp_file(parent, path, Some(*at))
+                };
+                document.selection = places.map(add).collect::<Result<_>>()?;
+                Ok(())
+            })
+        });
+        if added.is_err() {
+            copies.iter().for_each(|copy| _ = fs::remove_file(self.library().file(copy)));
+        }
+        added.map(|()| copies)
+    }
+
+    /// Copies a file beside the active scene, under a numbered name if another has its own.
+    fn copy_in(&self, file: &Path, copies: &mut Vec<ProjectPath>) -> Result<ProjectPath> {
+        let name = ProjectPath::new(&file.file_name().unwrap_or_default().to_string_lossy())?;
+        self.active().check_can_show(&name)?;
+        let failed =
+            |error: std::io::Error| Error::new(format!("{name} cannot be copied: {error}"));
+        let bytes = fs::read(file).map_err(failed)?;
+        let scene = self.active().path();
+        let folder = scene.and_then(|path| path.as_str().strip_suffix(path.file_name()));
+        let (folder, stem) = (folder.unwrap_or_default(), name.stem());
+        let (ending, mut number) = (&name.as_str()[stem.len()..], 0);
+        loop {
+            number += 1;
+            let mark = if number == 1 { String::new() } else { format!("-{number}") };
+            let path = ProjectPath::new(&format!("{folder}{stem}{mark}{ending}"))?;
+            let target = self.library().file(&path);
+            match File::create_new(&target) {
+                Ok(mut copy) => {
+                    copies.push(path.clone());
+                    return copy.write_all(&bytes).map_err(failed).map(|()| path);
+                }
+                Err(error) if error.kind() != ErrorKind::AlreadyExists => {
+                    return Err(failed(error));
+                }
+                // The same file, dropped before.
+                Err(_) if fs::read(&target).is_ok_and(|there| there == bytes) => return Ok(path),
+                Err(_) => {}
+            }
+        }
     }
 }

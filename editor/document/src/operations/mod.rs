@@ -12,7 +12,7 @@ mod resources;
 mod scripted;
 mod structure;
 
-pub use poses::tidy;
+pub use poses::{Pose, Posed, tidy};
 use pyssel_scene::Error;
 pub use structure::Destination;
 

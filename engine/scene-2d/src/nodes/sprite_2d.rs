@@ -17,7 +17,7 @@ pub struct Sprite2D {
     #[property]
     pub centered: bool,
     /// Moves the image away from the node's position, about which it still turns.
-    #[property]
+    #[property(offset)]
     pub offset: DVec2,
     /// Mirrors the image from left to right.
     #[property]

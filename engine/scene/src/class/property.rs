@@ -16,7 +16,7 @@ pub struct Property {
     pub write: &'static (dyn Fn(&mut dyn Object, Value) -> Option<()> + Sync),
 }
 
-/// How to edit a property. A hint guides the inspector, and refuses nothing.
+/// How to edit a property. A hint guides the inspector and the viewport, and refuses nothing.
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub enum Hint {
     Range {
@@ -31,6 +31,22 @@ pub enum Hint {
     Multiline,
     /// A path in the project, to a file with one of these extensions, or any if there are none.
     File(&'static [&'static str]),
+    /// A vector, or each of a list of them, is a place in the node's own space.
+    Point,
+    /// A vector is the size of a rectangle whose centre is the node.
+    Size,
+    /// A vector is the far corner of a rectangle that starts at the node.
+    Corner,
+    /// A number is the radius of a circle about the node.
+    Radius,
+    /// A list of vectors is the corners of a closed shape.
+    Polygon,
+    /// A list of vectors is the corners of an open line.
+    Polyline,
+    /// A list of vectors is a Bézier curve: a point, then two controls and a point for each piece.
+    Curve,
+    /// A vector shifts all that the node draws, so its pivot can move while its picture stays.
+    Offset,
 }
 
 impl Property {

@@ -131,7 +131,8 @@ impl<'a> Reader<'a> {
                 MemberKind::Signal(arguments.iter().map(|text| source::parameter(text)).collect())
             }
             (Lua::Table(state), Some(kind)) => {
-                let known = ["min", "max", "range", "flags", "file", "angle", "multiline"];
+                let known =
+                    ["min", "max", "range", "flags", "file", "angle", "multiline", "handle"];
                 let options = self.options(&state, &known)?;
                 let spec = TypeSpec {
                     text: get(&state, "type", "a string, such as \"number\"")?,
@@ -188,7 +189,22 @@ fn hint(options: &Table) -> Result<Option<Hint>> {
         Some(&[min, max, step]) if min <= max => Some(Hint::Range { min, max, step: Some(step) }),
         Some(_) => refuse!("the range is {RANGE}"),
     };
+    const HANDLE: &str = "point, size, corner, radius, polygon, polyline, curve or offset";
+    let handle = match get::<Option<String>>(options, "handle", HANDLE)?.as_deref() {
+        None => None,
+        Some(_) if range.is_some() => refuse!("a property has a range or a handle, not both"),
+        Some("point") => Some(Hint::Point),
+        Some("size") => Some(Hint::Size),
+        Some("corner") => Some(Hint::Corner),
+        Some("radius") => Some(Hint::Radius),
+        Some("polygon") => Some(Hint::Polygon),
+        Some("polyline") => Some(Hint::Polyline),
+        Some("curve") => Some(Hint::Curve),
+        Some("offset") => Some(Hint::Offset),
+        Some(_) => refuse!("the handle is {HANDLE}"),
+    };
     Ok(range
+        .or(handle)
         .or(names("flags")?.map(Hint::Flags))
         .or(names("file")?.map(Hint::File))
         .or(get::<bool>(options, "angle", "true or false")?.then_some(Hint::Angle))

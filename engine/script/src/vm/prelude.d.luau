@@ -41,6 +41,7 @@ declare function property(type: string, default: any, options: {
 	file: { string }?,
 	angle: boolean?,
 	multiline: boolean?,
+	handle: string?,
 }?): any
 --- Declares state that is neither saved nor shown.
 declare function field(type: string, default: any): any

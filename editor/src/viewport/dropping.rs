@@ -1,0 +1,117 @@
+//! Scenes and images dropped from the Files dock or from the desktop.
+
+use std::path::PathBuf;
+
+use egui::{CursorIcon, Painter, Response};
+use pyssel::{DVec2, ProjectPath, RecordId};
+use pyssel_document::Document;
+
+use super::camera::Camera;
+use super::drag::inform;
+use super::ghost::Ghost;
+use super::snapping::Snapper;
+use super::{Tool, brush, overlays};
+use crate::docks::DraggedFile;
+use crate::shell::Shell;
+use crate::theme;
+
+/// How far apart, in points, files that are dropped together land.
+const FAN: f64 = 24.0;
+
+/// A file that is held over the canvas.
+pub enum Held {
+    Inside(ProjectPath),
+    Outside(PathBuf),
+}
+
+/// What is added goes beside the selected node, or under the root.
+pub fn parent_for(document: &Document) -> RecordId {
+    let records = document.records();
+    let parent = document.selection.last().and_then(|id| records[id].parent);
+    // Nothing can be added to a record that only changes a part of an instance.
+    let is_node = |&id: &RecordId| records[id].kind != pyssel::RecordKind::Change;
+    parent.and_then(|parent| records.ancestry(parent).find(is_node)).unwrap_or(records.root())
+}
+
+/// Where a file would land. Some desktops do not tell where the pointer is during their own drags,
+/// and then it is the middle of the view.
+fn landing(response: &Response, shell: &Shell, camera: &Camera) -> (Snapper, DVec2) {
+    let pointer = response.ctx.pointer_latest_pos().filter(|at| camera.area.contains(*at));
+    let mut snapper = Snapper::new(shell, camera, &[]);
+    let at = snapper.point(pointer.map_or(camera.centre, |at| camera.to_world(at)));
+    (snapper, at)
+}
+
+/// Adds what has been let go.
+pub fn take(response: &Response, shell: &mut Shell, camera: &Camera) {
+    if response.dnd_hover_payload::<DraggedFile>().is_some()
+        && let Some(file) = response.dnd_release_payload::<DraggedFile>()
+    {
+        if shell.tool == Tool::Brush {
+            return brush::load(shell, file.0.clone());
+        }
+        let (at, document) = (landing(response, shell, camera).1, shell.document());
+        let added = document.transact(&format!("Add {}", file.0.file_name()), |document| {
+            document.stamp_file(parent_for(document), &file.0, Some(at))
+        });
+        shell.report(added);
+    }
+    let dropped = response.ctx.input(|input| input.raw.dropped_files.clone());
+    if dropped.is_empty() || shell.dialog.is_some() {
+        return;
+    }
+    let (at, fan) = (landing(response, shell, camera).1, (FAN / camera.zoom).ceil());
+    let places = (0_u32..).map(|index| at + fan * f64::from(index));
+    let files: Vec<_> = dropped.iter().map(|file| file.path().to_owned()).zip(places).collect();
+    let added = shell.workspace.add_outside_files(parent_for(shell.workspace.active()), &files);
+    if let Some(copies) = shell.report(added).filter(|copies| !copies.is_empty()) {
+        let names: Vec<_> = copies.iter().map(ProjectPath::as_str).collect();
+        inform(shell, format!("Copied into the project as {}", names.join(", ")));
+        shell.refresh_soon();
+    }
+}
+
+pub fn held(response: &Response, shell: &Shell) -> Option<Held> {
+    let from_desktop = || {
+        let file = response.ctx.input(|input| input.raw.hovered_files.first()?.path.clone())?;
+        Some(shell.workspace.path_in_project(&file).map_or(Held::Outside(file), Held::Inside))
+    };
+    let from_files = response.dnd_hover_payload::<DraggedFile>();
+    from_files.map(|file| Held::Inside(file.0.clone())).or_else(from_desktop)
+}
+
+/// Shows what letting go would add and under which node, or why it would be refused.
+pub fn preview(
+    painter: &Painter,
+    response: &Response,
+    shell: &Shell,
+    camera: &Camera,
+    ghost: &mut Ghost,
+    held: &Held,
+) {
+    let (document, (snapper, at)) = (shell.workspace.active(), landing(response, shell, camera));
+    let parent = &document.records()[parent_for(document)].name;
+    let words = match held {
+        Held::Inside(file) => {
+            ghost.paint(painter, shell, camera, file, &[at]).map(|()| match shell.tool {
+                Tool::Brush => "Paint with this".into(),
+                _ => format!("Add under {parent}"),
+            })
+        }
+        Held::Outside(file) => {
+            ghost.paint_outside(painter, camera, file, at);
+            Ok(format!("Copy into the project, and add under {parent}"))
+        }
+    };
+    let above = camera.area.shrink(1.0).clamp(camera.to_screen(at) - egui::vec2(0.0, 40.0));
+    match words {
+        Ok(words) => {
+            snapper.paint(painter, camera);
+            overlays::label(painter, above, &words, theme::colors().text_strong);
+        }
+        Err(error) => {
+            overlays::label(painter, above, &shell.describe(&error), theme::colors().error);
+            response.ctx.set_cursor_icon(CursorIcon::NoDrop);
+        }
+    }
+}
