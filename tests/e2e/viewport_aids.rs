@@ -225,7 +225,18 @@ fn polygons_and_curves_gain_move_and_lose_points() {
 fn the_brush_stamps_lines_up_and_scatters_and_escape_cancels_a_stroke() {
     let mut editor = Driver::meadow();
     let before = editor.outline().len();
-    editor.key(PLAIN, Key::B);
+    // A real key brings its letter with it.
+    editor.harness.input_mut().events.extend([
+        Event::Key {
+            key: Key::B,
+            physical_key: None,
+            pressed: true,
+            repeat: false,
+            modifiers: PLAIN,
+        },
+        Event::Text("b".into()),
+    ]);
+    editor.settle();
     editor.type_and_enter("gem.scene");
     editor.click_in_world(40.0, 120.0, PLAIN);
     assert_eq!(editor.pose("gem").position, dvec2(40.0, 120.0));

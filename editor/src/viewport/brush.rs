@@ -40,6 +40,8 @@ impl Default for Brush {
 }
 
 pub fn ask_for_file(shell: &mut Shell) {
+    // The letter of the key that asks is in this frame's input too, and is not a search.
+    shell.context.input_mut(|input| input.events.retain(|e| !matches!(e, egui::Event::Text(_))));
     let own = shell.workspace.active().path().cloned();
     let mut offered: Vec<_> = shell.workspace.files().paths().cloned().collect();
     offered.retain(|path| {

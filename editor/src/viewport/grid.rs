@@ -63,7 +63,7 @@ impl Grid {
             let (step, offset) = (self.step[axis] * skip, self.offset[axis]);
             let index = |at: f64| ((at - offset) / step).floor() as i64;
             for line in index(in_view.min[axis])..=index(in_view.max[axis]) {
-                let strength = if line % MAJOR_EVERY == 0 { 0.34 } else { 0.14 };
+                let strength = if line % MAJOR_EVERY == 0 { 0.45 } else { 0.22 };
                 let stroke = Stroke::new(1.0, theme::colors().text_strong.gamma_multiply(strength));
                 camera.paint_line(painter, axis, offset + line as f64 * step, stroke);
             }

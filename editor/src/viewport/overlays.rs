@@ -93,8 +93,8 @@ pub fn pivot(painter: &Painter, at: Pos2) {
 /// A line that shows on any ground.
 pub fn line(painter: &Painter, mut points: Vec<Pos2>, color: Color32) {
     points.dedup();
-    painter.line(points.clone(), Stroke::new(3.5, theme::HANDLE_SHADE.gamma_multiply(0.6)));
-    painter.line(points, Stroke::new(1.5, color));
+    painter.line(points.clone(), Stroke::new(4.0, theme::HANDLE_SHADE.gamma_multiply(0.6)));
+    painter.line(points, Stroke::new(2.0, color));
 }
 
 /// Words on a plate with its middle at `at`.

@@ -159,8 +159,9 @@ impl Form {
                 if !is_closed {
                     let last = points.last().copied().unwrap_or_default();
                     let before = count.checked_sub(2).filter(|_| joining != Joining::Loose);
-                    let onward = before
-                        .map_or(DVec2::X, |index| (last - points[index]).normalize_or(DVec2::X));
+                    let onward = before.map_or(dvec2(0.6, -0.8), |index| {
+                        (last - points[index]).normalize_or(DVec2::X)
+                    });
                     knobs.push((last + onward * NEXT_POINT * unit, Role::Insert(count)));
                 }
                 knobs

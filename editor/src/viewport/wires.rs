@@ -152,8 +152,10 @@ pub fn paint(painter: &Painter, shell: &Shell, wires: &[Wire], camera: &Camera) 
     let mut names = Vec::new();
     for (wire, is_lit, points) in shown.take(MOST_WIRES) {
         let mut painter = painter.clone();
-        painter.multiply_opacity(if is_lit { 1.0 } else { 0.4 });
-        names.extend(is_lit.then_some((wire, points[points.len() / 2])));
+        painter.multiply_opacity(if is_lit { 1.0 } else { 0.55 });
+        // Beside the wire, as a name on a short one would hide it.
+        let outward = (points[points.len() - 1] - points[0]).normalized().rot90();
+        names.extend(is_lit.then_some((wire, points[points.len() / 2] + outward * 14.0)));
         paint_course(&painter, points, wire.color());
     }
     for (wire, at) in names.into_iter().take(MOST_NAMES) {
