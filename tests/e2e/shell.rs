@@ -55,14 +55,14 @@ fn the_theme_the_scale_the_layout_and_the_tabs_are_remembered() {
         editor.key(CTRL, Key::P);
         editor.type_and_enter(file);
     }
-    let edge = editor.widget("Viewport canvas").rect().left_center() - egui::vec2(1.5, 0.0);
+    let edge = editor.widget("Left ruler").rect().left_center() - egui::vec2(1.5, 0.0);
     editor.drag(edge, edge + egui::vec2(100.0, 0.0));
-    let left = editor.widget("Viewport canvas").rect().left();
+    let left = editor.widget("Left ruler").rect().left();
     assert!(left > edge.x + 50.0);
 
     let mut editor = editor.restart();
     assert!(editor.pixel(corner)[0] > 192);
-    assert!((editor.widget("Viewport canvas").rect().left() - left).abs() < 2.0);
+    assert!((editor.widget("Left ruler").rect().left() - left).abs() < 2.0);
     let workspace = editor.harness.state().workspace();
     assert_eq!(
         (workspace.documents().len(), workspace.scripts().len(), editor.document().title()),
