@@ -13,7 +13,7 @@ use crate::input_queue::InputQueue;
 use crate::launch::WINDOW_SIZE;
 use crate::screen::Screen;
 use crate::settings::Settings;
-use crate::shell::{self, Closing, Shell};
+use crate::shell::{self, Closing, Line, Severity, Shell};
 use crate::{FileDialogs, dialogs, theme};
 
 /// The editor, as eframe runs it.
@@ -32,7 +32,7 @@ impl Editor {
         let (settings, settings_problem) =
             home.as_deref().map(Settings::load_or_set_aside).unwrap_or_default();
         let (workspace, problem) = shell::load(path, registry, &settings)?;
-        Ok(Start { workspace, problem, settings, settings_problem, home })
+        Ok(Start { workspace, problem, settings, warnings: Vec::from_iter(settings_problem), home })
     }
 
     pub fn new(
@@ -65,7 +65,14 @@ impl Editor {
         if context.input(|input| input.viewport().close_requested()) && !self.shell.may_exit {
             context.send_viewport_cmd(egui::ViewportCommand::CancelClose);
             self.docks.finish_typing(&mut self.shell);
-            self.shell.close(Closing::Window);
+            if self.shell.dialog.as_ref().is_some_and(|dialog| dialog.is_costly_to_lose()) {
+                self.shell.notice = Some(Line::new(
+                    Severity::Warning,
+                    "Finish or cancel the open dialog first".into(),
+                ));
+            } else {
+                self.shell.close(Closing::Window);
+            }
         }
         if context.input(|input| input.events.contains(&egui::Event::WindowFocused(true))) {
             self.shell.refresh_soon();
@@ -96,6 +103,7 @@ impl Editor {
             self.shell.notice = None;
             if command == Command::ResetLayout {
                 self.layout = Layout::default().build();
+                self.shell.settings.layout = None;
             }
             let outcome = self.docks.run(command, &mut self.shell);
             self.shell.report(outcome);
@@ -114,7 +122,8 @@ pub struct Start {
     /// Why its scene did not open.
     pub(crate) problem: Option<pyssel::Error>,
     pub(crate) settings: Settings,
-    pub(crate) settings_problem: Option<String>,
+    /// For the Output dock.
+    pub(crate) warnings: Vec<String>,
     pub(crate) home: Option<PathBuf>,
 }
 
@@ -163,12 +172,12 @@ impl eframe::App for Editor {
             self.shell.notice = None;
         }
         self.shell.end_frame();
-        // Not at each step of a splitter's drag.
-        if !context.input(|input| input.pointer.any_down()) {
+        // Only the pointer changes the layout that is kept: a small window squeezes it for a while.
+        if context.input(|input| input.pointer.any_released()) && self.shell.dialog.is_none() {
             self.shell.settings.layout =
                 Some(Layout::of(&self.layout)).filter(|own| *own != Layout::default());
-            self.shell.keep_settings();
         }
+        self.shell.keep_settings();
         // Docks drawn early in the frame have yet to show what later ones changed.
         if self.shell.shown_state() != shown {
             context.request_repaint();

@@ -1,6 +1,6 @@
 //! Opens the editor's window.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use anyhow::{Context, Result};
@@ -9,14 +9,16 @@ use pyssel::render::{Gpu, GpuError};
 use pyssel::{Error, Project, Registry};
 
 use crate::settings::{self, Settings};
-use crate::{Editor, FileDialogs, Template};
+use crate::{Editor, FileDialogs, Start, Template};
 
 pub const WINDOW_SIZE: egui::Vec2 = egui::vec2(1600.0, 900.0);
 
 pub fn open_editor(path: Option<PathBuf>, registry: Arc<Registry>) -> Result<()> {
-    let path = path.map_or_else(last_project_or_sample, Ok)?;
     // Before any window, so that a wrong path is answered where it was typed.
-    let start = Editor::load(&path, registry, settings::home())?;
+    let start = match path {
+        Some(path) => Editor::load(&path, registry, settings::home())?,
+        None => last_project_or_sample(&registry)?,
+    };
     let create = |creation: &eframe::CreationContext| {
         Ok(Box::new(Editor::new(creation, start, FileDialogs::System)) as _)
     };
@@ -32,23 +34,38 @@ pub fn open_editor(path: Option<PathBuf>, registry: Arc<Registry>) -> Result<()>
     }
 }
 
-fn last_project_or_sample() -> Result<PathBuf> {
+/// The latest project that opens: started from a desktop, the editor has nowhere else to say why one does not.
+fn last_project_or_sample(registry: &Arc<Registry>) -> Result<Start> {
     let home =
         settings::home().context("there is no home folder to keep a sample in; name a project")?;
-    if let Some(last) = Settings::load(&home)
-        .unwrap_or_default()
-        .recent_projects
-        .into_iter()
-        .map(|recent| recent.directory)
-        .find(|last| last.is_dir())
-    {
-        return Ok(last);
-    }
-    let sample = home.join("Meadow");
-    if !sample.join(Project::FILE_NAME).exists() {
-        Template::Meadow.create(&sample)?;
-    }
-    Ok(sample)
+    let load = |path: &Path| Editor::load(path, registry.clone(), Some(home.clone()));
+    let recents = Settings::load(&home).unwrap_or_default().recent_projects;
+    let mut warnings = Vec::new();
+    let last = recents.iter().filter(|recent| recent.directory.is_dir()).find_map(|recent| {
+        load(&recent.directory)
+            .map_err(|error| warnings.push(format!("A recent project cannot be opened: {error}")))
+            .ok()
+    });
+    let mut start = match last {
+        Some(start) => start,
+        None => {
+            let is_whole = |folder: &PathBuf| {
+                !folder.exists()
+                    || folder.join(Project::FILE_NAME).exists()
+                        && Project::containing(folder).is_ok()
+            };
+            let others = (2..).map(|number| format!("Meadow {number}"));
+            let mut folders =
+                ["Meadow".into()].into_iter().chain(others).map(|name: String| home.join(name));
+            let sample = folders.find(is_whole).expect("the names never end");
+            if !sample.exists() {
+                Template::Meadow.create(&sample)?;
+            }
+            load(&sample)?
+        }
+    };
+    start.warnings.extend(warnings);
+    Ok(start)
 }
 
 pub fn window_options() -> eframe::NativeOptions {

@@ -110,3 +110,15 @@ fn with_a_display_and_no_driver_the_editor_says_what_to_install() {
     );
     assert!(ran.status == 1 && ran.err.contains("mesa-vulkan-drivers"), "{}", ran.err);
 }
+
+#[test]
+fn a_broken_last_project_does_not_keep_the_editor_from_opening() {
+    let (display, folder) = (Display::start(), TempDir::new().unwrap());
+    let sample = folder.path().join(".home/Meadow");
+    Template::Meadow.create(&sample).unwrap();
+    std::fs::write(sample.join("project.pyssel"), "(").unwrap();
+    let mut command = program(folder.path());
+    let _editor =
+        Process(command.env("DISPLAY", &display.name).stderr(Stdio::null()).spawn().unwrap());
+    display.focus("level.scene.*Meadow.2");
+}

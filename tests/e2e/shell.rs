@@ -178,3 +178,48 @@ fn settings_that_cannot_be_read_are_set_aside() {
     assert!(editor.shows("settings cannot be read"));
     assert_eq!(editor.read(".home/settings.damaged.sexp"), "((light-theme . #t)");
 }
+
+#[test]
+fn save_all_goes_on_after_a_question() {
+    let mut editor = Driver::meadow();
+    editor.key(CTRL, Key::N);
+    editor.key(CTRL, Key::A);
+    editor.type_and_enter("timer");
+    editor.key(CTRL, Key::P);
+    editor.type_and_enter("gem.scene");
+    editor.select("picture");
+    editor.key(CTRL, Key::D);
+    editor.command("save all");
+    editor.key(PLAIN, Key::Enter);
+    assert!(editor.read("level-2.scene").contains("timer"));
+    assert!(editor.read("actors/gem.scene").contains("picture-2"));
+}
+
+#[test]
+fn a_letter_bound_to_a_command_is_still_typed_in_a_field() {
+    let mut editor = Driver::with_nodes(r#"(test::block :name "a")"#);
+    editor.key(CTRL, Key::Comma);
+    editor.select("Save");
+    editor.key(PLAIN, Key::S);
+    editor.click("Close");
+    editor.select("a");
+    editor.key(CTRL, Key::D);
+    editor.click("Search files");
+    editor.key(PLAIN, Key::S);
+    assert!(editor.document().is_unsaved());
+    editor.select("a");
+    editor.key(PLAIN, Key::S);
+    assert!(!editor.document().is_unsaved());
+}
+
+#[test]
+fn project_settings_outlast_escape_in_a_field_and_refuse_two_actions_of_one_name() {
+    let mut editor = Driver::meadow();
+    editor.command("project settings");
+    editor.click("Input Map");
+    editor.fill("Action 1", "up");
+    editor.click("Action 1");
+    editor.key(PLAIN, Key::Escape);
+    editor.click("Save");
+    assert!(editor.shows("two actions are named"));
+}

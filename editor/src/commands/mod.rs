@@ -162,6 +162,13 @@ impl Command {
                 let is_pressed = |keys: KeyboardShortcut| {
                     keys.logical_key == *key && modifiers.matches_exact(keys.modifiers)
                 };
+                // Whatever they are bound to, these belong to a field or a game that has the keyboard.
+                let is_function_key = (Key::F1..=Key::F35).contains(key);
+                if matches!(keyboard, Keyboard::TextField | Keyboard::Game)
+                    && !(modifiers.command || modifiers.ctrl || is_function_key)
+                {
+                    return true;
+                }
                 let found = Self::all().find(|&c| {
                     c.works_with(keyboard) && keymap.shortcut(c).is_some_and(is_pressed)
                 });

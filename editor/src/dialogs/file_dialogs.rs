@@ -115,13 +115,27 @@ pub fn ask_for_new_project(shell: &mut Shell) {
         )
     });
     pick(shell, "Start a project from".into(), options.collect(), |shell, template| {
-        let words =
-            ["Make a project", "The folder to make it in. Files that are there stay.", "Create"];
-        ask_for_folder(shell, words, move |shell, folder| match template.create(&folder) {
-            Ok(()) => shell.close(Closing::Project(folder)),
-            Err(error) => shell.alert("The project was not made", &error),
-        });
+        let words = ["Make a project", "The folder to make it in.", "Create"];
+        ask_for_folder(shell, words, move |shell, folder| make_project(shell, template, folder));
     });
+}
+
+/// In a folder that holds other things, the project gets a folder of its own.
+fn make_project(shell: &mut Shell, template: Template, folder: PathBuf) {
+    if folder.read_dir().is_ok_and(|mut entries| entries.next().is_some()) {
+        let words = [
+            "Name the project",
+            "That folder has files, so the project gets a new one within it.",
+            "Create",
+        ];
+        return prompt(shell, words, title_case(&template.to_string()), move |shell, name| {
+            make_project(shell, template, folder.join(name))
+        });
+    }
+    match template.create(&folder) {
+        Ok(()) => shell.close(Closing::Project(folder)),
+        Err(error) => shell.alert("The project was not made", &error),
+    }
 }
 
 fn ask_for_folder(
@@ -178,11 +192,17 @@ fn suggested_path(shell: &Shell, id: DocumentId, folder: Option<&str>) -> String
     match (document.path(), folder) {
         (Some(path), None) => path.to_string(),
         (Some(path), Some(folder)) => format!("{folder}{}", path.file_name()),
-        (None, _) => format!(
-            "{}{}.scene",
-            folder.unwrap_or_default(),
-            document.records()[document.records().root()].name
-        ),
+        (None, _) => {
+            let stem = format!(
+                "{}{}",
+                folder.unwrap_or_default(),
+                document.records()[document.records().root()].name
+            );
+            let others = (2..).map(|number| format!("{stem}-{number}.scene"));
+            let is_free =
+                |path: &String| !shell.workspace.library().directory().join(path).exists();
+            [format!("{stem}.scene")].into_iter().chain(others).find(is_free).unwrap_or_default()
+        }
     }
 }
 

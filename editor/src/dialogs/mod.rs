@@ -35,7 +35,7 @@ pub trait Dialog {
         440.0
     }
 
-    /// Whether it stays open through a stray click beside it.
+    /// Whether it stays open through a stray click beside it, and keeps the window open.
     fn is_costly_to_lose(&self) -> bool {
         false
     }

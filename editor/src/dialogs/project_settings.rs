@@ -26,6 +26,7 @@ pub struct ProjectSettings {
     actions: Vec<(String, Vec<Button>)>,
     /// The index of the action that the next key is for.
     listening: Option<usize>,
+    is_typing: bool,
     error: Option<Error>,
 }
 
@@ -39,13 +40,12 @@ impl Dialog for ProjectSettings {
     }
 
     fn is_costly_to_lose(&self) -> bool {
-        true
+        self.project != self.as_opened || self.actions != Self::of(&self.as_opened).actions
     }
 
     fn show(&mut self, ui: &mut Ui, shell: &mut Shell) -> Outcome {
         self.listen(ui);
-        // Enter in a field finishes the field, and not the dialog.
-        let was_typing = ui.ctx().text_edit_focused();
+
         ui.horizontal(|ui| {
             for (page, name) in [
                 (Page::General, "General"),
@@ -66,11 +66,18 @@ impl Dialog for ProjectSettings {
                 Page::InputMap => self.input_map(ui),
                 Page::Autoloads => self.autoloads(ui, shell),
             });
-        if was_typing {
-            ui.input_mut(|input| input.consume_key(egui::Modifiers::NONE, egui::Key::Enter));
+        // Enter or Escape in a field leaves the field, and not the dialog.
+        if std::mem::replace(&mut self.is_typing, ui.ctx().text_edit_focused()) {
+            for key in [egui::Key::Enter, egui::Key::Escape] {
+                ui.input_mut(|input| input.consume_key(egui::Modifiers::NONE, key));
+            }
         }
+        let pressed = buttons(ui, &["Save", "Cancel"]);
         super::show_error(ui, shell, self.error.as_ref());
-        match buttons(ui, &["Save", "Cancel"]) {
+        if pressed.is_none() && ui.input(|input| input.pointer.any_click()) {
+            self.error = None;
+        }
+        match pressed {
             Some(0) => {
                 self.error = self.save().err();
                 if self.error.is_none() {
@@ -99,14 +106,18 @@ impl ProjectSettings {
             project: project.clone(),
             actions,
             listening: None,
+            is_typing: false,
             error: None,
         }
     }
 
     fn save(&mut self) -> Result<()> {
         self.project.input_map = InputMap::default();
-        for (name, buttons) in &self.actions {
+        for (index, (name, buttons)) in self.actions.iter().enumerate() {
             match name.trim() {
+                name if self.actions[..index].iter().any(|(other, _)| other.trim() == name) => {
+                    refuse!("two actions are named \"{name}\"")
+                }
                 "" => refuse!("an action in the input map has no name"),
                 name if buttons.is_empty() => {
                     refuse!("the action \"{name}\" has no key; give it one, or remove it")

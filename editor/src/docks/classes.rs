@@ -1,7 +1,7 @@
 //! The Classes tab: a reference of every class, made from the registry.
 
 use egui::{RichText, Ui};
-use pyssel::{Class, Symbol, Type};
+use pyssel::{Class, Symbol, Type, Value};
 
 use crate::icons::{self, Icon};
 use crate::shell::Shell;
@@ -131,7 +131,13 @@ impl ClassesDock {
             ui,
             "Properties",
             properties.map(|property| {
-                let default = property.get(&*fresh);
+                let default = match property.get(&*fresh) {
+                    Value::Single(number) | Value::Double(number) => number.to_string(),
+                    Value::Vector(vector) => format!("({}, {})", vector.x, vector.y),
+                    Value::True => "true".into(),
+                    Value::Nil if property.value_type == Type::Bool => "false".into(),
+                    other => other.to_string(),
+                };
                 let words = format!("{}; by default {}", property.value_type, default);
                 (property.name.name(), words, property.documentation)
             }),
@@ -174,7 +180,12 @@ fn section<'a>(
             ui.separator();
         }
         ui.horizontal_wrapped(|ui| {
-            ui.label(RichText::new(name).monospace().size(13.0).color(theme::colors().accent));
+            ui.label(
+                RichText::new(pyssel::script::to_luau(name))
+                    .monospace()
+                    .size(13.0)
+                    .color(theme::colors().accent),
+            );
             ui.weak(kind);
         });
         if !documentation.is_empty() {

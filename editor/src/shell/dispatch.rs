@@ -58,7 +58,7 @@ impl Shell {
             Command::Save => self.save(in_hand, None),
             Command::SaveAs => dialogs::ask_where_to_save(self, id, None),
             Command::Close => self.close(Closing::File(in_hand)),
-            Command::SaveAll => self.save_all(),
+            Command::SaveAll => self.close(Closing::Nothing),
             Command::Reopen => {
                 self.closed_files.pop().into_iter().for_each(|path| self.open(&path, None))
             }

@@ -22,6 +22,8 @@ pub enum Closing {
     /// All of them, to open the project of this file or folder.
     Project(PathBuf),
     Window,
+    /// Save All, which goes through the unsaved files as closing does.
+    Nothing,
 }
 
 /// A closing that waits on a question or a save.
@@ -177,16 +179,6 @@ impl Shell {
         then.into_iter().for_each(|pending| self.go_on_closing(pending));
     }
 
-    /// Stops at the first file that needs an answer.
-    pub(super) fn save_all(&mut self) {
-        let unsaved: Vec<_> = self.workspace.unsaved().map(|(id, _)| id).collect();
-        for id in unsaved {
-            if self.dialog.is_none() {
-                self.save(id, None);
-            }
-        }
-    }
-
     pub fn close(&mut self, closing: Closing) {
         self.go_on_closing(PendingClose { closing, given_up: Vec::new() });
     }
@@ -234,6 +226,9 @@ impl Shell {
         );
         let after_saving = pending.clone();
         pending.given_up.push(id);
+        if let Closing::Nothing = pending.closing {
+            return self.save(id, Some(pending));
+        }
         let answers = vec![
             Answer::new("Save", move |shell| shell.save(id, Some(after_saving))),
             Answer::new("Don't Save", move |shell| shell.go_on_closing(pending)),
@@ -266,6 +261,7 @@ impl Shell {
                     Err(error) => self.alert("The project cannot be opened", &error),
                 }
             }
+            Closing::Nothing => {}
             Closing::Window => {
                 self.may_exit = true;
                 self.context.send_viewport_cmd(egui::ViewportCommand::Close);

@@ -98,7 +98,7 @@ impl Shell {
             files_changed: Arc::default(),
         };
         shell.project_opened(start.problem);
-        if let Some(text) = start.settings_problem {
+        for text in start.warnings {
             shell.log.push(Line::new(Severity::Warning, text));
         }
         shell

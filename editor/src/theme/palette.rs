@@ -77,7 +77,7 @@ const LIGHT: Palette = Palette {
     chrome: rgb(0xd9dce3),
     panel: rgb(0xf3f4f7),
     canvas: rgb(0xb9bec9),
-    popup: rgb(0xfbfbfd),
+    popup: rgb(0xf1f2f6),
     field: rgb(0xffffff),
     control: rgb(0xdfe2e9),
     hover: rgb(0xcfd4de),

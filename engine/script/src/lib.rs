@@ -30,6 +30,7 @@ mod vm;
 
 pub use console::evaluate;
 pub use definitions::definitions;
+pub use names::to_luau;
 pub use scripts::Scripts;
 pub use template::template;
 pub use vm::{Interrupter, MEMORY_LIMIT, PROCESS_MEMORY_LIMIT, TIME_LIMIT};
