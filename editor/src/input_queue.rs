@@ -45,6 +45,7 @@ fn may_open_something(event: &Event) -> bool {
     use egui::Key::{Enter, Escape, F2, F5, F6, F8, Tab};
     match event {
         Event::PointerButton { pressed, .. } => !pressed,
+        Event::Cut | Event::Copy | Event::Paste(_) => true,
         Event::Key { key, pressed: true, repeat: false, modifiers, .. } => {
             modifiers.command || matches!(key, Enter | Escape | Tab | F2 | F5 | F6 | F8)
         }

@@ -76,6 +76,8 @@ pub struct Row<'a> {
     pub is_open: Option<bool>,
     pub selected: bool,
     pub dimmed: bool,
+    /// What it names belongs to another file.
+    pub is_borrowed: bool,
     /// How many icons' room to leave at the right.
     pub marks: usize,
 }
@@ -89,7 +91,17 @@ pub struct RowResponse {
 
 impl<'a> Row<'a> {
     pub fn new(id: egui::Id, badge: Badge, text: &'a str) -> Self {
-        Self { id, badge, text, depth: 0, is_open: None, selected: false, dimmed: false, marks: 0 }
+        Self {
+            id,
+            badge,
+            text,
+            depth: 0,
+            is_open: None,
+            selected: false,
+            dimmed: false,
+            is_borrowed: false,
+            marks: 0,
+        }
     }
 
     pub fn show(self, ui: &mut Ui) -> RowResponse {
@@ -132,6 +144,7 @@ impl<'a> Row<'a> {
         let right = Self::mark_rect(rect, self.marks).right();
         let text_rect = rect.with_min_x(fold.right() + 23.0).with_max_x(right);
         let color = if self.selected { theme::colors().text_strong } else { theme::colors().text };
+        let color = if self.is_borrowed { theme::colors().family_resource } else { color };
         let text_end =
             paint_text(ui, text_rect, self.text, theme::BODY, color.gamma_multiply(fade));
         RowResponse { response, fold_clicked, text_rect, text_end }

@@ -7,6 +7,7 @@ mod inspector;
 mod playing;
 mod real_window;
 mod scene_dock;
+mod scene_dock_branches;
 mod scripts;
 mod shell;
 mod story;

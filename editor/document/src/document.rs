@@ -41,7 +41,7 @@ pub struct Document {
     pub selection: Selection,
     open: Option<OpenStep>,
     revision: u64,
-    outline_revision: u64,
+    pub(crate) outline_revision: u64,
 }
 
 struct OpenStep {
@@ -67,7 +67,7 @@ impl Document {
         Ok(Self { on_disk, ..Self::new(library, project, Some(path.clone()), records)? })
     }
 
-    fn new(
+    pub(crate) fn new(
         library: &Library,
         project: &Project,
         path: Option<ProjectPath>,
@@ -88,6 +88,7 @@ impl Document {
             outline_revision: 0,
         };
         document.standardize();
+        document.settle();
         Ok(document)
     }
 
@@ -143,6 +144,7 @@ impl Document {
         self.finish_gesture();
         self.mirror.rebuild(library, project, &self.records, self.path.as_ref());
         self.outline_revision += 1;
+        self.settle();
     }
 
     /// Starts an undo step that operations add to until it ends.
@@ -175,7 +177,7 @@ impl Document {
         let Some(open) = &self.open else { return };
         let released = self.resources_released_by(&open.step.edits);
         self.drop_unused_resources(released);
-        self.mirror.settle(&self.records);
+        self.settle();
         let Some(OpenStep { step, .. }) = self.open.take() else { return };
         if !step.edits.iter().all(|edit| edit.changes_nothing(&self.records)) {
             self.history.push(step);
@@ -250,7 +252,7 @@ impl Document {
         let in_scene =
             step.selection.ids().iter().copied().filter(|&id| self.records.is_in_scene(id));
         let selection = std::mem::replace(&mut self.selection, in_scene.collect());
-        self.mirror.settle(&self.records);
+        self.settle();
         Step { edits, selection, ..step }
     }
 
@@ -258,7 +260,7 @@ impl Document {
         let inverse = edit.apply(Arc::make_mut(&mut self.records));
         self.mirror.patch(&self.records, &inverse, self.path.as_ref());
         self.revision += 1;
-        self.outline_revision += u64::from(matches!(inverse, Edit::Place(..) | Edit::All(_)));
+        self.outline_revision += u64::from(inverse.changes_outline());
         inverse
     }
 }

@@ -35,9 +35,11 @@ pub(crate) enum Edit {
     Name(RecordId, Name),
     /// A record's parent and its index there, or `None` to take it out of the scene.
     Place(RecordId, Option<(RecordId, usize)>),
+    /// The children of some parents, all at once, so that moving many is one pass over each list.
+    Children(Vec<(RecordId, Vec<RecordId>)>),
     Resource(u32, Option<ResourceRecord>),
     Connections(Vec<ConnectionRecord>),
-    /// The whole scene, as when its file is read again. No record id means the same after it.
+    /// The whole scene, as when its file is read again. The live tree is made anew.
     All(Box<Records>),
 }
 
@@ -61,6 +63,19 @@ impl Edit {
                 }
                 Self::Place(id, old_place)
             }
+            Self::Children(mut lists) => {
+                for (parent, list) in &mut lists {
+                    std::mem::swap(&mut records[*parent].children, list);
+                    list.iter().for_each(|&child| records[child].parent = None);
+                }
+                for &(parent, _) in &lists {
+                    for index in 0..records[parent].children.len() {
+                        let child = records[parent].children[index];
+                        records[child].parent = Some(parent);
+                    }
+                }
+                Self::Children(lists)
+            }
             Self::Resource(number, Some(new)) => {
                 Self::Resource(number, records.resources.insert(number, new))
             }
@@ -81,6 +96,10 @@ impl Edit {
         }
     }
 
+    pub fn changes_outline(&self) -> bool {
+        matches!(self, Self::Place(..) | Self::Children(_) | Self::All(_))
+    }
+
     /// Whether the records are already as it would leave them.
     pub fn changes_nothing(&self, records: &Records) -> bool {
         match self {
@@ -93,6 +112,7 @@ impl Edit {
                 records[*parent].children.get(*index) == Some(id)
             }
             Self::Resource(number, record) => records.resources.get(number) == record.as_ref(),
+            Self::Children(lists) => lists.iter().all(|(id, list)| records[*id].children == *list),
             Self::All(_) => false,
             Self::Connections(connections) => records.connections == *connections,
         }

@@ -72,7 +72,7 @@ impl Document {
                 Some(property) => self.usable(class, property, stored).err(),
                 None => Some(format!("{} has no property {name}.", class.name)),
             });
-        let orphan = || record.changes().iter().find(|&&change| self.mirror.node(change).is_none());
+        let orphan = || record.changes().iter().find(|&&change| self.is_orphan(change));
         of_fields.or_else(|| {
             Some(format!(
                 "It changes \"{}\", which its scene no longer has.",

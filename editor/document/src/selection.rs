@@ -1,4 +1,4 @@
-use pyssel_scene::{RecordId, Records};
+use pyssel_scene::{Record, RecordId, RecordKind, Records};
 use rustc_hash::FxHashSet;
 
 /// The selected nodes, in the order they were selected.
@@ -39,13 +39,23 @@ impl Selection {
         if self.order.len() < 2 {
             return self.order.clone();
         }
+        // A change is not under the change to its node's parent, so their paths have to tell.
+        let changes = self.order.iter().filter(|&&id| records[id].kind == RecordKind::Change);
+        let paths: FxHashSet<_> =
+            changes.map(|&id| (records[id].parent, records[id].name.as_str())).collect();
+        let is_under_a_change = |id: RecordId| {
+            let Record { name, parent, .. } = &records[id];
+            !paths.is_empty()
+                && name.match_indices('/').any(|(end, _)| paths.contains(&(*parent, &name[..end])))
+        };
         let mut depth_of_top = usize::MAX;
         let tops = records.descendants_with_depth(records.root()).filter(|&(id, depth)| {
             if depth > depth_of_top {
                 return false;
             }
-            depth_of_top = if self.contains(id) { depth } else { usize::MAX };
-            self.contains(id)
+            let is_covered = is_under_a_change(id);
+            depth_of_top = if is_covered || self.contains(id) { depth } else { usize::MAX };
+            !is_covered && self.contains(id)
         });
         tops.map(|(id, _)| id).collect()
     }
@@ -66,11 +76,10 @@ impl FromIterator<RecordId> for Selection {
 }
 
 impl crate::Document {
-    /// Selects every node but the root, which can be neither copied nor deleted.
+    /// Selects each of the scene's own nodes but the root, which can be neither copied nor deleted.
     pub fn select_all(&mut self) {
         let records = &self.records;
         let nodes = records.descendants(records.root()).skip(1);
-        self.selection =
-            nodes.filter(|&id| records[id].kind != pyssel_scene::RecordKind::Change).collect();
+        self.selection = nodes.filter(|&id| records[id].kind != RecordKind::Change).collect();
     }
 }

@@ -67,7 +67,7 @@ pub fn new_class(shell: &mut Shell) {
 }
 
 /// Those that are not internal.
-fn node_classes(shell: &Shell) -> Vec<(Item, &'static Class)> {
+pub fn node_classes(shell: &Shell) -> Vec<(Item, &'static Class)> {
     let classes = shell.workspace.library().registry().classes().into_iter();
     let options =
         classes.filter(|class| class.kind == ClassKind::Node && !class.internal).map(|class| {
@@ -96,7 +96,7 @@ pub fn instance_scene(shell: &mut Shell) {
 fn new_parents_name(shell: &mut Shell) -> String {
     let document = shell.document();
     document.finish_gesture();
-    document.records()[document.parent_for_new_node()].name.to_string()
+    document.name_of(document.parent_for_new_node()).to_owned()
 }
 
 pub fn quick_open(shell: &mut Shell) {

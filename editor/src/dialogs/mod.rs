@@ -9,7 +9,8 @@ mod prompt;
 mod question;
 
 pub use choosers::{
-    add_node, instance_scene, new_class, palette, pick_file, pick_node, quick_open, recent_projects,
+    add_node, instance_scene, new_class, node_classes, palette, pick_file, pick_node, quick_open,
+    recent_projects,
 };
 pub use file_dialogs::{
     FileDialogs, ask_for_new_project, ask_for_project, ask_for_scene, ask_where_to_save,

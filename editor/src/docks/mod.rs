@@ -110,6 +110,7 @@ impl Docks {
 
     pub fn viewer<'a>(&'a mut self, shell: &'a mut Shell) -> impl TabViewer<Tab = Dock> {
         self.game.notice_focus(shell);
+        self.scene.take_clipboard_events(shell);
         Viewer { docks: self, shell }
     }
 }

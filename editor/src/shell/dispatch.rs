@@ -41,6 +41,7 @@ impl Shell {
         match command {
             Command::Pause => self.game.as_ref().is_some_and(|game| game.paused),
             Command::LightTheme => self.settings.light_theme,
+            Command::Node(command) => command.is_on(self),
             Command::View(command) => command.is_on(self),
             _ => false,
         }

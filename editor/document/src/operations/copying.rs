@@ -1,9 +1,9 @@
 use std::sync::Arc;
 
-use pyssel_scene::{ConnectionRecord, Link, NodeLink, RecordId, Result, Value};
-use rustc_hash::FxHashMap;
+use pyssel_scene::{ConnectionRecord, RecordId, Result};
 
 use super::naming::Namer;
+use super::transfer::{Copies, add_copies, follow, relink_nodes};
 use crate::Document;
 use crate::edit::Edit;
 
@@ -16,11 +16,14 @@ impl Document {
             let copies = document.copy_records(&tops);
             let mut namer = Namer::default();
             for &top in &tops {
-                let (parent, index) = document.place_of(top)?;
+                let parent = document.records[top].parent.ok_or_else(super::no_node)?;
                 let name = namer.claim(document, parent, &document.records[top].name);
                 Arc::make_mut(&mut document.records)[copies[&top]].name = name;
-                document.edit(Edit::Place(copies[&top], Some((parent, index + 1))));
             }
+            document.rearrange(&tops, |children| {
+                let with_copy = |id: &RecordId| [Some(*id), copies.get(id).copied()];
+                *children = children.iter().flat_map(with_copy).flatten().collect();
+            });
             let connections = &document.records.connections;
             let copied =
                 connections.iter().filter(|c| copies.contains_key(&c.source.record)).map(|c| {
@@ -37,30 +40,14 @@ impl Document {
     }
 
     /// Copies branches to records that are not yet in the scene. Returns each record's copy.
-    fn copy_records(&mut self, tops: &[RecordId]) -> FxHashMap<RecordId, RecordId> {
-        let originals: Vec<_> =
-            tops.iter().flat_map(|&top| self.records.descendants(top)).collect();
+    fn copy_records(&mut self, tops: &[RecordId]) -> Copies {
+        let originals = tops.iter().flat_map(|&top| self.records.descendants(top));
+        let originals = originals.map(|id| (id, self.records[id].clone())).collect();
         let records = Arc::make_mut(&mut self.records);
-        let copies: FxHashMap<_, _> =
-            originals.into_iter().map(|id| (id, records.add(records[id].clone()))).collect();
+        let copies = add_copies(records, originals);
         for &copy in copies.values() {
-            let record = &mut records[copy];
-            record.parent = record.parent.and_then(|parent| copies.get(&parent).copied());
-            record.children.iter_mut().for_each(|child| *child = copies[child]);
-            if !record.changes().is_empty() {
-                record.changes_mut().iter_mut().for_each(|change| *change = copies[change]);
-            }
-            for value in record.values_mut().filter(|value| value.holds_node()) {
-                *value = value.map_refs(|link| match link {
-                    Link::Node(link) => Value::Ref(Link::Node(Box::new(follow(link, &copies)))),
-                    Link::Resource(_) => Value::Ref(link.clone()),
-                });
-            }
+            relink_nodes(&mut records[copy], |link| follow(link, &copies));
         }
         copies
     }
-}
-
-fn follow(link: &NodeLink, copies: &FxHashMap<RecordId, RecordId>) -> NodeLink {
-    NodeLink { record: *copies.get(&link.record).unwrap_or(&link.record), rest: link.rest.clone() }
 }

@@ -1,17 +1,24 @@
 //! What a designer does to a scene. Each operation is one undo step, or says why it cannot be
 //! done and changes nothing.
 
+mod branches;
+mod clipboard;
 mod copying;
+mod cutting;
 mod deleting;
 mod dropping;
 mod naming;
 mod poses;
 mod properties;
+mod recasting;
 mod relations;
 mod resources;
 mod scripted;
 mod structure;
+mod transfer;
 
+pub use cutting::Cut;
+pub use naming::RenamePattern;
 pub use poses::{Pose, Posed, tidy};
 use pyssel_scene::Error;
 pub use structure::Destination;

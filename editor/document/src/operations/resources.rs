@@ -1,6 +1,6 @@
 //! A scene's table of resources gains an entry with its first user, and loses it with its last.
 
-use pyssel_scene::{Link, Record, RecordKind, ResourceRecord, ResourceStore, Stored};
+use pyssel_scene::{Link, Record, RecordId, RecordKind, ResourceRecord, ResourceStore, Stored};
 use rustc_hash::FxHashSet;
 
 use crate::Document;
@@ -19,7 +19,7 @@ impl Document {
     }
 
     /// Each as often as it is used.
-    fn resources_in_use(&self) -> Vec<u32> {
+    pub(super) fn resources_in_use(&self) -> Vec<u32> {
         let mut used = Vec::new();
         self.records
             .descendants(self.records.root())
@@ -41,21 +41,23 @@ impl Document {
                         .filter(is_gone)
                         .for_each(|v| in_value(v, &mut released));
                 }
-                Edit::Place(id, _) if self.records[*id].parent.is_none() => {
-                    self.records
-                        .descendants(*id)
-                        .for_each(|id| in_record(&self.records[id], &mut released));
+                Edit::Place(id, _) => self.released_if_deleted(*id, &mut released),
+                Edit::Children(old) => {
+                    let children = old.iter().flat_map(|(_, children)| children);
+                    children.for_each(|&id| self.released_if_deleted(id, &mut released));
                 }
                 Edit::Resource(number, None) => released.push(*number),
                 Edit::Resource(_, Some(old)) => in_resource(old, &mut released),
-                Edit::Place(..)
-                | Edit::Groups(..)
-                | Edit::Name(..)
-                | Edit::Connections(_)
-                | Edit::All(_) => {}
+                Edit::Groups(..) | Edit::Name(..) | Edit::Connections(_) | Edit::All(_) => {}
             }
         }
         released
+    }
+
+    fn released_if_deleted(&self, top: RecordId, released: &mut Vec<u32>) {
+        if self.records[top].parent.is_none() {
+            self.records.descendants(top).for_each(|id| in_record(&self.records[id], released));
+        }
     }
 
     /// Drops those of `candidates` that nothing uses. An entry that was unused when the file was

@@ -2,10 +2,12 @@
 
 use std::sync::Arc;
 
+use glam::DAffine2;
 use pyssel_scene::{
     Class, ClassKind, ProjectPath, Record, RecordId, RecordKind, ResourceStore, Result, check_name,
     refuse,
 };
+use rustc_hash::FxHashSet;
 
 use super::naming::Namer;
 use super::no_node;
@@ -38,13 +40,8 @@ impl Document {
 
     /// Adds an instance of a scene file, and selects it.
     pub fn add_instance(&mut self, parent: RecordId, path: &ProjectPath) -> Result<RecordId> {
-        if Some(path) == self.path() {
-            refuse!("a scene cannot hold an instance of itself");
-        }
-        let scene = self.mirror.tree().library().scene(path)?;
-        if let Some((own, chain)) = self.path().and_then(|own| Some((own, scene.chain_to(own)?))) {
-            refuse!("a scene cannot hold an instance of itself: {own} → {chain}");
-        }
+        self.check_no_loop(path)?;
+        self.mirror.tree().library().scene(path)?;
         self.within_gesture(&format!("Instance {}", path.file_name()), |document| {
             let mut store = ResourceStore::of(&document.records, &document.mirror.linked);
             let number = store.file(path, None)?;
@@ -55,6 +52,7 @@ impl Document {
 
     /// Renames a node. If a sibling has that name, it is numbered.
     pub fn rename(&mut self, id: RecordId, name: &str) -> Result<()> {
+        self.check_own(id, "renamed")?;
         check_name(name)?;
         let name = match self.records[id].parent {
             _ if self.records[id].name == name => return Ok(()),
@@ -77,16 +75,28 @@ impl Document {
             Destination::After(sibling) => self.place_of(sibling)?.1 + 1,
             Destination::LastUnder(_) => siblings.len(),
         };
-        let before = siblings[start..].iter().copied().find(|&id| !self.selection.contains(id));
-        let end =
-            before.map_or(Ok(siblings.len()), |next| self.place_of(next).map(|place| place.1))?;
-        if siblings[..end].ends_with(&tops) {
-            return Ok(());
-        }
+        let moving: FxHashSet<_> = tops.iter().copied().collect();
+        let [before, after] = [&siblings[..start], &siblings[start..]]
+            .map(|part| part.iter().filter(|id| !moving.contains(id)));
+        let order: Vec<_> = before.chain(&tops).chain(after).copied().collect();
+        let newcomers = tops.iter().filter(|&&id| self.records[id].parent != Some(parent));
+        let newcomers: Vec<_> = newcomers.map(|&id| (id, self.parent_transform(id))).collect();
         self.transact("Move in the tree", |document| {
             let mut namer = Namer::default();
-            for top in tops {
-                document.move_before(top, parent, before, &mut namer)?;
+            let names: Vec<_> = newcomers
+                .iter()
+                .map(|&(id, _)| {
+                    Edit::Name(id, namer.claim(document, parent, &document.records[id].name))
+                })
+                .collect();
+            let mut lists = document.lists_around(&tops);
+            lists.retain(|(other, _)| *other != parent);
+            lists.iter_mut().for_each(|(_, children)| children.retain(|id| !moving.contains(id)));
+            lists.push((parent, order));
+            document.edit(Edit::Children(lists));
+            names.into_iter().for_each(|name| document.edit(name));
+            for (id, old_space) in newcomers {
+                document.stay_in_world(id, old_space)?;
             }
             document.check_limits()
         })
@@ -96,6 +106,9 @@ impl Document {
     pub fn check_destination(&self, destination: Destination) -> Result<RecordId> {
         let parent = match destination {
             Destination::Before(sibling) | Destination::After(sibling) => {
+                if self.is_inner(sibling) {
+                    refuse!("an instance's own nodes come first, in their scene's order");
+                }
                 self.records[sibling].parent
             }
             Destination::LastUnder(parent) => Some(parent),
@@ -109,22 +122,19 @@ impl Document {
 
     /// Swaps each selected node with the unselected sibling before it, or after it.
     pub fn shift_selection(&mut self, later: bool) -> Result<()> {
-        let mut tops = self.movable_selection("moved")?;
-        if later {
-            tops.reverse();
-        }
+        let tops = self.movable_selection("moved")?;
+        let moving: FxHashSet<_> = tops.iter().copied().collect();
         self.transact(if later { "Move down" } else { "Move up" }, |document| {
-            for top in tops {
-                let (parent, index) = document.place_of(top)?;
-                let index = if later { index + 1 } else { index.wrapping_sub(1) };
-                if document.records[parent]
-                    .children
-                    .get(index)
-                    .is_some_and(|&id| !document.selection.contains(id))
-                {
-                    document.edit(Edit::Place(top, Some((parent, index))));
+            document.rearrange(&tops, |children| {
+                let last = children.len() - 1;
+                for step in 1..=last {
+                    let (from, to) =
+                        if later { (last - step, last - step + 1) } else { (step, step - 1) };
+                    if moving.contains(&children[from]) && !moving.contains(&children[to]) {
+                        children.swap(from, to);
+                    }
                 }
-            }
+            });
             Ok(())
         })
     }
@@ -133,10 +143,45 @@ impl Document {
         if self.selection.contains(self.records.root()) {
             refuse!("the scene's root cannot be {verb}");
         }
-        Ok(self.selection.tops(&self.records))
+        self.own_selection(verb)
     }
 
-    pub(super) fn place_of(&self, id: RecordId) -> Result<(RecordId, usize)> {
+    /// The selection's tops, unless one of them is an instance's and not this scene's.
+    pub(super) fn own_selection(&self, verb: &str) -> Result<Vec<RecordId>> {
+        let tops = self.selection.tops(&self.records);
+        tops.iter().try_for_each(|&id| self.check_own(id, verb)).map(|()| tops)
+    }
+
+    /// Changes the children of each parent of `ids`, in one edit.
+    pub(super) fn rearrange(&mut self, ids: &[RecordId], change: impl Fn(&mut Vec<RecordId>)) {
+        let mut lists = self.lists_around(ids);
+        lists.iter_mut().for_each(|(_, children)| change(children));
+        self.edit(Edit::Children(lists));
+    }
+
+    /// Each parent of `ids` once, with its children.
+    fn lists_around(&self, ids: &[RecordId]) -> Vec<(RecordId, Vec<RecordId>)> {
+        let mut seen = FxHashSet::default();
+        let parents = ids.iter().filter_map(|&id| self.records[id].parent);
+        parents
+            .filter(|&id| seen.insert(id))
+            .map(|id| (id, self.records[id].children.clone()))
+            .collect()
+    }
+
+    /// Refuses a scene that is this one, or that leads back to it.
+    pub(super) fn check_no_loop(&self, path: &ProjectPath) -> Result<()> {
+        let Some(own) = self.path() else { return Ok(()) };
+        if own == path {
+            refuse!("a scene cannot hold an instance of itself");
+        }
+        match self.mirror.tree().library().scene(path).ok().and_then(|scene| scene.chain_to(own)) {
+            Some(chain) => refuse!("a scene cannot hold an instance of itself: {own} → {chain}"),
+            None => Ok(()),
+        }
+    }
+
+    fn place_of(&self, id: RecordId) -> Result<(RecordId, usize)> {
         let parent = self.records[id].parent.ok_or_else(no_node)?;
         Ok((
             parent,
@@ -167,29 +212,13 @@ impl Document {
         self.check_limits().map(|()| id)
     }
 
-    fn move_before(
-        &mut self,
-        id: RecordId,
-        parent: RecordId,
-        before: Option<RecordId>,
-        namer: &mut Namer,
-    ) -> Result<()> {
-        let (old_parent, old_index) = self.place_of(id)?;
-        let index = before.map_or(Ok(self.records[parent].children.len()), |next| {
-            self.place_of(next).map(|p| p.1)
-        })?;
-        if old_parent == parent {
-            self.edit(Edit::Place(id, Some((parent, index - usize::from(old_index < index)))));
+    /// Gives a node that has a new parent the place in the world that it had in `old_space`.
+    pub(super) fn stay_in_world(&mut self, id: RecordId, old_space: DAffine2) -> Result<()> {
+        let new_space = self.parent_transform(id);
+        let change = new_space.inverse() * old_space;
+        if new_space == old_space || !change.is_finite() {
             return Ok(());
         }
-        let (name, old_space) =
-            (namer.claim(self, parent, &self.records[id].name), self.parent_transform(id));
-        self.edit(Edit::Place(id, Some((parent, index))));
-        self.edit(Edit::Name(id, name));
-        let change = self.parent_transform(id).inverse() * old_space;
-        match self.pose(id) {
-            Some(pose) if change.is_finite() => self.keep_pose(id, &pose, change),
-            _ => Ok(()),
-        }
+        self.pose(id).map_or(Ok(()), |pose| self.keep_pose(id, &pose, change))
     }
 }

@@ -1,6 +1,7 @@
 //! A project and what is open in it.
 
 mod following;
+mod inheriting;
 mod playing;
 mod scripts;
 

@@ -2,7 +2,9 @@
 
 extern crate pyssel_scene_2d as pyssel;
 
+mod branches;
 mod fixture;
+mod large_scenes;
 mod operations;
 mod random_edits;
 mod workspace;

@@ -2,22 +2,25 @@
 //! that the saved file would make.
 
 use fastrand::Rng;
-use pyssel_document::{Destination, Document, Holder, Workspace};
+use pyssel_document::{Cut, Destination, Document, Holder, RenamePattern, Workspace};
 use pyssel_scene::{Declared, Handle, RecordId, RecordKind, Res, Result, Typed, Value, dvec2};
 use pyssel_scene_2d::Node2D;
 
 use crate::fixture::*;
 
-fn edit(document: &mut Document, random: &mut Rng) -> Result<()> {
-    let records = document.records();
-    let ids: Vec<RecordId> = records
-        .descendants(records.root())
-        .filter(|&id| records[id].kind != RecordKind::Change)
-        .collect();
+fn edit(document: &mut Document, random: &mut Rng, cut: &mut Option<Cut>) -> Result<()> {
+    let mut ids: Vec<RecordId> = vec![document.records().root()];
+    for index in 0.. {
+        let Some(&id) = ids.get(index) else { break };
+        ids.extend(document.shown_children(id));
+    }
+    let is_instance =
+        |id: &RecordId| matches!(document.records()[*id].kind, RecordKind::Instance(_));
+    let instance = random.choice(ids.iter().copied().filter(is_instance).collect::<Vec<_>>());
     let [one, other, third] = [(); 3].map(|()| ids[random.usize(..ids.len())]);
     document.selection = [one, third].into_iter().take(random.usize(1..=2)).collect();
     let (holder, target) = (Holder::Node(one), document.mirror().node(other));
-    match random.u8(..15) {
+    match random.u8(..29) {
         0 => document.add_node(one, Node2D::class()).map(drop),
         1 | 2 => document.add_node(one, Enemy::class()).map(drop),
         3 => document
@@ -51,11 +54,31 @@ fn edit(document: &mut Document, random: &mut Rng) -> Result<()> {
             holder,
             ["position", "target", "stats", "rotation"][random.usize(..4)],
         ),
+        14 => document.set_grouped(&[one], random.bool()),
+        15 if ids.len() < 60 => {
+            let text = document.copy_selection()?;
+            document.paste(other, &text).map(drop)
+        }
+        15 | 16 => document.cut_selection().map(|new| *cut = Some(new)),
+        26 => cut.take().map_or(Ok(()), |cut| document.paste_cut(one, &cut).map(drop)),
+        27 => document.set_in_group(one, "flying".into(), random.bool()),
+        17 => {
+            let template = ["n-{n}", "wing", "{parent} {name}"][random.usize(..3)].into();
+            document.rename_selection(&RenamePattern { template, ..Default::default() })
+        }
+        18 => document.change_class([Node2D::class(), Enemy::class()][random.usize(..2)]),
+        19 => document.make_root(one),
+        20 => document.save_branch(one, &path(&format!("parts/{}.scene", random.u32(..)))),
+        21 | 22 => {
+            document.selection = instance.into_iter().chain(random.bool().then_some(one)).collect();
+            document.make_local()
+        }
+        23..=25 => document.set_editable_children(instance.as_slice(), random.u8(..4) > 0),
         _ => document.set_locked(&[one], random.bool()),
     }
 }
 
-/// Each live node's path, class, properties and metadata.
+/// Each live node's path, class, groups, properties and metadata.
 fn live_tree(document: &Document) -> Vec<String> {
     let tree = document.mirror().tree();
     let describe = |value: &Value| {
@@ -74,7 +97,12 @@ fn live_tree(document: &Document) -> Vec<String> {
             .chain(tree[id].all_meta().iter().cloned())
             .map(|(name, value)| (name, describe(&value)))
             .collect();
-        format!("{} {} {values:?}", tree.node_path(id), tree[id].class_name())
+        format!(
+            "{} {} {:?} {values:?}",
+            tree.node_path(id),
+            tree[id].class_name(),
+            tree[id].groups()
+        )
     };
     tree.descendants(tree.root()).map(line).collect()
 }
@@ -91,9 +119,9 @@ fn assert_is_as_its_file_would_be(workspace: &Workspace) {
 fn random_edits_undo_to_each_earlier_text_and_redo_to_the_last() {
     for seed in 0..12 {
         let ((_folder, mut workspace), mut random) = (level(), Rng::with_seed(seed));
-        let mut texts = vec![LEVEL.to_owned()];
-        for _ in 0..150 {
-            let refused = edit(workspace.active_mut(), &mut random).is_err();
+        let (mut texts, mut cut) = (vec![LEVEL.to_owned()], None);
+        for _ in 0..200 {
+            let refused = edit(workspace.active_mut(), &mut random, &mut cut).is_err();
             let text = workspace.active().text();
             assert!(!refused || Some(&text) == texts.last(), "seed {seed}");
             texts.push(text);
@@ -107,7 +135,8 @@ fn random_edits_undo_to_each_earlier_text_and_redo_to_the_last() {
             passed.push(workspace.active().text());
             assert_is_as_its_file_would_be(&workspace);
         }
-        assert!(passed.iter().rev().eq(&texts), "seed {seed}");
+        passed.iter().zip(texts.iter().rev()).for_each(|(a, b)| assert_eq!(a, b, "seed {seed}"));
+        assert_eq!(passed.len(), texts.len(), "seed {seed}");
         while workspace.active().redo_label().is_some() {
             workspace.active_mut().redo();
         }

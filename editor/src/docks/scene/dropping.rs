@@ -28,12 +28,13 @@ pub fn offer(ui: &Ui, shell: &mut Shell, row: OutlineRow, response: &Response, i
         return;
     };
     let document = shell.document();
-    let first_child =
-        document.records()[row.id].children.first().filter(|_| row.is_open == Some(true));
+    let first_child = (row.is_open == Some(true))
+        .then(|| document.shown_children(row.id).first().copied())
+        .flatten();
     let (destination, line) = match (pointer.y - rect.top()) / rect.height() {
         ..0.25 if row.depth > 0 => (Destination::Before(row.id), Some((indent, rect.top()))),
         // The gap under an open row is the one above its first child.
-        0.75.. if let Some(&child) = first_child => {
+        0.75.. if let Some(child) = first_child => {
             (Destination::Before(child), Some((indent + theme::INDENT, rect.bottom())))
         }
         0.75.. if row.depth > 0 => (Destination::After(row.id), Some((indent, rect.bottom()))),

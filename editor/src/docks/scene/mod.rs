@@ -1,13 +1,17 @@
 //! The Scene dock: the scene's own nodes as a tree.
 
+mod bulk_rename;
+mod clipboard;
 mod commands;
 mod dropping;
+mod filter;
 mod marks;
 mod outline;
+mod questions;
 
 use egui::{Id, Key, Modifiers, Response, Ui};
 use pyssel::RecordId;
-use pyssel_document::DocumentId;
+use pyssel_document::{Cut, Document, DocumentId};
 use rustc_hash::FxHashMap;
 
 pub use self::commands::NodeCommand;
@@ -26,6 +30,12 @@ pub struct SceneDock {
     renaming: Option<Renaming>,
     /// The last press was in this dock, so the arrow keys walk its rows.
     has_arrows: bool,
+    filter: String,
+    /// What the system's clipboard gave for the Paste that is about to run.
+    pasted: Option<String>,
+    last_cut: Option<Cut>,
+    /// The node that the last paste left selected. Pasting again goes beside it, not into it.
+    last_pasted: Option<(DocumentId, u64, Option<RecordId>)>,
 }
 
 struct Renaming {
@@ -37,9 +47,10 @@ struct Renaming {
 }
 
 impl SceneDock {
-    fn rename_selected(&mut self, shell: &mut Shell) {
+    fn rename_selected(&mut self, shell: &mut Shell) -> pyssel::Result<()> {
         let document = shell.workspace.active();
         if let Some(id) = document.selection.last() {
+            document.check_own(id, "renamed")?;
             let text = document.records()[id].name.to_string();
             self.renaming = Some(Renaming {
                 scene: (document.id(), document.outline_revision()),
@@ -49,6 +60,7 @@ impl SceneDock {
             });
             shell.dock_to_show = Some(Dock::Scene);
         }
+        Ok(())
     }
 
     pub fn finish_renaming(&mut self, shell: &mut Shell) {
@@ -66,10 +78,12 @@ impl SceneDock {
         if ui.input(|input| input.pointer.any_pressed()) {
             self.has_arrows = ui.rect_contains_pointer(ui.max_rect());
         }
+        let mut takes_matches = false;
         widgets::toolbar(ui, |ui| {
-            for command in [AddNode, InstanceScene, Duplicate, Delete] {
+            for command in [AddNode, InstanceScene] {
                 command_button(ui, shell, Node(command));
             }
+            takes_matches = filter::field(ui, &mut self.filter);
         });
         self.outlines.retain(|id, _| shell.workspace.document(*id).is_some());
         let document = shell.workspace.active().id();
@@ -83,7 +97,14 @@ impl SceneDock {
         {
             walk_with_arrows(ui, shell, &mut outline);
         }
-        let moved_to = outline.update(shell.workspace.active());
+        let moved_to = outline.update(shell.workspace.active(), &self.filter);
+        if takes_matches && !self.filter.trim().is_empty() {
+            let matches = outline.rows().iter().filter(|row| row.is_match);
+            shell.document().selection = matches.map(|row| row.id).collect();
+        }
+        if outline.rows().is_empty() {
+            widgets::empty_state(ui, icons::Icon::Search, "No node matches", filter::ADVICE);
+        }
         let renamed = self
             .renaming
             .as_ref()
@@ -98,7 +119,7 @@ impl SceneDock {
         if ground.clicked() || ground.secondary_clicked() {
             shell.document().selection = Default::default();
         }
-        ground.context_menu(|ui| command_menu(ui, shell, &NodeCommand::MENU[..1]));
+        ground.context_menu(|ui| command_menu(ui, shell, NodeCommand::GROUND_MENU));
         let mut first = true;
         widgets::row_list(ui, outline.rows().len(), moved_to.or(renamed), |ui, index| {
             if std::mem::take(&mut first) {
@@ -122,17 +143,20 @@ impl SceneDock {
     fn row(&mut self, ui: &mut Ui, shell: &mut Shell, outline: &mut Outline, index: usize) {
         let row = outline.rows()[index];
         let document = shell.workspace.active();
-        let (class, marks) = (document.mirror().known_class(row.id), marks::of(shell, row.id));
+        let (class, mut marks) = (document.mirror().known_class(row.id), marks::of(shell, row.id));
+        marks::fit(&mut marks, ui.available_width() - row.depth as f32 * theme::INDENT);
         let shown = Row {
             depth: row.depth,
             is_open: row.is_open,
             selected: document.selection.contains(row.id),
-            dimmed: marks.iter().any(|mark| matches!(mark, marks::Mark::Visible(false))),
+            dimmed: !row.is_match
+                || marks.iter().any(|mark| matches!(mark, marks::Mark::Visible(false))),
             marks: marks.len(),
+            is_borrowed: document.is_inner(row.id),
             ..Row::new(
                 Id::unique(("node", row.id)),
                 class.map_or(icons::unknown(), icons::of_class),
-                &document.records()[row.id].name,
+                document.name_of(row.id),
             )
         }
         .show(ui);
@@ -220,6 +244,14 @@ fn walk_with_arrows(ui: &Ui, shell: &mut Shell, outline: &mut Outline) {
     }
 }
 
+/// The selected node's name, or how many there are.
+fn selection_in_words(document: &Document) -> String {
+    match *document.selection.ids() {
+        [id] => document.name_of(id).into(),
+        ref ids => format!("{} nodes", ids.len()),
+    }
+}
+
 fn show_dragged(ui: &Ui, shell: &Shell) {
     let document = shell.workspace.active();
     let Some(id) = document
@@ -229,13 +261,9 @@ fn show_dragged(ui: &Ui, shell: &Shell) {
     else {
         return;
     };
-    let text = match document.selection.ids().len() {
-        1 => document.records()[id].name.to_string(),
-        count => format!("{count} nodes"),
-    };
     widgets::drag_label(
         ui,
         document.mirror().known_class(id).map_or(icons::unknown(), icons::of_class),
-        &text,
+        &selection_in_words(document),
     );
 }

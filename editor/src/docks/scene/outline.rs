@@ -1,8 +1,10 @@
-//! A scene's own nodes as rows. What its instances made is not among them.
+//! A scene's own nodes and its editable children, as rows.
 
-use pyssel::{RecordId, Records};
+use pyssel::RecordId;
 use pyssel_document::Document;
 use rustc_hash::FxHashSet;
+
+use super::filter::Filter;
 
 #[derive(Clone, Copy)]
 pub struct OutlineRow {
@@ -10,6 +12,8 @@ pub struct OutlineRow {
     pub depth: usize,
     /// `Some` if it has children.
     pub is_open: Option<bool>,
+    /// False if it is there only as the way to a row that the filter has found.
+    pub is_match: bool,
 }
 
 /// One document's rows, made again only when its nodes or the folds change.
@@ -18,24 +22,28 @@ pub struct Outline {
     collapsed: FxHashSet<RecordId>,
     rows: Vec<OutlineRow>,
     made_at: Option<u64>,
+    /// The filter that the rows have passed, with the revision whose names and groups it read.
+    filtered: Option<(String, u64)>,
     /// The selected node that was last brought into view.
     revealed: Option<RecordId>,
 }
 
 impl Outline {
     /// Returns the row to scroll to, if the selection has moved.
-    pub fn update(&mut self, document: &Document) -> Option<usize> {
-        let (records, selected) = (document.records(), document.selection.last());
+    pub fn update(&mut self, document: &Document, filter: &str) -> Option<usize> {
+        let selected = document.selection.last();
+        let filtered =
+            (!filter.trim().is_empty()).then(|| (filter.to_owned(), document.revision()));
         let is_outdated = self.made_at != Some(document.outline_revision());
         let moved = std::mem::replace(&mut self.revealed, selected) != selected;
         let target = selected.filter(|_| moved || is_outdated && self.made_at.is_some());
         let mut opened = false;
-        for ancestor in target.into_iter().flat_map(|id| records.ancestry(id).skip(1)) {
+        for ancestor in std::iter::successors(target, |&id| document.shown_parent(id)).skip(1) {
             opened |= self.collapsed.remove(&ancestor);
         }
-        if is_outdated || opened {
-            self.made_at = Some(document.outline_revision());
-            self.list(records);
+        if is_outdated || opened || filtered != self.filtered {
+            (self.made_at, self.filtered) = (Some(document.outline_revision()), filtered);
+            self.list(document, &Filter::new(filter));
         }
         self.index_of(target?)
     }
@@ -49,24 +57,46 @@ impl Outline {
     }
 
     pub fn toggle(&mut self, id: RecordId) {
-        if !self.collapsed.remove(&id) {
+        if self.filtered.is_none() && !self.collapsed.remove(&id) {
             self.collapsed.insert(id);
         }
         self.made_at = None;
     }
 
-    fn list(&mut self, records: &Records) {
+    /// A filter looks into folded nodes too.
+    fn list(&mut self, document: &Document, filter: &Filter) {
         self.rows.clear();
-        let mut stack = vec![(records.root(), 0)];
+        let mut stack = vec![(document.records().root(), 0)];
         while let Some((id, depth)) = stack.pop() {
-            // Nodes that the scene adds inside an instance are its own, and show under that.
-            let added = records[id].changes().iter().flat_map(|&change| &records[change].children);
-            let mut children = added.chain(&records[id].children).rev().peekable();
-            let is_open = children.peek().map(|_| !self.collapsed.contains(&id));
-            self.rows.push(OutlineRow { id, depth, is_open });
+            let children = document.shown_children(id);
+            let is_open = (!children.is_empty())
+                .then(|| self.filtered.is_some() || !self.collapsed.contains(&id));
+            self.rows.push(OutlineRow {
+                id,
+                depth,
+                is_open,
+                is_match: filter.passes(document, id),
+            });
             if is_open == Some(true) {
-                stack.extend(children.map(|&child| (child, depth + 1)));
+                stack.extend(children.into_iter().rev().map(|child| (child, depth + 1)));
             }
         }
+        if self.filtered.is_some() {
+            self.keep_ways_to_matches();
+        }
+    }
+
+    fn keep_ways_to_matches(&mut self) {
+        let mut depth_below = 0;
+        self.rows.reverse();
+        self.rows.retain_mut(|row| {
+            let leads_on = row.depth < depth_below;
+            row.is_open = leads_on.then_some(true);
+            if leads_on || row.is_match {
+                depth_below = row.depth;
+            }
+            leads_on || row.is_match
+        });
+        self.rows.reverse();
     }
 }

@@ -83,7 +83,9 @@ impl Writer<'_> {
     fn node(&mut self, id: RecordId, column: usize) {
         let record = &self.records[id];
         self.comments(record.comments(), column);
-        let (groups, meta, changes) = (record.groups(), record.meta(), record.changes());
+        let (groups, meta) = (record.groups(), record.meta());
+        let changes: Vec<_> =
+            record.changes().iter().filter(|&&id| !self.records[id].says_nothing()).collect();
         if groups.is_empty() && meta.is_empty() && changes.is_empty() && record.children.is_empty()
         {
             return self.head(id, column);

@@ -98,11 +98,16 @@ impl Nodes {
         self.link_before(parent, child, before);
     }
 
-    /// Moves an ordinary child to `index` among the ordinary children, or last if it is past them.
-    pub(crate) fn relink_at(&mut self, parent: NodeId, child: NodeId, index: usize) {
+    /// Moves an ordinary child before another, or with `None` after them all.
+    pub(crate) fn relink_before(&mut self, parent: NodeId, child: NodeId, next: Option<NodeId>) {
         self.unlink(child);
-        let before = self.children(parent).nth(index).or_else(|| self.first_back_child(parent));
+        let before = next.or_else(|| self.first_back_child(parent));
         self.link_before(parent, child, before);
+    }
+
+    /// The next child of the same parent, internal or not.
+    pub fn next_sibling(&self, id: NodeId) -> Option<NodeId> {
+        self.try_entry(id)?.next
     }
 
     fn first_back_child(&self, parent: NodeId) -> Option<NodeId> {

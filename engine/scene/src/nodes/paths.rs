@@ -19,6 +19,11 @@ impl Nodes {
         })
     }
 
+    /// As [`Self::find_node`], for a path from a file, where `\` may stand for `/`.
+    pub fn find_written(&self, from: NodeId, path: &str) -> Option<NodeId> {
+        self.find_node(from, path).or_else(|| self.find_node(from, &path.replace('\\', "/")))
+    }
+
     /// The path from the topmost ancestor, as `/root/level/player`.
     pub fn node_path(&self, id: NodeId) -> String {
         let names: Vec<_> = self.ancestry(id).map(|node| self[node].name()).collect();

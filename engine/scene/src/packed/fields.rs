@@ -40,7 +40,7 @@ impl<V> Fields<V> {
     }
 
     /// Class order, parents first. Those that the class lacks follow, in the order they had.
-    pub(crate) fn sort_for(&mut self, class: &Class) {
+    pub fn sort_for(&mut self, class: &Class) {
         self.0.sort_by_key(|(name, _)| rank(class, *name));
     }
 

@@ -60,16 +60,22 @@ impl Records {
         steps
     }
 
-    /// Makes each link, as it was read, hold on to the record that is nearest its end.
-    pub(crate) fn anchor_links(&mut self, values_have_links: bool) {
-        if !values_have_links && self.connections.is_empty() {
-            return;
-        }
+    /// Gives, for any link, the one to the same place that holds on to the record nearest its end.
+    pub fn anchorer(&self) -> impl Fn(&NodeLink) -> NodeLink {
         let named = |id| Some(((self[id].parent?, self[id].name.as_str()), id));
         let by_name = self.descendants(self.root()).filter_map(named).collect();
         let index = ChildIndex { records: self, by_name };
+        move |link| index.anchor(link)
+    }
+
+    /// Makes each link, as it was read, hold on to the record that is nearest its end.
+    pub fn anchor_links(&mut self, values_have_links: bool) {
+        if !values_have_links && self.connections.is_empty() {
+            return;
+        }
+        let anchor_node = self.anchorer();
         let mut anchor = |link: &Link| match link {
-            Link::Node(link) => Value::Ref(Link::Node(Box::new(index.anchor(link)))),
+            Link::Node(link) => Value::Ref(Link::Node(Box::new(anchor_node(link)))),
             Link::Resource(_) => Value::Ref(link.clone()),
         };
         let holders =
@@ -80,8 +86,9 @@ impl Records {
         let ends: Vec<_> = self
             .connections
             .iter()
-            .map(|c| (index.anchor(&c.source), index.anchor(&c.target)))
+            .map(|c| (anchor_node(&c.source), anchor_node(&c.target)))
             .collect();
+        drop(anchor_node);
 
         for (id, values) in anchored {
             self[id].values_mut().zip(values).for_each(|(old, new)| *old = new);
@@ -99,7 +106,10 @@ impl ChildIndex<'_> {
         }
         let as_written = self.follow(link.record, &link.rest);
         // A name may hold a `\`, so it is a separator only where the path leads nowhere otherwise.
-        if as_written.rest.contains('\\') {
+        // Inside an instance only its nodes can tell, unless the path has no other separator.
+        let is_instance =
+            matches!(self.records[as_written.record].kind, super::RecordKind::Instance(_));
+        if as_written.rest.contains('\\') && !(is_instance && link.rest.contains('/')) {
             return self.follow(link.record, &link.rest.replace('\\', "/"));
         }
         as_written

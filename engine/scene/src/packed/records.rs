@@ -108,6 +108,16 @@ impl Record {
         comments, comments_mut: [String] in Vec<String>;
     }
 
+    /// Whether it is a change that changes nothing. An editor keeps one for each node that can be
+    /// selected inside an instance, and no file has them.
+    pub fn says_nothing(&self) -> bool {
+        self.kind == RecordKind::Change
+            && self.values().next().is_none()
+            && self.children.is_empty()
+            && self.groups().is_empty()
+            && self.comments().is_empty()
+    }
+
     /// Its properties' values and its metadata's.
     pub fn values(&self) -> impl Iterator<Item = &Stored> {
         self.fields.iter().chain(self.meta()).map(|(_, value)| value)
@@ -140,6 +150,7 @@ pub struct Records {
     pub resources: BTreeMap<u32, ResourceRecord>,
     pub connections: Vec<ConnectionRecord>,
     records: Vec<Record>,
+    root: RecordId,
 }
 
 impl Records {
@@ -149,13 +160,18 @@ impl Records {
     }
 
     /// The first record added is the root.
-    pub(crate) fn empty() -> Self {
+    pub fn empty() -> Self {
         let (kind, comments, resources, connections, records) = Default::default();
-        Self { kind, comments, resources, connections, records }
+        Self { kind, comments, resources, connections, records, root: RecordId::FIRST }
     }
 
     pub fn root(&self) -> RecordId {
-        RecordId::FIRST
+        self.root
+    }
+
+    /// The caller gives `id` no parent, and the old root its new place.
+    pub fn set_root(&mut self, id: RecordId) {
+        self.root = id;
     }
 
     /// Gives a record an id. It is in the scene once a record that is has it as a child.

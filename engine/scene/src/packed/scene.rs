@@ -108,11 +108,7 @@ impl PackedScene {
         self.instantiate_with(registry, Strictness::Game)
     }
 
-    pub(crate) fn instantiate_with(
-        &self,
-        registry: &Registry,
-        strictness: Strictness,
-    ) -> Result<Branch> {
+    pub fn instantiate_with(&self, registry: &Registry, strictness: Strictness) -> Result<Branch> {
         let mut nodes = Nodes::default();
         let mut builder = Builder::new(&mut nodes, registry, strictness);
         let root = builder.instance(self)?;

@@ -115,11 +115,27 @@ impl Tree {
 
     /// Moves a child to `index` among the ordinary children, or last if it is past them.
     pub fn move_child(&mut self, parent: NodeId, child: NodeId, index: usize) -> Result<()> {
-        self.check_child(parent, child)?;
-        if self[child].is_internal() {
-            refuse!("{} is an internal child, which has no index", self.node_path(child));
+        let next = self.children(parent).filter(|&other| other != child).nth(index);
+        self.move_child_before(parent, child, next)
+    }
+
+    /// Moves a child before a sibling, or with `None` last, without a search of the siblings.
+    pub fn move_child_before(
+        &mut self,
+        parent: NodeId,
+        child: NodeId,
+        next: Option<NodeId>,
+    ) -> Result<()> {
+        for id in std::iter::once(child).chain(next) {
+            self.check_child(parent, id)?;
+            if self[id].is_internal() {
+                refuse!("{} is an internal child, which has no index", self.node_path(id));
+            }
         }
-        self.relink_at(parent, child, index);
+        if next == Some(child) {
+            return Ok(());
+        }
+        self.relink_before(parent, child, next);
         self.count_move();
         let mut next = Some(child);
         while let Some(id) = next {

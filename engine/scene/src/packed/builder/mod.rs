@@ -221,13 +221,10 @@ impl<'a> Builder<'a> {
             .extend(record.meta().iter().map(|(name, v)| (id, node, Slot::Meta(*name), v)));
         for &change in record.changes() {
             let path = &scene.records[change].name;
-            let inner = self.nodes.find_node(node, path);
-            if let Some(inner) =
-                inner.or_else(|| self.nodes.find_node(node, &path.replace('\\', "/")))
-            {
+            if let Some(inner) = self.nodes.find_written(node, path) {
                 scene.made[change.index()] = Some(inner);
                 self.apply(scene, change, inner)?;
-            } else {
+            } else if !scene.records[change].says_nothing() {
                 let error = Error::new(format!(
                     "the instance \"{}\" has no node \"{path}\" to change",
                     record.name

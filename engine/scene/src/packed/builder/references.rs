@@ -7,7 +7,7 @@ use crate::{Error, NodeId, NodeLink, Nodes, Persist, RecordId, Result, Stored, W
 
 impl Expansion<'_> {
     fn find(&self, nodes: &Nodes, link: &NodeLink) -> Option<NodeId> {
-        nodes.find_node(self.made[link.record.index()]?, &link.rest)
+        nodes.find_written(self.made[link.record.index()]?, &link.rest)
     }
 }
 

@@ -1,12 +1,16 @@
 //! A document's records as a live tree in edit mode, patched by each edit.
 
+mod inner;
+mod placing;
+mod relations;
+
 use std::cell::RefCell;
 use std::rc::Rc;
 
 use pyssel_scene::{
     Class, ConnectionRecord, Error, Fields, Library, Linked, Message, Mode, NodeId, NodeLink,
     Persist, Project, ProjectPath, RecordId, RecordKind, Records, Resource, ResourceRecord, Result,
-    Stored, Strictness, Symbol, Tree, TreeOptions, Value, Warning, WarningKind,
+    SceneId, Stored, Strictness, Symbol, Tree, TreeOptions, Value, Warning, WarningKind,
 };
 use pyssel_scene_2d::Tree2D;
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -23,6 +27,16 @@ pub struct Mirror {
     nodes: Vec<Option<NodeId>>,
     /// `node_defaults` makes a whole instance, too much to do for each frame of a drag.
     defaults: FxHashMap<RecordId, Rc<[Value]>>,
+    /// Those that hold no node or resource are the same for every node of a class and a scene.
+    shared_defaults: FxHashMap<(Symbol, Option<SceneId>), Rc<[Value]>>,
+    /// The change that stands for each editable child.
+    inner: FxHashMap<NodeId, RecordId>,
+    /// Instances whose editable children may have come or gone in this step.
+    pub(crate) unlisted: Vec<RecordId>,
+    /// Nodes whose names were taken, by siblings that the same step may rename or move.
+    misnamed: Vec<RecordId>,
+    /// Linking walks the whole scene, so a run of new resources is linked once, after the last.
+    has_unlinked: bool,
     /// Newly made nodes that refer to others, which the same step may have yet to make.
     unsettled: Vec<RecordId>,
     /// What was wrong with the scene when this was built.
@@ -52,10 +66,16 @@ impl Mirror {
             linked,
             nodes: Vec::new(),
             defaults: FxHashMap::default(),
+            shared_defaults: FxHashMap::default(),
+            inner: FxHashMap::default(),
+            unlisted: Vec::new(),
+            misnamed: Vec::new(),
+            has_unlinked: false,
             unsettled: Vec::new(),
             messages,
         };
-        let (root, warnings) = mirror.make_branch(records, records.root(), path)?;
+        mirror.link(records, records.root(), path)?;
+        let (root, warnings) = mirror.make_branch(records, records.root())?;
         mirror.pass_on(warnings.iter().cloned().map(Message::Warning).collect());
         mirror.problems = warnings;
         mirror.tree.start_scene(root)?;
@@ -109,10 +129,18 @@ impl Mirror {
         self.nodes.get(record.index())?.filter(|&id| !self.tree.is_freed(id))
     }
 
-    /// The record that answers for a node: its own, or that of the instance or tool that made it.
+    /// The record that answers for a node: its own, its change if it is an editable child, or else
+    /// that of the instance or tool that made it.
     pub fn record_of(&self, node: NodeId) -> Option<RecordId> {
-        let origins = self.tree.ancestry(node).filter_map(|id| self.tree[id].origin());
-        origins.filter(|origin| origin.scene == self.linked.id).map(|origin| origin.record).next()
+        self.tree
+            .ancestry(node)
+            .find_map(|id| self.own_record(id).or_else(|| self.inner_record(id)))
+    }
+
+    /// The record that made this very node, if the scene's own did.
+    pub(crate) fn own_record(&self, node: NodeId) -> Option<RecordId> {
+        let origin = self.tree[node].origin()?;
+        (origin.scene == self.linked.id).then_some(origin.record)
     }
 
     /// Whether a node comes from a file, this scene's or an instance's, and not from a tool class.
@@ -144,13 +172,13 @@ impl Mirror {
     }
 
     pub fn link_to(&self, node: NodeId) -> Option<NodeLink> {
-        let record = self.record_of(node)?;
+        let record = self.tree.ancestry(node).find_map(|id| self.own_record(id))?;
         let path = self.tree.path_between(self.node(record)?, node)?;
         Some(NodeLink { record, rest: if path == "." { Default::default() } else { path.into() } })
     }
 
     pub fn find(&self, link: &NodeLink) -> Option<NodeId> {
-        self.tree.find_node(self.node(link.record)?, &link.rest)
+        self.tree.find_written(self.node(link.record)?, &link.rest)
     }
 
     pub fn revive(&self, value: &Stored) -> Value {
@@ -163,30 +191,46 @@ impl Mirror {
             return Ok(known.clone());
         }
         let node = self.node(record).ok_or_else(crate::operations::no_node)?;
+        let entry = &self.tree[node];
+        let kind = (entry.owner().is_none())
+            .then(|| (entry.class().name, entry.scene().map(|scene| scene.linked().id)));
+        if let Some(known) = kind.and_then(|kind| self.shared_defaults.get(&kind)) {
+            return Ok(known.clone());
+        }
         let fresh = self.tree.node_defaults(node, self.tree.root())?;
         let values: Rc<[_]> =
             self.tree.properties(fresh)?.into_iter().map(|(_, value)| value).collect();
         self.tree.free(fresh)?;
-        Ok(self.defaults.entry(record).or_insert(values).clone())
+        match kind.filter(|_| !values.iter().any(|value| value.any_ref(&mut |_| true))) {
+            Some(kind) => self.shared_defaults.insert(kind, values.clone()),
+            None => self.defaults.insert(record, values.clone()),
+        };
+        Ok(values)
     }
 
     /// Follows an edit that has been applied to `records`, given its inverse.
     pub(crate) fn patch(&mut self, records: &Records, inverse: &Edit, own: Option<&ProjectPath>) {
+        if !matches!(inverse, Edit::Resource(..) | Edit::All(_)) {
+            self.link_new_resources(records, own);
+        }
         let patched = match inverse {
             Edit::Fields(id, old) => self.patch_fields(*id, old, &records[*id].fields),
-            Edit::Meta(id, old) => self.patch_meta(*id, old, records[*id].meta()),
-            Edit::Name(id, _) => {
-                self.node(*id).map_or(Ok(()), |node| self.tree.rename(node, &records[*id].name))
+            Edit::Meta(id, old) => {
+                self.unlisted
+                    .extend(matches!(records[*id].kind, RecordKind::Instance(_)).then_some(*id));
+                self.patch_meta(*id, old, records[*id].meta())
             }
-            Edit::Groups(id, old) => self.node(*id).map_or(Ok(()), |node| {
-                old.iter().try_for_each(|group| self.tree.remove_from_group(node, *group))?;
-                records[*id]
-                    .groups()
-                    .iter()
-                    .try_for_each(|group| self.tree.add_to_group(node, *group))
-            }),
+            Edit::Name(id, _) => self.patch_name(records, *id),
+            Edit::Groups(id, old) => self.patch_groups(*id, old, records[*id].groups()),
             Edit::Place(id, _) => self.patch_place(records, *id, own),
-            Edit::Resource(number, old) => self.patch_resource(records, *number, old.as_ref(), own),
+            Edit::Children(old) => self.patch_children(records, old, own),
+            Edit::Resource(number, old) => {
+                // A resource that is changed in place may take one that has just been added.
+                if old.is_some() && records.resources.contains_key(number) {
+                    self.link_new_resources(records, own);
+                }
+                self.patch_resource(records, *number, old.as_ref())
+            }
             Edit::All(_) => {
                 let (library, project) = (self.tree.library().clone(), self.project.clone());
                 self.rebuild(&library, &project, records, own);
@@ -201,7 +245,12 @@ impl Mirror {
     }
 
     /// Ends a step, whose nodes are now all there.
-    pub(crate) fn settle(&mut self, records: &Records) {
+    pub(crate) fn settle(&mut self, records: &Records, own: Option<&ProjectPath>) {
+        self.link_new_resources(records, own);
+        if !self.misnamed.is_empty() {
+            let renamed = self.settle_names(records);
+            self.after_patch(renamed);
+        }
         for id in std::mem::take(&mut self.unsettled) {
             let patched = self.patch_fields(id, &Fields::default(), &records[id].fields);
             let patched = patched.and(self.patch_meta(id, &[], records[id].meta()));
@@ -217,13 +266,20 @@ impl Mirror {
         self.tree.wake_tree(std::time::Duration::ZERO);
     }
 
-    fn make_branch(
-        &mut self,
-        records: &Records,
-        top: RecordId,
-        own: Option<&ProjectPath>,
-    ) -> Result<(NodeId, Vec<Warning>)> {
-        self.tree.library().link_for_mending(records, &mut self.linked, top, own)?;
+    fn link(&mut self, records: &Records, top: RecordId, own: Option<&ProjectPath>) -> Result<()> {
+        self.tree.library().link_for_mending(records, &mut self.linked, top, own)
+    }
+
+    fn link_new_resources(&mut self, records: &Records, own: Option<&ProjectPath>) {
+        if std::mem::take(&mut self.has_unlinked) {
+            let linked = self.link(records, records.root(), own);
+            self.after_patch(linked);
+        }
+    }
+
+    fn make_branch(&mut self, records: &Records, top: RecordId) -> Result<(NodeId, Vec<Warning>)> {
+        let is_editable = |&id: &RecordId| crate::inner_nodes::has_editable_children(records, id);
+        self.unlisted.extend(records.descendants(top).filter(is_editable));
         let mut builder = self.tree.builder(Strictness::Editor);
         let node = builder.branch(records, &self.linked, top, &mut self.nodes)?;
         Ok((node, builder.into_warnings()))
@@ -253,68 +309,11 @@ impl Mirror {
         self.tree.reinitialize(node)
     }
 
-    fn patch_meta(
-        &mut self,
-        record: RecordId,
-        old: &[(Symbol, Stored)],
-        new: &[(Symbol, Stored)],
-    ) -> Result<()> {
-        let Some(node) = self.node(record) else { return Ok(()) };
-        for (name, _) in old {
-            self.tree.remove_meta(node, *name);
-        }
-        new.iter().try_for_each(|(name, value)| {
-            let value = self.revive(value);
-            self.tree.set_meta(node, *name, value)
-        })
-    }
-
-    fn patch_place(
-        &mut self,
-        records: &Records,
-        record: RecordId,
-        own: Option<&ProjectPath>,
-    ) -> Result<()> {
-        self.defaults.clear();
-        let (node, parent) = (self.node(record), records[record].parent);
-        let Some((parent, parent_node)) =
-            parent.and_then(|parent| Some((parent, self.node(parent)?)))
-        else {
-            return node.map_or(Ok(()), |node| self.tree.free(node));
-        };
-        let node = match node {
-            Some(node) => node,
-            None => {
-                let refers = |id: &RecordId| records[*id].values().any(Value::holds_node);
-                self.unsettled.extend(records.descendants(record).filter(refers));
-                self.make_branch(records, record, own)?.0
-            }
-        };
-        let old_parent = self.tree[node].parent();
-        if old_parent != Some(parent_node) {
-            old_parent.map_or(Ok(()), |old_parent| self.tree.remove_child(old_parent, node))?;
-            self.tree.rename(node, &records[record].name)?;
-            self.tree.add_child(parent_node, node)?;
-        }
-        // By its next sibling, as instances and tools have children that no record counts.
-        let next =
-            records[parent].children.iter().rev().take_while(|&&sibling| sibling != record).last();
-        let index = match next.and_then(|&next| self.node(next)) {
-            Some(next) => {
-                self.tree.children(parent_node).filter(|&c| c != node).position(|c| c == next)
-            }
-            None if old_parent == Some(parent_node) => Some(usize::MAX),
-            None => None,
-        };
-        index.map_or(Ok(()), |index| self.tree.move_child(parent_node, node, index))
-    }
-
     fn patch_resource(
         &mut self,
         records: &Records,
         number: u32,
         old: Option<&ResourceRecord>,
-        own: Option<&ProjectPath>,
     ) -> Result<()> {
         let live = self.linked.resources.get(&number);
         let (
@@ -324,12 +323,8 @@ impl Mirror {
         ) = (live, old, records.resources.get(&number))
         else {
             self.linked.forget(number);
-            return self.tree.library().link_for_mending(
-                records,
-                &mut self.linked,
-                records.root(),
-                own,
-            );
+            self.has_unlinked = true;
+            return Ok(());
         };
         // In place, so that every node that shares it sees the change.
         let defaults = Resource::of_class(live.class());

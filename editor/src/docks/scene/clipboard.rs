@@ -1,0 +1,92 @@
+//! Cut, Copy and Paste, through the system's clipboard.
+
+use egui::Event;
+use egui::text_selection::LabelSelectionState;
+use pyssel::Result;
+use pyssel_document::Document;
+
+use super::{NodeCommand, SceneDock};
+use crate::commands::Command;
+use crate::docks::game_has_keyboard;
+use crate::shell::{Line, Severity, Shell};
+
+impl SceneDock {
+    /// The window turns these keys into events of their own, so no shortcut ever sees them.
+    pub fn take_clipboard_events(&mut self, shell: &mut Shell) {
+        let context = shell.context.clone();
+        let is_for_others = shell.dialog.is_some()
+            || shell.works_on_script
+            || context.text_edit_focused()
+            || shell.game.is_some() && game_has_keyboard(&context);
+        if is_for_others {
+            return;
+        }
+        let has_marked_text =
+            context.with_plugin(|labels: &mut LabelSelectionState| labels.has_selection());
+        let mut commands = Vec::new();
+        context.input(|input| {
+            commands.extend(input.events.iter().filter_map(|event| match event {
+                Event::Cut | Event::Copy if has_marked_text == Some(true) => None,
+                Event::Cut => Some(NodeCommand::CutNodes),
+                Event::Copy => Some(NodeCommand::CopyNodes),
+                Event::Paste(text) => {
+                    self.pasted = Some(text.clone());
+                    Some(NodeCommand::PasteNodes)
+                }
+                _ => None,
+            }));
+        });
+        commands.into_iter().for_each(|command| shell.queue(Command::Node(command)));
+    }
+
+    pub(super) fn paste(&mut self, shell: &mut Shell) -> Result<()> {
+        let Some(text) = self.pasted.take() else {
+            // From a menu: the text comes as an event, and this runs again.
+            shell.works_on_script = false;
+            shell.context.send_viewport_cmd(egui::ViewportCommand::RequestPaste);
+            return Ok(());
+        };
+        let document = shell.document();
+        let state = |document: &Document| {
+            Some((document.id(), document.revision(), document.selection.last()))
+        };
+        let selected = document.parent_for_new_node();
+        let beside =
+            document.records()[selected].parent.filter(|_| self.last_pasted == state(document));
+        let parent = beside.unwrap_or(selected);
+        let lost = match self.last_cut.as_ref().filter(|cut| cut.text == text) {
+            Some(cut) => document.paste_cut(parent, cut)?,
+            None => document.paste(parent, &text)?,
+        };
+        // A second paste is a copy, to which nothing ever led.
+        (self.last_cut, self.last_pasted) = (None, state(document));
+        let text = match lost {
+            0 => return Ok(()),
+            1 => "Pasted, without one reference or connection to a node that is not here".into(),
+            count => format!(
+                "Pasted, without {count} references and connections to nodes that are not here"
+            ),
+        };
+        shell.notice = Some(Line::new(Severity::Warning, text));
+        Ok(())
+    }
+
+    pub(super) fn cut(&mut self, shell: &mut Shell) -> Result<()> {
+        let cut = shell.document().cut_selection()?;
+        shell.context.copy_text(cut.text.clone());
+        if cut.referrer_count() > 0 {
+            let text = "Cut. The references to it are cleared until it is pasted in this scene";
+            shell.notice = Some(Line::new(Severity::Warning, text.to_owned()));
+        }
+        self.last_cut = Some(cut);
+        Ok(())
+    }
+
+    pub(super) fn copy(&mut self, shell: &mut Shell) -> Result<()> {
+        let document = shell.workspace.active();
+        shell.context.copy_text(document.copy_selection()?);
+        let text = format!("Copied {}", super::selection_in_words(document));
+        (shell.notice, self.last_cut) = (Some(Line::new(Severity::Info, text)), None);
+        Ok(())
+    }
+}
