@@ -61,7 +61,7 @@ impl Document {
         };
         let Some(class) = self.mirror.known_class(id) else {
             return Some(match record.kind {
-                RecordKind::Instance(_) => {
+                RecordKind::Instance(number) if self.mirror.linked.scene(number).is_none() => {
                     "Its scene cannot be loaded, or leads back to this one.".into()
                 }
                 _ => format!("There is no class {}.", self.mirror.tree()[node].class_name()),

@@ -88,6 +88,10 @@ impl Document {
     const GROUP: &str = "edit-group";
 
     fn has_mark(&self, id: RecordId, mark: &str) -> bool {
+        // An editable child has its own scene's marks too.
+        if let Some(node) = self.mirror.node(id).filter(|_| self.is_inner(id)) {
+            return self.mirror.tree()[node].meta(mark).is_some_and(|value| !value.is_nil());
+        }
         !self.records[id].meta().is_empty()
             && self.meta(id, mark.into()).is_some_and(|value| !value.is_nil())
     }
@@ -95,7 +99,18 @@ impl Document {
     fn set_marks(&mut self, ids: &[RecordId], mark: &str, is_set: bool, label: &str) -> Result<()> {
         self.transact(label, |document| {
             ids.iter().try_for_each(|&id| {
-                document.set_meta(id, mark.into(), is_set.then_some(Value::True))
+                if document.has_mark(id, mark) == is_set {
+                    return Ok(());
+                }
+                document.set_meta(id, mark.into(), None)?;
+                if document.has_mark(id, mark) == is_set {
+                    return Ok(());
+                }
+                document.set_meta(
+                    id,
+                    mark.into(),
+                    Some(if is_set { Value::True } else { Value::Nil }),
+                )
             })
         })
     }

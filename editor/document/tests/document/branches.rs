@@ -186,8 +186,16 @@ fn an_inherited_scene_shows_its_bases_nodes_as_they_change() {
     workspace.open_scene(&path("bat.scene")).unwrap();
     let base = workspace.active_mut();
     base.rename(record(base, "wing"), "fin").unwrap();
+    base.set_locked(&[record(base, "fin")], true).unwrap();
     workspace.activate(heir).unwrap();
-    let document = workspace.active();
+    let document = workspace.active_mut();
     assert_eq!(shown_under(document, "."), ["fin"]);
     assert!(!document.is_unsaved() && document.problem_of(document.records().root()).is_none());
+
+    let fin = record(document, "fin");
+    for locked in [false, true] {
+        assert_eq!(document.is_locked(fin), !locked);
+        document.set_locked(&[fin], locked).unwrap();
+        assert_eq!(document.text().contains(":edit-lock"), !locked);
+    }
 }
