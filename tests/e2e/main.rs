@@ -4,6 +4,7 @@ mod command_line;
 mod driver;
 mod files;
 mod inspector;
+mod inspector_several;
 mod playing;
 mod real_window;
 mod scene_dock;

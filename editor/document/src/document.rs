@@ -9,6 +9,7 @@ use rustc_hash::FxHashSet;
 
 use crate::edit::Edit;
 use crate::history::{History, Step};
+use crate::resource_file::FileEdit;
 use crate::saving::Fingerprint;
 use crate::{Holder, Mirror, Selection};
 
@@ -136,7 +137,7 @@ impl Document {
     pub fn is_unsaved(&self) -> bool {
         self.file_is_gone
             || !self.history.is_at_saved()
-            || self.open.as_ref().is_some_and(|open| !open.step.edits.is_empty())
+            || self.open.as_ref().is_some_and(|open| !open.step.is_empty())
     }
 
     /// Makes the live tree anew, after the files that the scene uses have changed.
@@ -151,7 +152,8 @@ impl Document {
     pub fn begin(&mut self, label: impl Into<String>) -> Gesture {
         self.finish_gesture();
         let (id, label) = (next_number(), label.into());
-        let step = Step { id, label, edits: Vec::new(), selection: self.selection.clone() };
+        let (edits, file_edits) = Default::default();
+        let step = Step { id, label, edits, file_edits, selection: self.selection.clone() };
         self.open = Some(OpenStep { step, touched: FxHashSet::default() });
         Gesture(id)
     }
@@ -179,7 +181,9 @@ impl Document {
         self.drop_unused_resources(released);
         self.settle();
         let Some(OpenStep { step, .. }) = self.open.take() else { return };
-        if !step.edits.iter().all(|edit| edit.changes_nothing(&self.records)) {
+        if !step.edits.iter().all(|edit| edit.changes_nothing(&self.records))
+            || !step.file_edits.iter().all(FileEdit::changes_nothing)
+        {
             self.history.push(step);
         }
     }
@@ -220,8 +224,23 @@ impl Document {
         }
     }
 
+    pub(crate) fn edit_file(&mut self, edit: FileEdit) {
+        let inverse = self.apply_to_file(edit);
+        let step = &mut self.open.as_mut().expect("edits are made within a transaction").step;
+        if !step.file_edits.iter().any(|earlier| earlier.has_same_target(&inverse)) {
+            step.file_edits.push(inverse);
+        }
+    }
+
+    fn apply_to_file(&mut self, edit: FileEdit) -> FileEdit {
+        let inverse = edit.apply();
+        self.revision += 1;
+        self.tree_mut().wake_tree(std::time::Duration::ZERO);
+        inverse
+    }
+
     pub fn undo_label(&self) -> Option<&str> {
-        let open = self.open.as_ref().map(|open| &open.step).filter(|step| !step.edits.is_empty());
+        let open = self.open.as_ref().map(|open| &open.step).filter(|step| !step.is_empty());
         Some(&open.or(self.history.done.last())?.label)
     }
 
@@ -249,11 +268,13 @@ impl Document {
     /// Takes the scene to the other side of a step, and returns the step that leads back.
     fn cross(&mut self, step: Step) -> Step {
         let edits = step.edits.into_iter().rev().map(|edit| self.apply(edit)).collect();
+        let file_edits =
+            step.file_edits.into_iter().rev().map(|edit| self.apply_to_file(edit)).collect();
         let in_scene =
             step.selection.ids().iter().copied().filter(|&id| self.records.is_in_scene(id));
         let selection = std::mem::replace(&mut self.selection, in_scene.collect());
         self.settle();
-        Step { edits, selection, ..step }
+        Step { edits, file_edits, selection, ..step }
     }
 
     fn apply(&mut self, edit: Edit) -> Edit {

@@ -1,5 +1,6 @@
 use crate::Selection;
 use crate::edit::Edit;
+use crate::resource_file::FileEdit;
 
 /// One undo step.
 pub(crate) struct Step {
@@ -8,8 +9,16 @@ pub(crate) struct Step {
     pub label: String,
     /// Applied last to first, they cross the step.
     pub edits: Vec<Edit>,
+    /// What it does to resource files.
+    pub file_edits: Vec<FileEdit>,
     /// The selection on the other side of it.
     pub selection: Selection,
+}
+
+impl Step {
+    pub fn is_empty(&self) -> bool {
+        self.edits.is_empty() && self.file_edits.is_empty()
+    }
 }
 
 #[derive(Default)]

@@ -90,13 +90,11 @@ impl Document {
     /// A property's authored value, or else its default.
     pub fn property(&mut self, holder: Holder, name: impl Into<Symbol>) -> Option<Value> {
         let name = name.into();
-        let state = self
-            .inspect(holder)
-            .ok()?
-            .properties
-            .into_iter()
-            .find(|state| state.property.name == name)?;
-        Some(state.value)
+        let (class, defaults) = self.class_and_defaults(holder).ok()?;
+        let index = class.properties.iter().position(|property| property.name == name)?;
+        let stored = holder.fields(&self.records)?.get(name);
+        let own = stored.and_then(|own| self.usable(class, &class.properties[index], own).ok());
+        Some(own.unwrap_or_else(|| defaults[index].clone()))
     }
 
     pub(crate) fn class_and_defaults(

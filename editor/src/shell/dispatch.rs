@@ -88,13 +88,13 @@ impl Shell {
                 self.notice = document
                     .undo_label()
                     .map(|label| Line::new(Severity::Info, format!("Undone: {label}")));
-                document.undo();
+                self.workspace.undo()?;
             }
             Command::Redo => {
                 self.notice = document
                     .redo_label()
                     .map(|label| Line::new(Severity::Info, format!("Redone: {label}")));
-                document.redo();
+                self.workspace.redo()?;
             }
 
             Command::PlayProject => self.play(self.workspace.play_project())?,

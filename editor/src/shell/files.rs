@@ -111,7 +111,7 @@ impl Shell {
 
     /// Saves a scene to its file, asking for one if it has none. Then goes on with `then`.
     pub fn save(&mut self, id: DocumentId, then: Option<PendingClose>) {
-        let Some(document) = self.workspace.document(id) else { return self.save_script(id, then) };
+        let Some(document) = self.workspace.document(id) else { return self.save_other(id, then) };
         match document.path().cloned() {
             None => dialogs::ask_where_to_save(self, id, then),
             Some(path) if document.changed_on_disk() => {
@@ -128,12 +128,15 @@ impl Shell {
         }
     }
 
-    fn save_script(&mut self, id: DocumentId, then: Option<PendingClose>) {
-        let Some(script) = self.workspace.scripts().iter().find(|script| script.id() == id) else {
-            return;
-        };
-        let path = script.path().clone();
-        if !script.changed_on_disk(self.workspace.library()) {
+    /// Saves a script or a resource file.
+    fn save_other(&mut self, id: DocumentId, then: Option<PendingClose>) {
+        let workspace = &self.workspace;
+        let script = workspace.scripts().iter().find(|script| script.id() == id);
+        let script = script.map(|s| (s.path().clone(), s.changed_on_disk(workspace.library())));
+        let resource = workspace.resource_files().find(|file| file.id() == id);
+        let resource = resource.map(|file| (file.path().clone(), file.changed_on_disk()));
+        let Some((path, changed_on_disk)) = script.or(resource) else { return };
+        if !changed_on_disk {
             return self.save_to(id, &path, then);
         }
         let text = changed_outside(&path);

@@ -23,7 +23,7 @@ mod console;
 mod define;
 mod definitions;
 mod hints;
-mod names;
+pub mod names;
 mod scripts;
 mod template;
 mod vm;

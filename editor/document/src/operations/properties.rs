@@ -38,6 +38,13 @@ impl Document {
     pub fn revert_property(&mut self, holder: Holder, name: impl Into<Symbol>) -> Result<()> {
         let name = name.into();
         self.transact(&format!("Revert {}", name.name()), |document| {
+            document.unset_property(holder, name)
+        })
+    }
+
+    /// As [`Self::revert_property`], within the open gesture if there is one.
+    pub fn unset_property(&mut self, holder: Holder, name: Symbol) -> Result<()> {
+        self.within_gesture(&format!("Revert {}", name.name()), |document| {
             let mut fields = holder.fields(&document.records).ok_or_else(no_node)?.clone();
             fields.set(name, None);
             document.set_fields(holder, fields);

@@ -45,7 +45,9 @@ impl Workspace {
                 Err(error) => refreshed.errors.push(error),
             }
         }
+        self.resource_files.retain(|file| file.is_unsaved() || !file.changed_on_disk());
         self.library = self.fresh_library(|_| true);
+        self.resource_files().for_each(|file| file.move_to(&self.library));
         self.published = self.states();
         self.documents
             .iter_mut()

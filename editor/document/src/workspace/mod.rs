@@ -1,21 +1,27 @@
 //! A project and what is open in it.
 
 mod following;
+mod handlers;
 mod inheriting;
+mod instances;
 mod playing;
+mod resources;
 mod scripts;
+mod spanning;
 
 use std::path::Path;
+use std::rc::Rc;
 use std::sync::Arc;
 
 pub use following::Refreshed;
+pub use handlers::NewHandler;
 pub use playing::PlaySetup;
 use pyssel_scene::{Error, Library, Project, ProjectPath, Registry, Result, refuse};
 use pyssel_script::Scripts;
 use rustc_hash::FxHashMap;
 pub use scripts::evaluate_and_print;
 
-use crate::{Document, DocumentId, ProjectFiles, ScriptFile};
+use crate::{Document, DocumentId, ProjectFiles, ResourceFile, ScriptFile};
 
 /// One document for each open file. There is always an active scene.
 pub struct Workspace {
@@ -28,6 +34,8 @@ pub struct Workspace {
     documents: Vec<Document>,
     active: usize,
     scripts: Vec<ScriptFile>,
+    resource_files: Vec<Rc<ResourceFile>>,
+    joints: Vec<spanning::Joint>,
     /// The state of each open scene that other scenes' instances show.
     published: FxHashMap<ProjectPath, (DocumentId, u64)>,
 }
@@ -51,6 +59,8 @@ impl Workspace {
             active,
             scripts,
             published,
+            resource_files: Vec::new(),
+            joints: Vec::new(),
         })
     }
 
@@ -86,10 +96,11 @@ impl Workspace {
         &mut self.documents[self.active]
     }
 
-    /// The scenes and scripts that closing would lose work in, with their titles.
+    /// The scenes, scripts and resource files that closing would lose work in, with their titles.
     pub fn unsaved(&self) -> impl Iterator<Item = (DocumentId, &str)> {
         let scenes = self.documents.iter().filter(|d| d.is_unsaved()).map(|d| (d.id(), d.title()));
-        scenes.chain(
+        let resources = self.resource_files().filter(|file| file.is_unsaved());
+        scenes.chain(resources.map(|file| (file.id(), file.path().file_name()))).chain(
             self.scripts.iter().filter(|s| s.is_unsaved()).map(|s| (s.id(), s.path().file_name())),
         )
     }
@@ -135,10 +146,14 @@ impl Workspace {
         Ok(())
     }
 
-    /// Saves a script, or a scene to `path`, its own file or another.
+    /// Saves a script or a resource file, or a scene to `path`, its own file or another. With a
+    /// scene, the resource files that have edits are saved too.
     pub fn save(&mut self, id: DocumentId, path: &ProjectPath) -> Result<()> {
         if let Some(script) = self.scripts.iter_mut().find(|script| script.id() == id) {
             return script.save(&self.library);
+        }
+        if let Some(file) = self.resource_files.iter().find(|file| file.id() == id) {
+            return file.save().map(|()| self.files.note_saved(&self.library, file.path()));
         }
         let other = self.document_at(path).filter(|other| other.id() != id);
         if other.is_some_and(Document::is_unsaved) {
@@ -148,7 +163,8 @@ impl Workspace {
         self.documents[index].save_to(path)?;
         self.files.note_saved(&self.library, path);
         self.publish();
-        other.map_or(Ok(()), |other| self.close(other))
+        other.map_or(Ok(()), |other| self.close(other))?;
+        self.save_resource_files()
     }
 
     /// A library that shares nothing with the editor's, and takes some scenes from their documents.
@@ -159,6 +175,7 @@ impl Workspace {
                 library.set_unsaved(path, Some(document.records.clone()));
             }
         }
+        self.resource_files().filter(|f| f.is_unsaved()).for_each(|file| file.show_in(&library));
         library
     }
 

@@ -37,12 +37,7 @@ impl Workspace {
     /// Writes a script for a class that is named after its file, in the package of the project's
     /// other classes. The class is there after the next refresh.
     pub fn new_class(&self, path: &str, parent: &'static Class) -> Result<ProjectPath> {
-        let path =
-            ProjectPath::new(&format!("{}.luau", path.strip_suffix(".luau").unwrap_or(path)))?;
-        let (registry, file) = (self.library.registry(), self.library.file(&path));
-        if file.symlink_metadata().is_ok() {
-            refuse!("{path} is there already");
-        }
+        let (path, registry) = (self.unused_path(path, "luau")?, self.library.registry());
         let scripted = registry.classes().into_iter().find(|class| self.script_of(class).is_some());
         let package = scripted.and_then(|class| class.name.package()).unwrap_or("game");
         let name = format!("{package}::{}", path.stem().to_lowercase().replace([' ', '_'], "-"));
@@ -75,7 +70,7 @@ impl Workspace {
         document.run_code("Console Line", scratch, |tree| evaluate_and_print(tree, line))
     }
 
-    fn write_new(&self, path: &ProjectPath, text: &str) -> Result<()> {
+    pub(super) fn write_new(&self, path: &ProjectPath, text: &str) -> Result<()> {
         let file = self.library.file(path);
         let folder = file.parent().unwrap_or(&file);
         std::fs::create_dir_all(folder).map_err(|error| file::io_error("make", folder, &error))?;

@@ -1,10 +1,12 @@
 //! Chooses the editor for a type and a hint. The plain ones are here too.
 
 use egui::{Rect, TextEdit, Ui};
-use pyssel::{Choices, Color, Handle, Hint, Symbol, Type, Typed, Value};
+use pyssel::{Choices, Color, Handle, Hint, Symbol, Tree, Type, Typed, Value};
 
+use super::editing::{Change, to};
 use super::form::Form;
 use super::slot::Slot;
+use super::summary::Mixed;
 use super::{layout, numbers};
 use crate::{theme, widgets};
 
@@ -16,6 +18,7 @@ pub struct Field<'a> {
     pub value_type: &'a Type,
     pub hint: Option<Hint>,
     pub value: &'a Value,
+    pub mixed: Mixed,
 }
 
 impl Field<'_> {
@@ -57,10 +60,26 @@ impl Field<'_> {
                 format!("{} item{}", items.len(), if items.len() == 1 { "" } else { "s" })
             }
             Value::Ref(Handle::Resource(resource)) => match resource.path() {
+                Some(path) if path.has_extension("resource") => path.stem().into(),
                 Some(path) => path.file_name().into(),
                 None => widgets::title_case(resource.class_name().name()),
             },
             _ => value.to_string(),
+        }
+    }
+
+    /// As [`Self::describe`], with a node's name and what an embedded resource sets.
+    pub fn describe_fully(&self, value: &Value, tree: &Tree) -> String {
+        match value {
+            Value::Ref(Handle::Node(id)) if let Ok(entry) = tree.entry(*id) => entry.name().into(),
+            Value::Ref(Handle::Resource(resource)) if resource.path().is_none() => {
+                let (plain, fields) = (Field { hint: None, ..*self }, resource.saved_fields());
+                let each =
+                    fields.iter().map(|(n, v)| format!("{} {}", n.name(), plain.describe(v)));
+                let all = each.collect::<Vec<_>>().join(", ");
+                if all.is_empty() { self.describe(value) } else { all }
+            }
+            _ => self.describe(value),
         }
     }
 }
@@ -78,67 +97,78 @@ impl Form<'_> {
                 switch.with_max_y(switch.top() + layout::FIELD_HEIGHT),
                 (slot, "set"),
             );
-            if let Some(is_set) = check_box(cell, !field.value.is_nil(), "", &format!("Set {name}"))
-            {
-                self.changes.push((
-                    slot.clone(),
-                    is_set.then(|| blank(field.inner_type())).flatten().unwrap_or_default(),
-                ));
+            let (is_set, words) = (!field.value.is_nil(), format!("Set {name}"));
+            if let Some(is_set) = check_box(cell, is_set, field.mixed.presence, "", &words) {
+                let new = is_set.then(|| blank(field.inner_type())).flatten().unwrap_or_default();
+                let keeps = move |old: &Value| is_set && !old.is_nil();
+                let change = move |old: &Value| Ok(if keeps(old) { old } else { &new }.clone());
+                self.changes.push((slot.clone(), Box::new(change)));
             }
-            if field.value.is_nil() {
+            if !is_set || field.mixed.presence {
                 return;
             }
         }
-        let cell = &mut layout::cell(ui, rect, slot);
+        let (cell, is_mixed) = (&mut layout::cell(ui, rect, slot), field.mixed.any());
         let changed = match (field.inner_type(), field.hint, field.value) {
             (Type::Bool, _, value) => {
-                check_box(cell, !value.is_nil(), "On", &name).map(|on| on.to_value())
+                let text = if is_mixed { Mixed::WORD } else { "On" };
+                check_box(cell, !value.is_nil(), is_mixed, text, &name).map(|on| to(on.to_value()))
             }
             (Type::Integer { .. }, Some(Hint::Flags(names)), Value::Integer(bits)) => {
-                flags(cell, *bits, names, &name)
+                flags(cell, *bits, field.mixed, names, &name)
             }
             (Type::Integer { .. } | Type::Single | Type::Double, ..) => {
-                numbers::number(cell, field)
+                numbers::number(cell, self.shell, field)
             }
-            (Type::Vector, _, Value::Vector(vector)) => numbers::vector(cell, *vector, &name),
-            (Type::Color, _, Value::Color(color)) => colour(cell, *color, &name),
+            (Type::Vector, _, Value::Vector(old)) => numbers::vector(cell, self.shell, field, *old),
+            (Type::Color, _, Value::Color(color)) => colour(cell, *color, is_mixed, &name).map(to),
             (Type::Choice(choices), _, Value::Symbol(current)) => {
-                choice(cell, choices, *current, &name)
+                choice(cell, choices, Some(*current).filter(|_| !is_mixed), &name).map(to)
             }
             (Type::String, Some(Hint::File(extensions)), Value::String(path)) => {
-                self.file_path(cell, field, path, extensions)
+                self.file_path(cell, field, path, extensions).map(to)
             }
-            (Type::String, hint, Value::String(old)) => {
-                text(cell, old, hint == Some(Hint::Multiline), &name).map(|text| text.to_value())
+            (Type::String, _, Value::String(old)) => {
+                text(cell, field, old).map(|t| to(t.to_value()))
             }
-            (Type::Symbol, _, Value::Symbol(old)) => symbol(cell, *old, &name),
-            (Type::Node, ..) => self.node_reference(cell, field),
+            (Type::Symbol, _, Value::Symbol(old)) => text(cell, field, old.name())
+                .map(|typed| to(Value::Symbol(Symbol::new(old.package(), &typed)))),
+            (Type::Node, ..) => self.node_reference(cell, field).map(to),
             (Type::Resource(class), ..) => self.resource_reference(cell, field, *class),
-            (Type::List(item), _, Value::List(items)) => {
-                self.list_summary(cell, field, item, items)
+            (Type::List(item), _, Value::List(_)) => self.list_summary(cell, field, item),
+            (Type::Any, ..) if is_mixed => {
+                cell.weak(Mixed::WORD);
+                None
             }
             // A property of any type is edited as the type of the value that it has.
             (Type::Any, _, value) if let Some(value_type) = type_of(value) => {
                 return self.editor(ui, rect, &Field { value_type: &value_type, ..*field });
             }
             (.., value) => {
-                cell.weak(value.to_string());
+                cell.weak(
+                    field.describe_fully(value, self.shell.workspace.active().mirror().tree()),
+                );
                 None
             }
         };
-        self.changes.extend(changed.map(|value| (slot.clone(), value)));
+        self.changes.extend(changed.map(|change| (slot.clone(), change)));
     }
 
     /// The rows under a list or a resource that is unfolded.
     pub fn parts(&mut self, ui: &mut Ui, field: &Field) {
         match (field.inner_type(), field.value) {
-            _ if !self.is_unfolded(ui, field.slot, false) => {}
+            _ if !self.shows_parts(ui, field) => {}
             (Type::List(item), Value::List(items)) => self.list_items(ui, field, item, items),
             (_, Value::Ref(Handle::Resource(resource))) => {
                 self.resource_properties(ui, field.slot, resource)
             }
             _ => {}
         }
+    }
+
+    pub fn shows_parts(&self, ui: &Ui, field: &Field) -> bool {
+        !field.mixed.any()
+            && (self.is_unfolded(ui, field.slot, false) || self.filter.finds_inside(field.value))
     }
 
     pub fn is_unfolded(&self, ui: &Ui, slot: &Slot, flip: bool) -> bool {
@@ -181,47 +211,62 @@ fn type_of(value: &Value) -> Option<Type> {
     })
 }
 
-fn check_box(ui: &mut Ui, mut on: bool, text: &str, name: &str) -> Option<bool> {
-    ui.checkbox(&mut on, text).accessible_name(name).changed().then_some(on)
+/// A click on a mixed one switches all on.
+pub fn check_box(ui: &mut Ui, on: bool, is_mixed: bool, text: &str, name: &str) -> Option<bool> {
+    let mut on = on && !is_mixed;
+    ui.add(egui::Checkbox::new(&mut on, text).indeterminate(is_mixed))
+        .accessible_name(name)
+        .changed()
+        .then_some(on)
 }
 
-fn flags(ui: &mut Ui, bits: i64, names: &[&str], name: &str) -> Option<Value> {
-    let mut changed = None;
+fn flags(ui: &mut Ui, bits: i64, mixed: Mixed, names: &[&str], name: &str) -> Option<Change> {
+    let mut changed: Option<Change> = None;
     for (index, flag) in names.iter().enumerate().take(63) {
         let top = ui.max_rect().top() + layout::FIELD_HEIGHT * index as f32;
         let rect = ui.max_rect().with_min_y(top).with_max_y(top + layout::FIELD_HEIGHT);
         let title = widgets::title_case(flag);
-        if check_box(
+        if let Some(on) = check_box(
             &mut layout::cell(ui, rect, index),
             bits >> index & 1 == 1,
+            mixed.at(index),
             &title,
             &format!("{name} {title}"),
-        )
-        .is_some()
-        {
-            changed = Some(Value::Integer(bits ^ 1 << index));
+        ) {
+            changed = Some(Box::new(move |old| {
+                let Value::Integer(bits) = *old else { return Ok(old.clone()) };
+                Ok(Value::Integer(bits & !(1 << index) | i64::from(on) << index))
+            }));
         }
     }
     changed
 }
 
-fn choice(ui: &mut Ui, choices: &Choices, current: Symbol, name: &str) -> Option<Value> {
+fn choice(ui: &mut Ui, choices: &Choices, current: Option<Symbol>, name: &str) -> Option<Value> {
     let mut chosen = current;
     let menu = egui::ComboBox::from_id_salt("choice").width(ui.available_width()).truncate();
-    let shown = menu.selected_text(widgets::title_case(current.name())).show_ui(ui, |ui| {
+    let text = match current {
+        Some(current) => egui::RichText::new(widgets::title_case(current.name())),
+        None => egui::RichText::new(Mixed::WORD).weak(),
+    };
+    let shown = menu.selected_text(text).show_ui(ui, |ui| {
         for &option in &choices.options {
-            ui.selectable_value(&mut chosen, option, widgets::title_case(option.name()));
+            ui.selectable_value(&mut chosen, Some(option), widgets::title_case(option.name()));
         }
     });
     shown.response.accessible_name(name);
-    (chosen != current).then_some(Value::Symbol(chosen))
+    chosen.filter(|_| chosen != current).map(Value::Symbol)
 }
 
-pub fn text(ui: &mut Ui, old: &str, is_multiline: bool, name: &str) -> Option<String> {
-    let (mut text, size) = (old.to_owned(), ui.available_size());
-    let response = if is_multiline {
-        let field =
-            TextEdit::multiline(&mut text).desired_rows(1).desired_width(size.x).min_size(size);
+pub fn text(ui: &mut Ui, field: &Field, old: &str) -> Option<String> {
+    let (old, hint) = if field.mixed.any() { ("", Mixed::WORD) } else { (old, "") };
+    let (mut text, size, name) = (old.to_owned(), ui.available_size(), field.slot.name());
+    let response = if field.hint == Some(Hint::Multiline) {
+        let field = TextEdit::multiline(&mut text)
+            .hint_text(hint)
+            .desired_rows(1)
+            .desired_width(size.x)
+            .min_size(size);
         egui::ScrollArea::vertical()
             .min_scrolled_height(size.y)
             .show(ui, |ui| ui.vertical(|ui| ui.add(field)).inner)
@@ -229,6 +274,7 @@ pub fn text(ui: &mut Ui, old: &str, is_multiline: bool, name: &str) -> Option<St
     } else {
         ui.add(
             TextEdit::singleline(&mut text)
+                .hint_text(hint)
                 .min_size(size)
                 .desired_width(size.x)
                 .align(egui::Align2::LEFT_CENTER),
@@ -237,17 +283,12 @@ pub fn text(ui: &mut Ui, old: &str, is_multiline: bool, name: &str) -> Option<St
     response.accessible_name(name).changed().then_some(text)
 }
 
-fn symbol(ui: &mut Ui, old: Symbol, name: &str) -> Option<Value> {
-    let typed = text(ui, old.name(), false, name)?;
-    Some(Value::Symbol(Symbol::new(old.package(), &typed)))
-}
-
 fn hex(color: Color) -> String {
     let [r, g, b, a] = color.to_bytes();
     format!("#{r:02x}{g:02x}{b:02x}") + &if a == 255 { String::new() } else { format!("{a:02x}") }
 }
 
-fn colour(ui: &mut Ui, old: Color, name: &str) -> Option<Value> {
+fn colour(ui: &mut Ui, old: Color, is_mixed: bool, name: &str) -> Option<Value> {
     let (swatch, code) = ui.max_rect().split_left_right_at_fraction(0.42);
     let mut bytes = old.to_bytes();
     let cell = &mut layout::cell(ui, swatch, "swatch");
@@ -260,8 +301,11 @@ fn colour(ui: &mut Ui, old: Color, name: &str) -> Option<Value> {
         &mut layout::cell(ui, code.with_min_x(code.left() + 4.0), "code"),
         ui.scope_id().with("typed"),
     );
-    let mut typed = cell.data(|data| data.get_temp(id)).unwrap_or_else(|| hex(old));
+    let mut typed = cell
+        .data(|data| data.get_temp(id))
+        .unwrap_or_else(|| if is_mixed { String::new() } else { hex(old) });
     let field = TextEdit::singleline(&mut typed)
+        .hint_text(if is_mixed { Mixed::WORD } else { "" })
         .min_size(cell.available_size())
         .align(egui::Align2::LEFT_CENTER);
     let response =
