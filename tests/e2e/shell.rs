@@ -221,5 +221,5 @@ fn project_settings_outlast_escape_in_a_field_and_refuse_two_actions_of_one_name
     editor.click("Action 1");
     editor.key(PLAIN, Key::Escape);
     editor.click("Save");
-    assert!(editor.shows("two actions are named"));
+    assert!(editor.shows("actions are named \"up\""));
 }

@@ -79,6 +79,11 @@ impl Document {
         live().or_else(|| self.records.ancestry(id).skip(1).find(|&id| self.is_shown(id)))
     }
 
+    /// The node and those above it, through the inner nodes of instances too.
+    pub fn shown_ancestry(&self, id: RecordId) -> impl Iterator<Item = RecordId> {
+        std::iter::successors(Some(id), |&id| self.shown_parent(id))
+    }
+
     /// Whether a change says something of a node that its instance no longer has.
     pub(crate) fn is_orphan(&self, change: RecordId) -> bool {
         self.mirror.node(change).is_none() && !self.records[change].says_nothing()

@@ -140,7 +140,7 @@ impl Command {
     /// Its key as this system writes it, or nothing.
     pub fn keys(self, context: &egui::Context) -> String {
         let keys = Keymap::with_installed(context, |keymap| keymap.shortcut(self));
-        keys.map(|keys| context.format_shortcut(&keys)).unwrap_or_default()
+        keys.map(|keys| context.format_shortcut(&keys).replace("Quote", "'")).unwrap_or_default()
     }
 
     /// Its name with its key, for a tooltip.

@@ -27,7 +27,7 @@ pub fn at(document: &Document, point: DVec2, zoom: f64) -> Vec<RecordId> {
 
 /// What a click on a node selects: the outermost group that it is in, or itself.
 fn picked_for(document: &Document, id: RecordId) -> Option<RecordId> {
-    let group = document.records().ancestry(id).filter(|&id| document.is_grouped(id)).last();
+    let group = document.shown_ancestry(id).filter(|&id| document.is_grouped(id)).last();
     Some(group.unwrap_or(id)).filter(|&picked| !document.is_locked(picked))
 }
 

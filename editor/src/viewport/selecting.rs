@@ -32,10 +32,12 @@ fn choose(document: &mut Document, node: Option<RecordId>, toggles: bool) {
 /// whether there is anything to drag.
 pub fn take_hold(hand: &mut Hand) -> bool {
     let (hits, document) = (hits(hand), hand.shell.document());
-    let (records, root) = (document.records(), document.records().root());
+    let root = document.records().root();
     // With the root selected, a drag on one of its nodes still means that node.
     let is_held = |&hit: &RecordId| {
-        records.ancestry(hit).any(|id| document.selection.contains(id) && (id != root || id == hit))
+        document
+            .shown_ancestry(hit)
+            .any(|id| document.selection.contains(id) && (id != root || id == hit))
     };
     match hits.first() {
         _ if hits.iter().any(is_held) => {}

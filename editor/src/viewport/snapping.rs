@@ -183,7 +183,7 @@ fn others_in_view(shell: &Shell, camera: &Camera, moving: &[RecordId]) -> Vec<Re
         let shows = stage.local_bounds(node).is_some()
             || tree.children_with_internal(node).next().is_none();
         if let (true, Some(id), Some(rect)) = (shows, mirror.record_of(node), stage.bounds(node))
-            && !document.records().ancestry(id).any(|id| moving.contains(&id))
+            && !document.shown_ancestry(id).any(|id| moving.contains(&id))
         {
             boxes.entry(id).and_modify(|all| *all = all.union(rect)).or_insert(rect);
         }
