@@ -42,7 +42,9 @@ impl Editor {
     ) -> Self {
         theme::install(&creation.egui_ctx);
         start.settings.apply(&creation.egui_ctx);
-        let screen = Screen::new(creation.wgpu_render_state.as_ref().expect("eframe runs on wgpu"));
+        let graphics = creation.wgpu_render_state.as_ref().expect("eframe runs on wgpu");
+        crate::backdrop::install(graphics);
+        let screen = Screen::new(graphics);
         Self {
             docks: Docks::new(screen.another()),
             layout: start.settings.layout.clone().unwrap_or_default().build(),

@@ -12,6 +12,7 @@
 //! ```
 
 mod app;
+mod backdrop;
 mod cli;
 mod commands;
 mod dialogs;

@@ -63,7 +63,7 @@ impl GameDock {
             .map(|corner| area.min + vec2(corner.x as f32, corner.y as f32) / pixels);
         let picture = Rect::from_min_max(min, max);
         let [r, g, b, _] = game.project.background.to_bytes();
-        ui.painter().rect_filled(picture, 0, Color32::from_rgb(r, g, b));
+        crate::backdrop::fill(ui.painter(), picture, Color32::from_rgb(r, g, b));
         game.screen.paint(ui.painter(), picture);
 
         let has_keyboard = response.has_focus();

@@ -22,6 +22,7 @@ use crate::icons::Icon;
 use crate::screen::Screen;
 use crate::shell::Shell;
 use crate::viewport::Viewport;
+use crate::{backdrop, theme};
 
 #[derive(
     Debug,
@@ -144,6 +145,10 @@ impl TabViewer for Viewer<'_> {
 
     fn ui(&mut self, ui: &mut egui::Ui, dock: &mut Dock) {
         let (docks, shell) = (&mut *self.docks, &mut *self.shell);
+        // These two stand on the colour that the window is cleared to.
+        if !matches!(dock, Dock::Viewport | Dock::Game) {
+            backdrop::fill(ui.painter(), ui.clip_rect(), theme::colors().panel);
+        }
         // Save and Close mean the file that was last brought forward or clicked in.
         let is_new = docks
             .last_shown
@@ -175,8 +180,8 @@ impl TabViewer for Viewer<'_> {
         }
     }
 
-    fn clear_background(&self, dock: &Dock) -> bool {
-        !matches!(dock, Dock::Viewport | Dock::Game)
+    fn clear_background(&self, _: &Dock) -> bool {
+        false
     }
 
     fn scroll_bars(&self, _: &Dock) -> [bool; 2] {

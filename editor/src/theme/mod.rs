@@ -84,8 +84,8 @@ fn style(style: &mut egui::Style, theme: egui::Theme) {
         floating_width: 4.0,
         foreground_color: true,
         dormant_handle_opacity: 0.25,
- active_handle_opacity: 0.3,
- interact_handle_opacity: 0.6,
+        active_handle_opacity: 0.3,
+        interact_handle_opacity: 0.6,
         ..egui::style::ScrollStyle::thin()
     };
 
