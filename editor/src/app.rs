@@ -1,5 +1,6 @@
 //! The window: its bars, its docks and its dialogs, once for each frame.
 
+use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
@@ -61,6 +62,57 @@ impl Editor {
 
     pub fn workspace(&self) -> &Workspace {
         &self.shell.workspace
+    }
+
+    fn show(&mut self, ui: &mut egui::Ui) {
+        let context = ui.ctx().clone();
+        if self.shell.dialog.is_none() {
+            let keyboard = match () {
+                () if self.shell.game.is_some() && docks::game_has_keyboard(&context) => {
+                    Keyboard::Game
+                }
+                () if context.text_edit_focused() => Keyboard::TextField,
+                () if self.shell.view.leaves_arrows(&context) => Keyboard::List,
+                () => Keyboard::Editor,
+            };
+            Command::take_pressed(&context, &self.shell.settings.keys, keyboard)
+                .into_iter()
+                .for_each(|command| self.shell.queue(command));
+        }
+        self.run_commands();
+        self.shell.begin_frame();
+        let shown = self.shell.shown_state();
+        let (notice, revision) =
+            (self.shell.notice.clone(), self.shell.workspace.active().revision());
+
+        shell::menu_bar(ui, &mut self.shell);
+        shell::status_bar(ui, &self.shell);
+        egui::CentralPanel::no_frame().show(ui, |ui| {
+            DockArea::new(&mut self.layout)
+                .style(theme::dock_style(ui.style()))
+                .show_close_buttons(false)
+                .show_leaf_close_all_buttons(false)
+                .show_leaf_collapse_buttons(false)
+                .tab_context_menus(false)
+                .show_inside(ui, &mut self.docks.viewer(&mut self.shell));
+        });
+        dialogs::show(&context, &mut self.shell);
+
+        // What the status line said of the last command is not true of this edit.
+        if self.shell.workspace.active().revision() != revision && self.shell.notice == notice {
+            self.shell.notice = None;
+        }
+        self.shell.end_frame();
+        // Only the pointer changes the layout that is kept: a small window squeezes it for a while.
+        if context.input(|input| input.pointer.any_released()) && self.shell.dialog.is_none() {
+            self.shell.settings.layout =
+                Some(Layout::of(&self.layout)).filter(|own| *own != Layout::default());
+        }
+        self.shell.keep_settings();
+        // Docks drawn early in the frame have yet to show what later ones changed.
+        if self.shell.shown_state() != shown {
+            context.request_repaint();
+        }
     }
 
     fn follow_window(&mut self, context: &egui::Context) {
@@ -136,53 +188,14 @@ impl eframe::App for Editor {
     }
 
     fn ui(&mut self, ui: &mut egui::Ui, _: &mut eframe::Frame) {
-        let context = ui.ctx().clone();
-        if self.shell.dialog.is_none() {
-            let keyboard = match () {
-                () if self.shell.game.is_some() && docks::game_has_keyboard(&context) => {
-                    Keyboard::Game
+        if let Err(panic) = catch_unwind(AssertUnwindSafe(|| self.show(ui))) {
+            for rescued in self.shell.workspace.rescue() {
+                match rescued {
+                    Ok(path) => eprintln!("Unsaved work is now in {path}"),
+                    Err(error) => eprintln!("{error}"),
                 }
-                () if context.text_edit_focused() => Keyboard::TextField,
-                () if self.shell.view.leaves_arrows(&context) => Keyboard::List,
-                () => Keyboard::Editor,
-            };
-            Command::take_pressed(&context, &self.shell.settings.keys, keyboard)
-                .into_iter()
-                .for_each(|command| self.shell.queue(command));
-        }
-        self.run_commands();
-        self.shell.begin_frame();
-        let shown = self.shell.shown_state();
-        let (notice, revision) =
-            (self.shell.notice.clone(), self.shell.workspace.active().revision());
-
-        shell::menu_bar(ui, &mut self.shell);
-        shell::status_bar(ui, &self.shell);
-        egui::CentralPanel::no_frame().show(ui, |ui| {
-            DockArea::new(&mut self.layout)
-                .style(theme::dock_style(ui.style()))
-                .show_close_buttons(false)
-                .show_leaf_close_all_buttons(false)
-                .show_leaf_collapse_buttons(false)
-                .tab_context_menus(false)
-                .show_inside(ui, &mut self.docks.viewer(&mut self.shell));
-        });
-        dialogs::show(&context, &mut self.shell);
-
-        // What the status line said of the last command is not true of this edit.
-        if self.shell.workspace.active().revision() != revision && self.shell.notice == notice {
-            self.shell.notice = None;
-        }
-        self.shell.end_frame();
-        // Only the pointer changes the layout that is kept: a small window squeezes it for a while.
-        if context.input(|input| input.pointer.any_released()) && self.shell.dialog.is_none() {
-            self.shell.settings.layout =
-                Some(Layout::of(&self.layout)).filter(|own| *own != Layout::default());
-        }
-        self.shell.keep_settings();
-        // Docks drawn early in the frame have yet to show what later ones changed.
-        if self.shell.shown_state() != shown {
-            context.request_repaint();
+            }
+            resume_unwind(panic);
         }
     }
 

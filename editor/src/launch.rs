@@ -19,12 +19,20 @@ pub fn open_editor(path: Option<PathBuf>, registry: Arc<Registry>) -> Result<()>
         Some(path) => Editor::load(&path, registry, settings::home())?,
         None => last_project_or_sample(&registry)?,
     };
+    let has_window = std::cell::Cell::new(false);
     let create = |creation: &eframe::CreationContext| {
+        has_window.set(true);
         Ok(Box::new(Editor::new(creation, start, FileDialogs::System)) as _)
     };
     // winit panics if a library that it loads is missing.
     let ran = Error::catch(|| Ok(eframe::run_native("Pyssel", window_options(), Box::new(create))));
-    match ran.map_err(|panic| pyssel::no_display(&panic))? {
+    match ran.map_err(|panic| {
+        if has_window.get() {
+            panic.context("the editor has failed")
+        } else {
+            pyssel::no_display(&panic)
+        }
+    })? {
         Ok(()) => Ok(()),
         Err(eframe::Error::Wgpu(_)) => {
             Err(GpuError::NoDriver("none can draw in a window".into()).into())

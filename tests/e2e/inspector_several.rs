@@ -212,7 +212,7 @@ fn an_override_is_applied_to_its_source_and_one_undo_restores_both_scenes() {
     editor.click("Overrides");
     assert!(editor.shows("Worth: 1 in gem.scene, 5 here"));
     editor.click("Apply Worth");
-    assert!(!editor.has("Apply Worth") && editor.has("Apply Position"));
+    assert!(!editor.has("Apply Worth") && !editor.has("Apply Position"));
     assert_eq!(editor.harness.state().workspace().unsaved().count(), 2);
     editor.key(CTRL, Key::Z);
     assert_eq!(editor.harness.state().workspace().unsaved().count(), 0);
@@ -221,7 +221,10 @@ fn an_override_is_applied_to_its_source_and_one_undo_restores_both_scenes() {
     editor.type_and_enter("ruby");
     assert!(editor.read("actors/ruby.scene").contains(":worth 5"));
     assert!(editor.shows("An instance of actors/ruby.scene") && !editor.has("Apply Worth"));
+    let position = editor.pose("gems/gem-4").position;
     editor.click("Revert All");
+    assert_eq!(editor.pose("gems/gem-4").position, position);
+    editor.click("Revert Position");
     assert!(editor.shows("just as ruby.scene has it"));
     (0..2).for_each(|_| editor.key(CTRL, Key::Z));
     assert_eq!(editor.document().text(), original);
@@ -239,4 +242,17 @@ fn the_tab_key_reaches_buttons_and_menus() {
     editor.key(egui::Modifiers::SHIFT, Key::Tab);
     editor.key(PLAIN, Key::Enter);
     assert!(editor.has("Paste Value"));
+}
+
+#[test]
+fn a_part_of_an_instances_resource_reverts_to_what_its_source_has() {
+    let mut editor = Driver::meadow();
+    editor.select("shy-slime");
+    editor.command("save branch");
+    editor.key(PLAIN, Key::Enter);
+    editor.click("Temper");
+    assert!(!editor.has("Revert Temper Speed"));
+    editor.fill("Temper Speed", "70");
+    editor.click("Revert Temper Speed");
+    assert_eq!(editor.value_of("Temper Speed"), "55");
 }

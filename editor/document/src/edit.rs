@@ -82,7 +82,16 @@ impl Edit {
             Self::Resource(number, None) => {
                 Self::Resource(number, records.resources.remove(&number))
             }
-            Self::All(new) => Self::All(Box::new(replace(records, *new))),
+            Self::All(mut new) => {
+                // The table never shrinks, so an id that someone still holds is at worst out of the scene.
+                while new.id_count() < records.id_count() {
+                    new.add(pyssel_scene::Record::new(
+                        pyssel_scene::RecordKind::Change,
+                        "gone".into(),
+                    ));
+                }
+                Self::All(Box::new(replace(records, *new)))
+            }
             Self::Connections(new) => Self::Connections(replace(&mut records.connections, new)),
         }
     }

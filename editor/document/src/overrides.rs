@@ -26,6 +26,14 @@ pub enum Overridden {
     Child(RecordId),
 }
 
+impl Override {
+    /// Whether it says where the instance stands, and not what it is.
+    pub fn is_placement_of(self, instance: RecordId) -> bool {
+        self.record == instance
+            && matches!(self.part, Overridden::Property(name) if name.name() == "position")
+    }
+}
+
 impl Document {
     /// The instance that a record is, or is a change inside of, and its scene.
     pub fn instance_of(&self, id: RecordId) -> Option<(RecordId, &ProjectPath)> {
@@ -74,9 +82,10 @@ impl Document {
         self.transact("Revert Override", |document| document.take_away(&[one]))
     }
 
-    /// The nodes that the scene adds under the instance stay.
+    /// The instance stays where it is, and so do the nodes that the scene adds under it.
     pub fn revert_overrides(&mut self, instance: RecordId) -> Result<()> {
-        let all = self.overrides(instance);
+        let mut all = self.overrides(instance);
+        all.retain(|one| !one.is_placement_of(instance));
         self.transact("Revert All Overrides", |document| document.take_away(&all))
     }
 

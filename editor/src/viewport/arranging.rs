@@ -92,7 +92,8 @@ pub fn move_origin(document: &mut Document, to: DVec2) -> Result<bool> {
     if has_parts || offset.is_none() && stage.local_bounds(node).is_some() || !local.is_finite() {
         return Ok(false);
     }
-    let (children, shift) = (document.records()[id].children.clone(), to - transform.translation);
+    let (children, shift) =
+        (Vec::from_iter(document.shown_children(id)), to - transform.translation);
     let children = document.take_poses(&children);
     document.transact("Move Pivot", |document| {
         if let Some(offset) = offset

@@ -27,10 +27,7 @@ pub enum Held {
 /// What is added goes beside the selected node, or under the root.
 pub fn parent_for(document: &Document) -> RecordId {
     let records = document.records();
-    let parent = document.selection.last().and_then(|id| records[id].parent);
-    // Nothing can be added to a record that only changes a part of an instance.
-    let is_node = |&id: &RecordId| records[id].kind != pyssel::RecordKind::Change;
-    parent.and_then(|parent| records.ancestry(parent).find(is_node)).unwrap_or(records.root())
+    document.selection.last().and_then(|id| document.shown_parent(id)).unwrap_or(records.root())
 }
 
 /// Where a file would land. Some desktops do not tell where the pointer is during their own drags,

@@ -57,7 +57,7 @@ pub fn list(ui: &mut Ui, shell: &mut Shell, nodes: &[RecordId]) {
     }
     egui::ScrollArea::vertical().max_height(360.0).show(ui, |ui| {
         for &id in nodes {
-            if id.index() >= document.records().id_count() || !document.records().is_in_scene(id) {
+            if !document.records().is_in_scene(id) {
                 continue;
             }
             let badge =
@@ -90,20 +90,25 @@ impl Boxing {
         let (from, before) = (hand.in_world(), hand.shell.workspace.active().selection.clone());
         Self { from, to: from, before, adds: hand.modifiers.shift }
     }
+
+    /// What was selected before, less what an undo has taken since.
+    fn kept(&self, document: &Document) -> Vec<RecordId> {
+        self.before.ids().iter().copied().filter(|&id| document.records().is_in_scene(id)).collect()
+    }
 }
 
 impl Drag for Boxing {
     fn update(&mut self, hand: &mut Hand) -> Result<()> {
         self.to = hand.in_world();
         let document = hand.shell.document();
-        let kept = self.before.ids().iter().copied().filter(|_| self.adds);
+        let kept = self.kept(document).into_iter().filter(|_| self.adds);
         let inside = picking::within(document, Rect::from_corners(self.from, self.to));
         document.selection = kept.chain(inside).collect();
         Ok(())
     }
 
     fn cancel(&mut self, document: &mut Document) {
-        document.selection = std::mem::take(&mut self.before);
+        document.selection = self.kept(document).into_iter().collect();
     }
 
     fn shows_handles(&self) -> bool {

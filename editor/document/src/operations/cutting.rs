@@ -14,6 +14,8 @@ pub struct Cut {
     document: DocumentId,
     /// In the text's order.
     originals: Vec<RecordId>,
+    /// One of the nodes that took their place.
+    moved_to: std::cell::Cell<Option<RecordId>>,
     referrers: Vec<Referrer>,
     /// Each with its source's path.
     connections: Vec<(String, ConnectionRecord)>,
@@ -59,6 +61,7 @@ impl Document {
             text: self.text_of(&tops)?,
             document: self.id(),
             originals: self.written_records(&tops),
+            moved_to: None.into(),
             referrers: referrers.collect(),
             connections: connections.collect(),
         };
@@ -71,12 +74,14 @@ impl Document {
 
     /// As [`Self::paste`]. In the scene that the nodes were cut from, what led to them does again.
     pub fn paste_cut(&mut self, parent: RecordId, cut: &Cut) -> Result<usize> {
-        let is_out =
-            |&id: &RecordId| id.index() < self.records.id_count() && !self.records.is_in_scene(id);
-        let is_move = cut.document == self.id() && cut.originals.iter().all(is_out);
+        let is_out = |&id: &RecordId| !self.records.is_in_scene(id);
+        // A further paste is a copy, unless the earlier one was undone.
+        let is_move = cut.document == self.id()
+            && cut.originals.iter().chain(&cut.moved_to.get()).all(is_out);
         self.transact("Paste", |document| {
             let lost = document.add_pasted(parent, &cut.text)?;
             if is_move {
+                cut.moved_to.set(document.selection.last());
                 let pasted = document.written_records(document.selection.ids());
                 document.lead_back(cut, &cut.originals.iter().copied().zip(pasted).collect());
             }
@@ -92,11 +97,8 @@ impl Document {
     fn lead_back(&mut self, cut: &Cut, copies: &Copies) {
         let records = self.records();
         // An id alone could name another node, were the file read again since.
-        let is_still_at = |id: RecordId, path: &str| {
-            id.index() < records.id_count()
-                && records.is_in_scene(id)
-                && records.path_of(id) == path
-        };
+        let is_still_at =
+            |id: RecordId, path: &str| records.is_in_scene(id) && records.path_of(id) == path;
         let mut edits = Vec::new();
         for was in cut.referrers.iter().filter(|was| is_still_at(was.id, &was.path)) {
             let now = &records[was.id];

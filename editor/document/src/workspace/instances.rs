@@ -13,7 +13,11 @@ impl Workspace {
     /// Moves an override of the active scene into the source scene, which is left open and unsaved.
     pub fn apply_override(&mut self, one: Override) -> Result<()> {
         self.active_mut().finish_gesture();
-        let path = self.active().instance_of(one.record).ok_or_else(no_instance)?.1.clone();
+        let (instance, path) = self.active().instance_of(one.record).ok_or_else(no_instance)?;
+        if one.is_placement_of(instance) {
+            refuse!("an instance's position belongs to this scene, and not to {path}");
+        }
+        let path = path.clone();
         if self.active().path() == Some(&path) {
             refuse!("the instance is of this scene itself");
         }
@@ -34,6 +38,7 @@ impl Workspace {
             })
         });
         if applied.is_ok() && source.history.position() != before {
+            self.unsaved_applies.push([scene.id(), source.id()]);
             self.joints.push([scene, source].map(|d| (d.id(), d.history.position())));
         } else if !was_open {
             self.documents.pop();

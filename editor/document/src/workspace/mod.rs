@@ -5,6 +5,7 @@ mod handlers;
 mod inheriting;
 mod instances;
 mod playing;
+mod rescue;
 mod resources;
 mod scripts;
 mod spanning;
@@ -35,6 +36,8 @@ pub struct Workspace {
     active: usize,
     scripts: Vec<ScriptFile>,
     resource_files: Vec<Rc<ResourceFile>>,
+    /// Each scene with a source that took one of its overrides, until the scene is saved.
+    unsaved_applies: Vec<[DocumentId; 2]>,
     joints: Vec<spanning::Joint>,
     /// The state of each open scene that other scenes' instances show.
     published: FxHashMap<ProjectPath, (DocumentId, u64)>,
@@ -60,6 +63,7 @@ impl Workspace {
             scripts,
             published,
             resource_files: Vec::new(),
+            unsaved_applies: Vec::new(),
             joints: Vec::new(),
         })
     }
@@ -160,6 +164,7 @@ impl Workspace {
             refuse!("{path} is open with unsaved changes; save or close it first");
         }
         let (other, index) = (other.map(Document::id), self.index_of(id)?);
+        self.save_applied_sources(id)?;
         self.documents[index].save_to(path)?;
         self.files.note_saved(&self.library, path);
         self.publish();

@@ -55,6 +55,23 @@ impl Workspace {
         Ok(())
     }
 
+    /// Were a scene saved without them, an applied value would be in neither file.
+    pub(super) fn save_applied_sources(&mut self, scene: DocumentId) -> Result<()> {
+        for [_, source] in self.unsaved_applies.clone().into_iter().filter(|pair| pair[0] == scene)
+        {
+            let Some(document) = self.document(source).filter(|d| d.is_unsaved()) else { continue };
+            let Some(path) = document.path().cloned() else { continue };
+            if document.changed_on_disk() {
+                refuse!(
+                    "another program has changed {path}, which took an override from here; save or close it first"
+                );
+            }
+            self.save(source, &path)?;
+        }
+        self.unsaved_applies.retain(|pair| pair[0] != scene);
+        Ok(())
+    }
+
     fn cross(&mut self, other: Option<usize>, cross: fn(&mut Document)) {
         cross(self.active_mut());
         if let Some(other) = other {

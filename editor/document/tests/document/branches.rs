@@ -64,7 +64,11 @@ fn what_led_to_a_cut_node_follows_it_when_it_is_pasted() {
     select(document, &["player", "bat"]);
     let cut = document.cut_selection().unwrap();
     let parent = document.add_node(document.records().root(), Node2D::class()).unwrap();
+    document.paste_cut(record(document, "ogre"), &cut).unwrap();
+    document.undo();
     document.paste_cut(parent, &cut).unwrap();
+    // A copy, which takes nothing over.
+    document.paste_cut(record(document, "ghost"), &cut).unwrap();
     assert_saves(
         document,
         r#":target (:node "../node-2d/player") :friends (:list (:node "../node-2d/bat/wing") (:node "../ghost"))"#,
@@ -198,4 +202,17 @@ fn an_inherited_scene_shows_its_bases_nodes_as_they_change() {
         document.set_locked(&[fin], locked).unwrap();
         assert_eq!(document.text().contains(":edit-lock"), !locked);
     }
+}
+
+#[test]
+fn an_id_from_an_undone_rewrite_is_only_out_of_the_scene() {
+    let (_folder, mut workspace) = level();
+    let document = workspace.active_mut();
+    select(document, &["bat"]);
+    let tail = document.overrides(record(document, "bat")).pop().unwrap();
+    document.revert_override(tail).unwrap();
+    document.make_local().unwrap();
+    let wing = record(document, "bat/wing");
+    document.undo();
+    assert!(!document.records().is_in_scene(wing));
 }

@@ -205,3 +205,25 @@ fn an_open_instances_inner_nodes_keep_their_references_through_apply_and_variant
     assert!(!document.property(ogre, "target").unwrap().is_nil());
     assert_eq!(rotation(&mut workspace, "bat/wing"), Some(2.0));
 }
+
+#[test]
+fn saving_a_scene_saves_the_source_that_took_its_override() {
+    let (folder, mut workspace) = level();
+    workspace.apply_override(overridden(&workspace, "bat/wing", "rotation")).unwrap();
+    workspace.save(workspace.active().id(), &path("level.scene")).unwrap();
+    let source = std::fs::read_to_string(folder.path().join("bat.scene")).unwrap();
+    assert!(source.contains(":rotation 2.0d0"), "{source}");
+}
+
+#[test]
+fn a_rescue_writes_unsaved_scenes_over_no_file() {
+    let (folder, mut workspace) = level();
+    assert!(workspace.rescue().is_empty());
+    select(workspace.active_mut(), &["ogre"]);
+    workspace.active_mut().delete_selection().unwrap();
+    for name in ["level-rescued-1.scene", "level-rescued-2.scene"] {
+        assert_eq!(workspace.rescue().pop().unwrap().unwrap(), path(name));
+        let text = std::fs::read_to_string(folder.path().join(name)).unwrap();
+        assert_eq!(text, workspace.active().text());
+    }
+}

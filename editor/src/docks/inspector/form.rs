@@ -87,7 +87,9 @@ impl<'a> Form<'a> {
     }
 
     fn is_changed(&mut self, slot: &Slot, state: &PropertyState) -> bool {
-        state.is_changed || slot.steps.len() > 1 && self.summary.mixed(slot).any()
+        let in_source = slot.in_source(self.shell.document(), self.lead);
+        in_source.map_or(state.is_changed, |source| !state.value.matches_default(&source))
+            || slot.steps.len() > 1 && self.summary.mixed(slot).any()
     }
 
     pub fn property(&mut self, ui: &mut Ui, within: &Slot, state: &PropertyState) {
@@ -115,8 +117,12 @@ impl<'a> Form<'a> {
             let badge = (Icon::RotateCcw, theme::colors().accent);
             let button =
                 layout::icon_button(ui, columns.button, badge, &format!("Revert {}", slot.name()));
+            let in_source = slot.in_source(self.shell.document(), self.lead);
             let about = match self.is_of_one() {
-                true => format!("Revert to {}", field.describe(&state.default)),
+                true => format!(
+                    "Revert to {}",
+                    field.describe(in_source.as_ref().unwrap_or(&state.default))
+                ),
                 false => "Revert each to its default".into(),
             };
             if button.on_hover_text(about).clicked() {

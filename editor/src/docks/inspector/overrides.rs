@@ -108,9 +108,12 @@ impl Form<'_> {
                 .on_hover_text(about)
                 .clicked()
         };
+        let instance = self.shell.workspace.active().instance_of(one.record);
+        let is_placement = instance.is_some_and(|(instance, _)| one.is_placement_of(instance));
         let about = format!("Apply to {}", source.file_name());
         if !is_added
             && !is_orphan
+            && !is_placement
             && button(apply, (Icon::ArrowUpToLine, colors.text), "Apply", about)
         {
             let applied = self.shell.workspace.apply_override(one);

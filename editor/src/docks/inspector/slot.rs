@@ -39,8 +39,17 @@ impl Slot {
         within(top_value(document, Holder::Node(id), *first)?, rest)
     }
 
+    /// For a part of a property of an instance's node, what its source scene has there.
+    pub fn in_source(&self, document: &mut Document, id: RecordId) -> Option<Value> {
+        let [Step::Property(name), rest @ ..] = &self.steps[..] else { return None };
+        document.instance_of(id).filter(|_| !rest.is_empty())?;
+        let states = document.inspect(Holder::Node(id)).ok()?.properties;
+        within(states.into_iter().find(|state| state.property.name == *name)?.default, rest)
+    }
+
     /// Sets it in a node of the active scene, or with `None` reverts it.
     pub fn set(&self, workspace: &mut Workspace, id: RecordId, value: Option<Value>) -> Result<()> {
+        let value = value.or_else(|| self.in_source(workspace.active_mut(), id));
         set_in_holder(workspace, Holder::Node(id), &self.steps, value)
     }
 }

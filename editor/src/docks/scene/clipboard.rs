@@ -58,8 +58,7 @@ impl SceneDock {
             Some(cut) => document.paste_cut(parent, cut)?,
             None => document.paste(parent, &text)?,
         };
-        // A second paste is a copy, to which nothing ever led.
-        (self.last_cut, self.last_pasted) = (None, state(document));
+        self.last_pasted = state(document);
         let text = match lost {
             0 => return Ok(()),
             1 => "Pasted, without one reference or connection to a node that is not here".into(),
