@@ -256,3 +256,13 @@ fn a_part_of_an_instances_resource_reverts_to_what_its_source_has() {
     editor.click("Revert Temper Speed");
     assert_eq!(editor.value_of("Temper Speed"), "55");
 }
+
+#[test]
+fn a_pick_that_slips_moves_nothing() {
+    let mut editor = Driver::with_nodes(r#"(test::gadget :name "g") (test::block :name "pal")"#);
+    editor.select("g");
+    editor.click("Pick Friend");
+    editor.drag(editor.on_screen(20.0, 20.0), editor.on_screen(40.0, 30.0));
+    editor.assert_saves(r#":friend (:node "../pal")"#);
+    editor.assert_saves(r#"(test::block :name "pal")"#);
+}

@@ -105,3 +105,16 @@ fn a_scene_is_instanced_from_the_picker_and_never_in_itself() {
     assert!(editor.shows("actors/gem.scene → level.scene → actors/gem.scene"));
     assert_eq!(editor.outline(), ["picture"]);
 }
+
+#[test]
+fn an_undo_ends_the_drag_of_a_row() {
+    let mut editor = Driver::with_nodes(r#"(test::block :name "a") (test::block :name "b")"#);
+    editor.select("a");
+    editor.key(CTRL, Key::D);
+    let (from, to) = (editor.row("a-2").center(), editor.row("level").center());
+    editor.hold_and_move(from, to, PLAIN);
+    editor.key(CTRL, Key::Z);
+    editor.button(to, false, PLAIN);
+    assert_eq!(editor.outline(), ["a", "b"]);
+    assert!(!editor.document().is_unsaved());
+}

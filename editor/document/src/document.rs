@@ -158,6 +158,10 @@ impl Document {
         Gesture(id)
     }
 
+    pub fn open_gesture(&self) -> Option<Gesture> {
+        self.open.as_ref().map(|open| Gesture(open.step.id))
+    }
+
     pub fn is_open(&self, gesture: Gesture) -> bool {
         self.open.as_ref().is_some_and(|open| open.step.id == gesture.0)
     }

@@ -88,12 +88,15 @@ impl Shell {
                 self.notice = document
                     .undo_label()
                     .map(|label| Line::new(Severity::Info, format!("Undone: {label}")));
+                // What was being dragged may be gone.
+                egui::DragAndDrop::clear_payload(&self.context);
                 self.workspace.undo()?;
             }
             Command::Redo => {
                 self.notice = document
                     .redo_label()
                     .map(|label| Line::new(Severity::Info, format!("Redone: {label}")));
+                egui::DragAndDrop::clear_payload(&self.context);
                 self.workspace.redo()?;
             }
 

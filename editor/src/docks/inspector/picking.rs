@@ -37,13 +37,19 @@ impl Picking {
     }
 
     /// Returns itself while no node has been chosen.
-    pub fn show(self, ui: &mut Ui, shell: &mut Shell) -> Option<Self> {
+    pub fn show(mut self, ui: &mut Ui, shell: &mut Shell) -> Option<Self> {
         let document = shell.document();
         if document.id() != self.document {
             return None;
         }
         let (is_pressed, mut cancels) =
             ui.input(|input| (input.pointer.any_down(), input.key_pressed(egui::Key::Escape)));
+        // A click that slips is still a choice, and moves nothing.
+        if let Some(drag) = document.open_gesture().filter(|_| is_pressed) {
+            let held = document.selection.clone();
+            document.abort(drag);
+            (self.revision, document.selection) = (document.revision(), held);
+        }
         // An edit or an undo selects nodes too, and that is no choice.
         cancels |= !is_pressed && document.revision() != self.revision;
         let picked = document.selection.last().filter(|_| !is_pressed && !cancels);
