@@ -223,3 +223,17 @@ fn project_settings_outlast_escape_in_a_field_and_refuse_two_actions_of_one_name
     editor.click("Save");
     assert!(editor.shows("actions are named \"up\""));
 }
+
+#[test]
+fn a_new_project_in_a_folder_with_files_gets_a_folder_of_its_own() {
+    let (mut editor, full) = (Driver::meadow(), tempfile::TempDir::new().unwrap());
+    fs::write(full.path().join("notes.txt"), "mine").unwrap();
+    editor.command("new project");
+    editor.type_and_enter("arena");
+    editor.key(CTRL, Key::A);
+    editor.type_and_enter(full.path().to_str().unwrap());
+    editor.key(PLAIN, Key::Enter);
+    assert!(full.path().join("Arena/project.pyssel").exists());
+    assert!(!full.path().join("project.pyssel").exists());
+    assert_eq!(editor.outline(), ["player", "enemy", "enemy-2"]);
+}

@@ -163,7 +163,7 @@ impl Document {
     }
 
     pub fn is_open(&self, gesture: Gesture) -> bool {
-        self.open.as_ref().is_some_and(|open| open.step.id == gesture.0)
+        self.open_gesture() == Some(gesture)
     }
 
     pub fn commit(&mut self, gesture: Gesture) {
