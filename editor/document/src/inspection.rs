@@ -81,6 +81,13 @@ impl Document {
         })
     }
 
+    /// What a node's class says that it still needs in order to work.
+    pub fn setup_warnings(&self, id: RecordId) -> Vec<String> {
+        let (tree, node) = (self.mirror.tree(), self.mirror.node(id));
+        let advise = node.and_then(|node| tree[node].class().callbacks.setup_warnings);
+        advise.zip(node).map(|(advise, node)| advise(tree, node)).unwrap_or_default()
+    }
+
     /// How to edit a resource in place, if this scene embeds it.
     pub fn holder_of(&self, resource: &Resource) -> Option<Holder> {
         let (number, _) = self.mirror.linked.resources.iter().find(|(_, own)| *own == resource)?;

@@ -5,7 +5,7 @@ use syn::{Error, FnArg, ImplItem, ImplItemFn, ItemImpl, Pat, Result};
 use crate::{documentation, lisp_name};
 
 /// Each has a setter of the same name on `ClassBuilder`.
-const CALLBACKS: [&str; 11] = [
+const CALLBACKS: [&str; 12] = [
     "init",
     "enter_tree",
     "ready",
@@ -17,6 +17,7 @@ const CALLBACKS: [&str; 11] = [
     "unhandled_input",
     "mode_changed",
     "behaviour_changed",
+    "setup_warnings",
 ];
 
 pub fn describe(block: &ItemImpl) -> Result<TokenStream> {

@@ -8,19 +8,23 @@
 // The derives write `::pyssel::…`, as they must in a game.
 extern crate self as pyssel;
 
+mod audio;
+mod behaviours;
 mod draw;
 mod frame;
 mod geometry;
 mod nodes;
+mod physics;
 mod stage;
 mod texture;
+mod tiles;
 mod viewport;
 
 pub use draw::{Canvas, DEFAULT_FONT, DrawHook, Paint};
 pub use frame::{Batch, Frame, Sprite, Vertex};
 pub use geometry::{Rect, View};
 pub use lyon;
-pub use nodes::{AnchorMode, Camera2D, CanvasItem, Node2D, Sprite2D, TextureFilter};
+pub use nodes::*;
 use pyssel_scene::Registry;
 pub use stage::Stage;
 pub use texture::{Image, Texture};
@@ -28,11 +32,16 @@ pub use viewport::Tree2D;
 
 /// The engine's own classes and file types. A game adds its own to it.
 pub fn registry() -> Registry {
-    Registry::default()
-        .with_class::<Sprite2D>()
-        .with_class::<Camera2D>()
-        .with_file_type(Texture::file_type())
-        .with_placeholder::<Node2D>()
+    let families = [
+        nodes::register,
+        tiles::register,
+        audio::register,
+        physics::register,
+        behaviours::register,
+    ];
+    let base =
+        Registry::default().with_file_type(Texture::file_type()).with_placeholder::<Node2D>();
+    families.into_iter().fold(base, |registry, register| register(registry))
 }
 
 #[doc(hidden)]

@@ -40,6 +40,7 @@ pub fn of(shell: &Shell, id: RecordId) -> Vec<Mark> {
         _ => None,
     };
     let problem = document.problem_of(id).map(|problem| problem + " The file keeps what it says.");
+    let advice = || Some(document.setup_warnings(id).join("\n")).filter(|all| !all.is_empty());
     let in_game = || {
         shell
             .game_errors
@@ -63,7 +64,7 @@ pub fn of(shell: &Shell, id: RecordId) -> Vec<Mark> {
         script.cloned().map(Mark::Script),
         (!connections.is_empty()).then_some(Mark::Connections(connections)),
         (!groups.is_empty()).then_some(Mark::Groups(groups)),
-        problem.map(Mark::Problem),
+        problem.or_else(advice).map(Mark::Problem),
         node.and_then(|node| mirror.error_of(node)).or_else(in_game).cloned().map(Mark::Failed),
     ];
     marks.into_iter().flatten().collect()

@@ -87,6 +87,14 @@ impl<T: Declared> ClassBuilder<T> {
     }
 }
 
+impl<T: NodeClass> ClassBuilder<T> {
+    pub fn setup_warnings(&mut self, advise: fn(&T, &Tree, NodeId) -> Vec<String>) {
+        self.class.callbacks.setup_warnings = Some(leak(move |tree: &Tree, id: NodeId| {
+            tree.get(id).map(|node| advise(node, tree, id)).unwrap_or_default()
+        }));
+    }
+}
+
 /// Makes a setter for each callback, which wraps the typed function for [`super::Callbacks`].
 macro_rules! callback_setters {
     ($($name:ident($($argument:ident: $ty:ty)?))*) => {

@@ -4,6 +4,7 @@ use crate::{InputEvent, NodeId, Result, Tree};
 pub type Notify = &'static (dyn Fn(&mut Tree, NodeId) -> Result<()> + Sync);
 pub type Step = &'static (dyn Fn(&mut Tree, NodeId, f64) -> Result<()> + Sync);
 pub type Listen = &'static (dyn Fn(&mut Tree, NodeId, &InputEvent) -> Result<()> + Sync);
+pub type Advise = &'static (dyn Fn(&Tree, NodeId) -> Vec<String> + Sync);
 pub type Init = &'static (dyn Fn(&mut dyn Object) -> Result<()> + Sync);
 
 /// What a tree calls on a class's nodes. A class's own callback replaces its parent's.
@@ -25,4 +26,6 @@ pub struct Callbacks {
     pub mode_changed: Option<Notify>,
     /// The node was stopped or resumed. Called although it is stopped.
     pub behaviour_changed: Option<Notify>,
+    /// What the node still needs in order to work, in sentences for the editor to show.
+    pub setup_warnings: Option<Advise>,
 }

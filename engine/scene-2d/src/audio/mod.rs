@@ -1,0 +1,7 @@
+//! Sound.
+
+use pyssel_scene::Registry;
+
+pub(crate) fn register(registry: Registry) -> Registry {
+    registry
+}

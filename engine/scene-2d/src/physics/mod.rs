@@ -1,0 +1,7 @@
+//! Bodies, areas and ray casts.
+
+use pyssel_scene::Registry;
+
+pub(crate) fn register(registry: Registry) -> Registry {
+    registry
+}
