@@ -105,7 +105,11 @@ impl Viewport {
         self.pointer = response.hover_pos();
         self.cameras.insert(id, camera);
 
-        let tree = shell.document().tree_mut();
+        let document = shell.document();
+        let selected = document.selection.ids().iter().filter_map(|&id| document.mirror().node(id));
+        let (selected, tree): (Vec<_>, _) = (selected.collect(), document.tree_mut());
+        tree.show_guides(true);
+        tree.set_selected(&selected);
         tree.override_view(Some(camera.view()));
         if tree.prepare_viewport() || is_another {
             tree.draw_viewport(&mut self.frame);

@@ -29,16 +29,11 @@ pub fn world(painter: &Painter, document: &Document, markers: &[DVec2], camera: 
             theme::colors().accent.gamma_multiply(0.5),
         );
     }
-    let selected = document.selection.ids().iter().filter_map(|&id| document.mirror().node(id));
-    for guide in stage
-        .cameras()
-        .iter()
-        .copied()
-        .chain(selected)
-        .filter_map(|id| stage.guide(id))
-        .take(MOST_SHAPES)
-    {
-        frame(guide, theme::colors().guide);
+    for &id in thinned(stage.cameras()) {
+        stage
+            .camera_frame(tree, id)
+            .into_iter()
+            .for_each(|rect| frame(rect, theme::colors().guide));
     }
     for &position in thinned(markers) {
         cross(painter, camera.to_screen(position), 6.0, theme::colors().text);

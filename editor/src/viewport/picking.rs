@@ -1,10 +1,13 @@
 //! What is under the pointer, or in a box. A part of an instance counts as the instance.
 
-use pyssel::{DVec2, NodeId, RecordId, Rect, Stage, Tree2D};
+use pyssel::{DVec2, GuideHit, NodeId, RecordId, Rect, Stage, Tree, Tree2D};
 use pyssel_document::Document;
 
 /// How near, in points, a click must be to a node that draws nothing.
 const MARKER_REACH: f64 = 8.0;
+const GUIDE_REACH: f64 = 4.0;
+/// A picture with a side longer than this, in pixels of the world, is scenery.
+const SCENERY_SIDE: f64 = 128.0;
 
 /// The scene's own nodes in `area` that draw nothing and have no children, such as spawn points.
 /// They are shown as markers, or there would be nothing to click.
@@ -37,10 +40,25 @@ pub fn all_at(document: &Document, point: DVec2, zoom: f64) -> Vec<RecordId> {
     let Some(stage) = tree.stage() else { return Vec::new() };
     let mut markers = markers_in(document, stage, Rect::at(point).grown(MARKER_REACH / zoom));
     markers.sort_by(|a, b| a.1.distance(point).total_cmp(&b.1.distance(point)).then(b.0.cmp(&a.0)));
-    let drawn = stage.items_drawn_at(tree, point).into_iter().filter_map(|id| mirror.record_of(id));
+    let drawn =
+        items_at(tree, stage, point, zoom).into_iter().filter_map(|id| mirror.record_of(id));
     let mut seen = rustc_hash::FxHashSet::default();
     let found = markers.into_iter().map(|(record, _)| record).chain(drawn);
     found.filter(|&id| seen.insert(id)).collect()
+}
+
+/// A click on a character means the character, not its shape. So a guide's line comes only before
+/// scenery, and its inside comes last.
+fn items_at(tree: &Tree, stage: &Stage, point: DVec2, zoom: f64) -> Vec<NodeId> {
+    let (mut items, guides) =
+        (stage.items_drawn_at(tree, point), stage.guides_at(point, GUIDE_REACH / zoom));
+    let with = |wanted| guides.iter().filter(move |(_, hit)| *hit == wanted).map(|(id, _)| *id);
+    let is_scenery =
+        |&id: &NodeId| stage.bounds(id).is_some_and(|all| all.size().max_element() > SCENERY_SIDE);
+    let scenery = items.iter().position(is_scenery).unwrap_or(items.len());
+    items.splice(scenery..scenery, with(GuideHit::Line));
+    items.extend(with(GuideHit::Inside));
+    items
 }
 
 /// The unlocked nodes with a picture, or a marker, wholly in `area`. Each may come more than once.

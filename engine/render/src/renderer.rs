@@ -10,6 +10,7 @@ pub struct Renderer {
     textures: Textures,
     sprites: wgpu::RenderPipeline,
     shapes: wgpu::RenderPipeline,
+    hairlines: wgpu::RenderPipeline,
 }
 
 /// A frame on the GPU. Each view keeps its own, and may draw it any number of times.
@@ -18,8 +19,13 @@ pub struct Upload {
     sprites: Option<wgpu::Buffer>,
     vertices: Option<wgpu::Buffer>,
     indices: Option<wgpu::Buffer>,
-    /// Sprites with their image, or without one a range of indices.
-    calls: Vec<(Option<wgpu::BindGroup>, Range<u32>)>,
+    calls: Vec<(Call, Range<u32>)>,
+}
+
+enum Call {
+    Sprites(wgpu::BindGroup),
+    Triangles,
+    Hairlines,
 }
 
 impl Renderer {
@@ -76,8 +82,10 @@ impl Renderer {
             sprite_buffer,
             wgpu::PrimitiveTopology::TriangleStrip,
         );
+        let hairlines =
+            pipeline("shape", &[], vertex_buffer.clone(), wgpu::PrimitiveTopology::LineList);
         let shapes = pipeline("shape", &[], vertex_buffer, wgpu::PrimitiveTopology::TriangleList);
-        Self { gpu, textures, sprites, shapes }
+        Self { gpu, textures, sprites, shapes, hairlines }
     }
 
     pub fn gpu(&self) -> &Gpu {
@@ -103,10 +111,12 @@ impl Renderer {
         );
         upload.calls.clear();
         upload.calls.extend(frame.batches.iter().map(|batch| match batch {
-            Batch::Sprites { image, filter, sprites } => {
-                (Some(self.textures.bind_group(&self.gpu, image, *filter).clone()), sprites.clone())
-            }
-            Batch::Triangles { indices } => (None, indices.clone()),
+            Batch::Sprites { image, filter, sprites } => (
+                Call::Sprites(self.textures.bind_group(&self.gpu, image, *filter).clone()),
+                sprites.clone(),
+            ),
+            Batch::Triangles { indices } => (Call::Triangles, indices.clone()),
+            Batch::Hairlines { vertices } => (Call::Hairlines, vertices.clone()),
         }));
         self.textures.drop_unused();
     }
@@ -114,10 +124,11 @@ impl Renderer {
     /// Draws over the pass's viewport.
     pub fn draw(&self, upload: &Upload, pass: &mut wgpu::RenderPass) {
         let mut drawing_sprites = None;
-        for (image, range) in &upload.calls {
-            let switches = drawing_sprites.replace(image.is_some()) != Some(image.is_some());
-            match (image, &upload.sprites, &upload.vertices, &upload.indices) {
-                (Some(image), Some(sprites), ..) => {
+        for (call, range) in &upload.calls {
+            let is_sprites = matches!(call, Call::Sprites(_));
+            let switches = drawing_sprites.replace(is_sprites) != Some(is_sprites);
+            match (call, &upload.sprites, &upload.vertices, &upload.indices) {
+                (Call::Sprites(image), Some(sprites), ..) => {
                     if switches {
                         pass.set_pipeline(&self.sprites);
                         pass.set_vertex_buffer(0, sprites.slice(..));
@@ -125,11 +136,16 @@ impl Renderer {
                     pass.set_bind_group(0, image, &[]);
                     pass.draw(0..4, range.clone());
                 }
-                (None, _, Some(vertices), Some(indices)) => {
+                (Call::Triangles, _, Some(vertices), Some(indices)) => {
                     pass.set_pipeline(&self.shapes);
                     pass.set_vertex_buffer(0, vertices.slice(..));
                     pass.set_index_buffer(indices.slice(..), wgpu::IndexFormat::Uint32);
                     pass.draw_indexed(range.clone(), 0, 0..1);
+                }
+                (Call::Hairlines, _, Some(vertices), _) => {
+                    pass.set_pipeline(&self.hairlines);
+                    pass.set_vertex_buffer(0, vertices.slice(..));
+                    pass.draw(range.clone(), 0..1);
                 }
                 _ => {}
             }

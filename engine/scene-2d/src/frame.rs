@@ -4,11 +4,15 @@ use std::ops::Range;
 use std::sync::Arc;
 
 use bytemuck::{Pod, Zeroable};
-use glam::{DAffine2, dvec2};
+use glam::{DAffine2, DVec2, dvec2};
+use lyon::math::Point;
+use lyon::tessellation::VertexBuffers;
 use pyssel_scene::Color;
 
 use crate::draw::{Part, Picture, Quad};
 use crate::{Image, TextureFilter};
+
+const GUIDE_FILL: Color = Color::rgba(1.0, 1.0, 1.0, 0.16);
 
 /// Only what is in view, back to front. It holds nothing of its tree but immutable images, so it
 /// can go to another thread. Positions are in clip space, worked out in doubles, so that the far
@@ -24,8 +28,18 @@ pub struct Frame {
 /// One draw call.
 #[derive(Clone)]
 pub enum Batch {
-    Sprites { image: Arc<Image>, filter: TextureFilter, sprites: Range<u32> },
-    Triangles { indices: Range<u32> },
+    Sprites {
+        image: Arc<Image>,
+        filter: TextureFilter,
+        sprites: Range<u32>,
+    },
+    Triangles {
+        indices: Range<u32>,
+    },
+    /// Pairs of vertices, joined by lines one pixel of the screen wide.
+    Hairlines {
+        vertices: Range<u32>,
+    },
 }
 
 /// One instance of a textured quad.
@@ -49,6 +63,12 @@ pub struct Vertex {
     pub color: [u8; 4],
 }
 
+impl Vertex {
+    fn at(point: DVec2, to_clip: &DAffine2, color: [u8; 4]) -> Self {
+        Self { position: to_clip.transform_point2(point).as_vec2().into(), color }
+    }
+}
+
 impl Frame {
     pub(crate) fn clear(&mut self) {
         self.batches.clear();
@@ -62,19 +82,67 @@ impl Frame {
             match part {
                 Part::Quad(quad) => self.add_quad(quad, to_clip, tint),
                 Part::Triangles { vertices, indices, color } => {
-                    let (first, color) = (self.vertices.len() as u32, (*color * tint).to_bytes());
-                    self.vertices.extend(picture.mesh.vertices[vertices.clone()].iter().map(
-                        |point| {
-                            let position =
-                                to_clip.transform_point2(dvec2(point.x.into(), point.y.into()));
-                            Vertex { position: position.as_vec2().into(), color }
-                        },
-                    ));
-                    let own = picture.mesh.indices[indices.clone()].iter();
-                    self.add_triangles(own.map(|index| index - vertices.start as u32 + first));
+                    self.add_mesh(&picture.mesh, (vertices, indices), to_clip, *color * tint);
                 }
             }
         }
+    }
+
+    pub(crate) fn add_guide_fills(
+        &mut self,
+        picture: &Picture,
+        to_clip: &DAffine2,
+        is_selected: bool,
+    ) {
+        let (guides, fills) = (&picture.recording.guides, &picture.guide_fills);
+        for (guide, (vertices, indices)) in guides.all.iter().zip(&fills.ranges) {
+            if is_selected || !guide.needs_selection {
+                self.add_mesh(&fills.mesh, (vertices, indices), to_clip, guide.color * GUIDE_FILL);
+            }
+        }
+    }
+
+    pub(crate) fn add_guide_lines(
+        &mut self,
+        picture: &Picture,
+        to_clip: &DAffine2,
+        is_selected: bool,
+    ) {
+        let guides = &picture.recording.guides;
+        for guide in guides.all.iter().filter(|guide| is_selected || !guide.needs_selection) {
+            self.add_hairlines(guides.segments(guide), to_clip, guide.color);
+        }
+    }
+
+    pub(crate) fn add_hairlines(
+        &mut self,
+        segments: impl Iterator<Item = [DVec2; 2]>,
+        to_clip: &DAffine2,
+        color: Color,
+    ) {
+        let (start, color) = (self.vertices.len() as u32, color.to_bytes());
+        self.vertices.extend(segments.flatten().map(|end| Vertex::at(end, to_clip, color)));
+        let end = self.vertices.len() as u32;
+        match self.batches.last_mut() {
+            Some(Batch::Hairlines { vertices }) if vertices.end == start => vertices.end = end,
+            _ if end > start => self.batches.push(Batch::Hairlines { vertices: start..end }),
+            _ => {}
+        }
+    }
+
+    fn add_mesh(
+        &mut self,
+        mesh: &VertexBuffers<Point, u32>,
+        (vertices, indices): (&Range<usize>, &Range<usize>),
+        to_clip: &DAffine2,
+        color: Color,
+    ) {
+        let (first, color) = (self.vertices.len() as u32, color.to_bytes());
+        let points = mesh.vertices[vertices.clone()].iter();
+        self.vertices
+            .extend(points.map(|at| Vertex::at(dvec2(at.x.into(), at.y.into()), to_clip, color)));
+        let own = mesh.indices[indices.clone()].iter();
+        self.add_triangles(own.map(|index| index - vertices.start as u32 + first));
     }
 
     fn add_quad(&mut self, quad: &Quad, to_clip: &DAffine2, tint: Color) {

@@ -20,7 +20,7 @@ mod texture;
 mod tiles;
 mod viewport;
 
-pub use draw::{Canvas, DEFAULT_FONT, DrawHook, Paint};
+pub use draw::{Canvas, DEFAULT_FONT, DrawHook, GuideHit, Paint};
 pub use frame::{Batch, Frame, Sprite, Vertex};
 pub use geometry::{Rect, View};
 pub use lyon;

@@ -19,6 +19,12 @@ pub trait Tree2D {
     /// Shows `view` whatever the cameras say, or with `None` follows them again.
     fn override_view(&mut self, view: Option<View>);
 
+    /// Whether frames have the guides that nodes record, such as collision shapes. At first not.
+    fn show_guides(&mut self, shows: bool);
+
+    /// Tells the guides that need a selection what is selected.
+    fn set_selected(&mut self, nodes: &[NodeId]);
+
     /// The canvas items as of the last [`Self::prepare_viewport`], if there has been one.
     fn stage(&self) -> Option<&Stage>;
 }
@@ -46,6 +52,14 @@ impl Tree2D for Tree {
 
     fn override_view(&mut self, view: Option<View>) {
         self.with_system(|stage: &mut Stage, _| stage.view_override = view);
+    }
+
+    fn show_guides(&mut self, shows: bool) {
+        self.with_system(|stage: &mut Stage, _| stage.show_guides(shows));
+    }
+
+    fn set_selected(&mut self, nodes: &[NodeId]) {
+        self.with_system(|stage: &mut Stage, _| stage.set_selected(nodes));
     }
 
     fn stage(&self) -> Option<&Stage> {

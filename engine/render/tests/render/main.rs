@@ -3,6 +3,7 @@
 // The derives write `::pyssel::…`, as they must in a game.
 extern crate pyssel_scene_2d as pyssel;
 
+mod guides;
 mod shapes;
 mod sprites;
 mod support;

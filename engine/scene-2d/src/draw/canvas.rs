@@ -6,6 +6,7 @@ use lyon::math::{Point, point};
 use lyon::path::{Path, PathEvent, Polygon};
 use pyssel_scene::Color;
 
+use super::guides::Guides;
 use crate::{Image, Rect, TextureFilter};
 
 /// What a `draw` callback records into, in the node's own space.
@@ -17,7 +18,7 @@ pub struct Canvas {
     pub(super) commands: Vec<Command>,
     pub(super) path_events: Vec<PathEvent>,
     pub(super) text: String,
-    pub(crate) guide: Option<Rect>,
+    pub(crate) guides: Guides,
     pub(super) filter: TextureFilter,
 }
 
@@ -102,21 +103,16 @@ impl Canvas {
         self.commands.push(Command::Text { text: start..self.text.len(), corner, size, color });
     }
 
-    /// An outline that only the editor shows, such as a camera's frame. It moves with the node,
-    /// but neither turns nor scales.
-    pub fn guide(&mut self, rect: Rect) {
-        self.guide = Some(rect);
-    }
-
     pub(crate) fn restart(&mut self, filter: TextureFilter) {
         self.commands.clear();
         self.path_events.clear();
         self.text.clear();
-        (self.guide, self.filter) = (None, filter);
+        self.guides.clear();
+        self.filter = filter;
     }
 
     pub(crate) fn is_empty(&self) -> bool {
-        self.commands.is_empty() && self.guide.is_none()
+        self.commands.is_empty() && self.guides.all.is_empty()
     }
 
     /// Into the memory that it has.
@@ -124,7 +120,8 @@ impl Canvas {
         self.commands.clone_from(&other.commands);
         self.path_events.clone_from(&other.path_events);
         self.text.clone_from(&other.text);
-        (self.guide, self.filter) = (other.guide, other.filter);
+        self.guides.copy_from(&other.guides);
+        self.filter = other.filter;
     }
 
     fn points(&mut self, points: &[DVec2], closed: bool, paint: Paint) {

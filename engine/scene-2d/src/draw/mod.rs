@@ -1,10 +1,12 @@
 //! A node's `draw`: what it records, and the triangles and quads that are made of that.
 
 mod canvas;
+mod guides;
 mod picture;
 mod text;
 
 pub use canvas::{Canvas, Paint};
+pub use guides::GuideHit;
 pub(crate) use picture::{Part, Picture, Quad, Tessellators};
 use pyssel_scene::{NodeClass, NodeId, Result, This, Tree};
 pub use text::DEFAULT_FONT;

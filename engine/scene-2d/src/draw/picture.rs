@@ -13,6 +13,7 @@ use lyon::tessellation::{
 use pyssel_scene::{Color, Error, Result, refuse};
 
 use super::canvas::{Canvas, Command, Paint, Shape, to_point};
+use super::guides::GuideFills;
 use super::text;
 use crate::{Image, Rect, TextureFilter};
 
@@ -24,6 +25,9 @@ pub(crate) struct Picture {
     pub mesh: VertexBuffers<Point, u32>,
     /// `None` if it has no parts.
     pub bounds: Option<Rect>,
+    pub guide_fills: GuideFills,
+    /// Around its parts and all its guides.
+    pub reach: Option<Rect>,
 }
 
 pub(crate) enum Part {
@@ -81,7 +85,9 @@ impl Picture {
         });
         let points = self.mesh.vertices.iter().map(|&point| Rect::at(to_vector(point)));
         self.bounds = quads.chain(points).reduce(Rect::union);
-        Ok(())
+        self.reach =
+            recording.guides.bounds(|_| true).into_iter().chain(self.bounds).reduce(Rect::union);
+        self.guide_fills.rebuild(&recording.guides, &mut tessellators.fill)
     }
 
     /// Whether something is drawn at `point`: a clear pixel of an image is not.

@@ -1,8 +1,8 @@
 use glam::DVec2;
-use pyssel_scene::{Choice, Node, Result, This, methods};
+use pyssel_scene::{Choice, Node};
 
 use super::Node2D;
-use crate::{Canvas, View};
+use crate::View;
 
 /// Makes the game's view follow this node. The first enabled camera in the tree is the one used.
 #[derive(Node)]
@@ -42,7 +42,6 @@ impl Default for Camera2D {
     }
 }
 
-#[methods]
 impl Camera2D {
     /// What it shows in a viewport of `size` from `position` in the world. It stays upright.
     pub fn view(&self, position: DVec2, size: DVec2) -> View {
@@ -53,10 +52,5 @@ impl Camera2D {
             AnchorMode::DragCenter => position + self.offset - size / zoom / 2.0,
         };
         View::new(corner, zoom, size)
-    }
-
-    pub fn draw(this: &This<Self>, canvas: &mut Canvas) -> Result<()> {
-        canvas.guide(this.view(DVec2::ZERO, this.tree().viewport_size().as_dvec2()).world_rect());
-        Ok(())
     }
 }

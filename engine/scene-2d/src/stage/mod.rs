@@ -9,7 +9,7 @@ use std::rc::Rc;
 
 use glam::DAffine2;
 use pyssel_scene::{Class, Color, Error, NodeId, Tree};
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use self::grid::Grid;
 use self::pictures::Studio;
@@ -25,14 +25,15 @@ pub struct Stage {
     grid: Grid,
     studio: Studio,
     cameras: Vec<NodeId>,
-    /// The size that the cameras drew their outlines for.
-    viewport_size: glam::UVec2,
     /// Items that hold resources which can change, and so draw again when one does.
     resource_holders: Vec<NodeId>,
     resource_version: u64,
     draw_errors: FxHashMap<NodeId, Error>,
     /// Shown in place of a camera's view.
     pub(crate) view_override: Option<View>,
+    shows_guides: bool,
+    /// In the order given, and as a set.
+    selected: (Vec<NodeId>, FxHashSet<NodeId>),
     /// What the last frame was drawn for. `None` once something in it has changed.
     shown: Option<Shown>,
     // Kept for their memory.
@@ -56,8 +57,14 @@ struct Item {
     class: Option<&'static Class>,
     placement: Placement,
     picture: Option<Rc<Picture>>,
-    /// In the world. Without a picture, the point where it stands.
+    /// In the world, guides included. Without a picture, the point where it stands.
     bounds: Rect,
+}
+
+impl Item {
+    fn guided_picture(&self) -> Option<&Picture> {
+        self.picture.as_deref().filter(|picture| !picture.recording.guides.all.is_empty())
+    }
 }
 
 /// What an item has from itself and its ancestors together.
@@ -115,7 +122,31 @@ impl Stage {
                 frame.add(picture, &(to_clip * item.placement.transform), item.placement.tint);
             }
         }
+        if self.shows_guides {
+            // All fills and then all lines, which makes two batches.
+            for add in [Frame::add_guide_fills, Frame::add_guide_lines] {
+                for item in in_view.iter().map(|&(_, _, slot)| &self.items[slot as usize]) {
+                    if let Some((id, picture)) = item.node.zip(item.guided_picture()) {
+                        let is_selected = tree.ancestry(id).any(|id| self.selected.1.contains(&id));
+                        add(frame, picture, &(to_clip * item.placement.transform), is_selected);
+                    }
+                }
+            }
+        }
         (self.in_view, self.shown) = (in_view, Some(shown));
+    }
+
+    pub(crate) fn show_guides(&mut self, shows: bool) {
+        if std::mem::replace(&mut self.shows_guides, shows) != shows {
+            self.shown = None;
+        }
+    }
+
+    pub(crate) fn set_selected(&mut self, nodes: &[NodeId]) {
+        if self.selected.0 != nodes {
+            self.selected = (nodes.to_vec(), nodes.iter().copied().collect());
+            self.shown = None;
+        }
     }
 
     fn to_show(&self, tree: &Tree) -> Shown {

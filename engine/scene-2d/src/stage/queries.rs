@@ -4,7 +4,7 @@ use glam::{DAffine2, DVec2};
 use pyssel_scene::{Error, NodeId, Tree};
 
 use super::Stage;
-use crate::Rect;
+use crate::{Camera2D, GuideHit, Rect};
 
 impl Stage {
     /// From a canvas item's own space to the world.
@@ -12,30 +12,41 @@ impl Stage {
         Some(self.item(id)?.placement.transform)
     }
 
-    /// Around what an item draws, in its own space.
+    /// Around what an item draws or, if that is only guides, around those. In its own space.
     pub fn local_bounds(&self, id: NodeId) -> Option<Rect> {
-        self.item(id)?.picture.as_ref()?.bounds
+        let picture = self.item(id)?.picture.as_ref()?;
+        picture.bounds.or_else(|| picture.recording.guides.bounds(|guide| !guide.needs_selection))
     }
 
-    /// Around what an item draws, in the world. Without a picture, the point where it stands.
+    /// [`Self::local_bounds`] in the world. Without them, the point where the item stands.
     pub fn bounds(&self, id: NodeId) -> Option<Rect> {
-        Some(self.item(id)?.bounds)
+        Some(self.local_bounds(id).unwrap_or_default().transformed(&self.transform(id)?))
     }
 
-    /// Around all that is drawn.
+    /// Around all that is drawn, guides aside.
     pub fn drawn_bounds(&self) -> Option<Rect> {
-        let drawn = self.items.iter().filter(|item| {
-            item.placement.visible
-                && item.picture.as_ref().is_some_and(|picture| picture.bounds.is_some())
+        let drawn = self.items.iter().filter(|item| item.placement.visible).filter_map(|item| {
+            Some(item.picture.as_ref()?.bounds?.transformed(&item.placement.transform))
         });
-        drawn.map(|item| item.bounds).reduce(Rect::union)
+        drawn.reduce(Rect::union)
     }
 
-    /// The outline that an item asked the editor to show, in the world.
-    pub fn guide(&self, id: NodeId) -> Option<Rect> {
-        let item = self.item(id)?;
-        let shift = DAffine2::from_translation(item.placement.transform.translation);
-        Some(item.picture.as_ref()?.recording.guide?.transformed(&shift))
+    /// What a camera shows in a game, in the world.
+    pub fn camera_frame(&self, tree: &Tree, id: NodeId) -> Option<Rect> {
+        let (camera, size) = (tree.get::<Camera2D>(id)?, tree.viewport_size().as_dvec2());
+        Some(camera.view(self.transform(id)?.translation, size).world_rect())
+    }
+
+    /// The items with a guide around `point` or within `reach` of it: lines first, then the smaller.
+    pub fn guides_at(&self, point: DVec2, reach: f64) -> Vec<(NodeId, GuideHit)> {
+        let mut found = Vec::new();
+        self.visit_touching(Rect::at(point).grown(reach), |id, item| {
+            let guides = item.guided_picture().map(|picture| &picture.recording.guides);
+            let hit = guides.and_then(|guides| guides.hit(&item.placement.transform, point, reach));
+            found.extend(hit.map(|hit| (hit, item.bounds.size().length() as u64, id)));
+        });
+        found.sort_unstable_by_key(|&(hit, size, id)| (hit, size, id.slot()));
+        found.into_iter().map(|(hit, _, id)| (id, hit)).collect()
     }
 
     /// The cameras in the tree, enabled or not.

@@ -8,9 +8,6 @@ use crate::{Camera2D, CanvasItem, Node2D, Rect, Texture};
 impl Stage {
     pub(crate) fn update(&mut self, tree: &mut Tree) {
         self.notice_changed_resources(tree);
-        if std::mem::replace(&mut self.viewport_size, tree.viewport_size()) != self.viewport_size {
-            self.cameras.iter().for_each(|&camera| tree.mark_changed(camera));
-        }
         let mut slots = std::mem::take(&mut self.changed_slots);
         tree.take_changed_slots(&mut slots);
         tree.update_order();
@@ -110,7 +107,7 @@ impl Stage {
             }
             self.note_change(id);
             let item = &mut self.items[id.slot()];
-            let own_bounds = item.picture.as_ref().and_then(|picture| picture.bounds);
+            let own_bounds = item.picture.as_ref().and_then(|picture| picture.reach);
             item.placement = placement;
             item.bounds = own_bounds.unwrap_or_default().transformed(&placement.transform);
             self.grid.place(id.slot() as u32, placement.visible.then_some(item.bounds));

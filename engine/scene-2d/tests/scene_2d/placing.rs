@@ -71,9 +71,9 @@ fn the_first_enabled_camera_gives_the_view_unless_it_is_overridden() {
 fn a_cameras_outline_follows_the_viewports_size() {
     let mut tree = tree();
     let camera = top(&mut tree, Camera2D::default());
-    assert_eq!(stage(&mut tree).guide(camera), Some(Rect::new(-160.0, -100.0, 320.0, 200.0)));
+    assert_eq!(frame_of(&mut tree, camera), Some(Rect::new(-160.0, -100.0, 320.0, 200.0)));
     tree.set_viewport_size(uvec2(64, 32));
-    assert_eq!(stage(&mut tree).guide(camera), Some(Rect::new(-32.0, -16.0, 64.0, 32.0)));
+    assert_eq!(frame_of(&mut tree, camera), Some(Rect::new(-32.0, -16.0, 64.0, 32.0)));
 }
 
 #[test]
@@ -85,4 +85,9 @@ fn neighbours_with_one_texture_are_one_batch() {
     }
     (0..3).for_each(|_| _ = top(&mut tree, Enemy::default()));
     assert_eq!(frame(&mut tree).batches.len(), 4);
+}
+
+fn frame_of(tree: &mut Tree, camera: NodeId) -> Option<Rect> {
+    tree.prepare_viewport();
+    tree.stage()?.camera_frame(tree, camera)
 }

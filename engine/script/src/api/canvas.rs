@@ -59,11 +59,27 @@ builtins! { CANVAS:
         let tint = call.optional(6, Call::color)?.unwrap_or(Color::WHITE);
         record(call, |canvas| canvas.draw_image_region(&texture.read().image, source, target, tint))
     };
-    /// An outline that only the editor shows.
-    guide "(corner: vector, size: vector)" |call| {
-        let rect = rect(call, 1)?;
-        record(call, |canvas| canvas.guide(rect))
+    /// A hairline through points, which the editor shows and a game does not.
+    guide_line "(points: { vector }, color: Color, while_selected: boolean?)" |call| {
+        let (points, color) = (call.points(1)?, call.color(2)?);
+        record_guide(call, 3, |canvas| canvas.guide_line(&points, color))
     };
+    /// A closed guide, faintly filled.
+    guide_shape "(corners: { vector }, color: Color, while_selected: boolean?)" |call| {
+        let (corners, color) = (call.points(1)?, call.color(2)?);
+        record_guide(call, 3, |canvas| canvas.guide_shape(&corners, color))
+    };
+    /// A round guide, faintly filled.
+    guide_circle "(centre: vector, radius: number, color: Color, while_selected: boolean?)" |call| {
+        let (centre, radius, color) = (call.vector(1)?, call.number(2)?, call.color(3)?);
+        record_guide(call, 4, |canvas| canvas.guide_circle(centre, radius, color))
+    };
+}
+
+/// The argument at `flag` says whether the guide needs a selection.
+fn record_guide(call: &Call, flag: usize, work: impl FnOnce(&mut Canvas)) -> Result<()> {
+    let needs_selection = call.is_true(flag);
+    record(call, |canvas| if needs_selection { canvas.while_selected(work) } else { work(canvas) })
 }
 
 fn record(call: &Call, work: impl FnOnce(&mut Canvas)) -> Result<()> {
