@@ -82,6 +82,7 @@ impl Values<'_> {
             Value::Symbol(symbol) => symbol.as_str().into(),
             Value::Vector(vector) => json!(vector.to_array()),
             Value::Color(color) => color.to_array().map(shortest).into_iter().collect(),
+            Value::Cells(cells) => json!({ "cells": cells.len() }),
             Value::List(items) => items.iter().map(|item| self.value(item, false)).collect(),
             Value::Ref(Handle::Node(id)) => {
                 json!({ "node": self.tree.path_between(self.holder, *id) })

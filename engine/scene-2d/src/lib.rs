@@ -28,6 +28,11 @@ pub use nodes::*;
 use pyssel_scene::Registry;
 pub use stage::Stage;
 pub use texture::{Image, Texture};
+pub use tiles::{
+    AnimationFrame, Catalog, Collision, Mask, Sheet, StaggerAxis, StaggerIndex, Terrain,
+    TerrainKind, TerrainLayout, TerrainPart, Tile, TileGrid, TileMapLayer, TileOutline,
+    TilePicture, TileSet, TileShape, TileSource, chance_at, choose_by_weight,
+};
 pub use viewport::Tree2D;
 
 /// The engine's own classes and file types. A game adds its own to it.

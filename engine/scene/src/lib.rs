@@ -23,7 +23,7 @@ pub use class::{
     Object, Property, Registry, ResourceClass, Signal, SignalArguments, SignalInfo,
 };
 pub use error::{Error, Message, Place, Result, Warning, WarningKind};
-pub use glam::{DAffine2, DVec2, UVec2, dvec2, uvec2};
+pub use glam::{DAffine2, DVec2, IVec2, U16Vec2, UVec2, dvec2, ivec2, uvec2};
 pub use input::{Button, Input, InputEvent, InputMap, Key, MouseButton};
 pub use nodes::{
     Branch, Connection, ConnectionId, Entry, Internal, Name, NameCounter, NodeId, Nodes, Origin,
@@ -42,7 +42,9 @@ pub use tree::{
     TweenBuilder, TweenId,
 };
 pub use tree::{Mode, This, Tree, TreeDestroyed, TreeHandle, TreeOptions, TreeWindow};
-pub use value::{Choices, Color, Handle, Reference, Symbol, Type, Typed, Value};
+pub use value::{
+    Cell, Cells, Choices, Chunk, Color, Handle, Reference, Symbol, TileId, Turn, Type, Typed, Value,
+};
 
 /// What the derives' output refers to.
 #[doc(hidden)]

@@ -115,7 +115,7 @@ impl Writer {
 
     fn type_text(&self, value_type: &Type) -> String {
         match value_type {
-            Type::Any => "any".into(),
+            Type::Any | Type::Cells => "any".into(),
             Type::Bool => "boolean".into(),
             Type::Integer { .. } | Type::Single | Type::Double => "number".into(),
             Type::String | Type::Symbol => "string".into(),

@@ -55,6 +55,7 @@ impl Field<'_> {
                 format!("{}, {}", numbers::format(vector.x), numbers::format(vector.y))
             }
             Value::Color(color) => hex(*color),
+            Value::Cells(cells) => format!("{} painted", cells.len()),
             Value::Symbol(symbol) => widgets::title_case(symbol.name()),
             Value::List(items) => {
                 format!("{} item{}", items.len(), if items.len() == 1 { "" } else { "s" })
@@ -193,6 +194,7 @@ pub fn blank(value_type: &Type) -> Option<Value> {
         Type::Vector => Value::Vector(pyssel::DVec2::ZERO),
         Type::Color => Value::Color(Color::WHITE),
         Type::List(_) => Value::List([].into()),
+        Type::Cells => Value::Cells(Default::default()),
         Type::Node | Type::Resource(_) => return None,
     })
 }
@@ -207,7 +209,7 @@ fn type_of(value: &Value) -> Option<Type> {
         Value::Symbol(_) => Type::Symbol,
         Value::Vector(_) => Type::Vector,
         Value::Color(_) => Type::Color,
-        Value::Ratio(..) | Value::List(_) | Value::Ref(_) => return None,
+        Value::Ratio(..) | Value::Cells(_) | Value::List(_) | Value::Ref(_) => return None,
     })
 }
 

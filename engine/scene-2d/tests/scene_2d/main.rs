@@ -8,3 +8,4 @@ mod redrawing;
 mod scenes;
 mod searching;
 mod support;
+mod tiles;

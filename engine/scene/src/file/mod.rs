@@ -4,6 +4,7 @@
 //! crates misread Lisp's `40.0d0`, and because it goes straight to records with no tree between.
 
 mod atoms;
+mod cells;
 mod disk;
 mod lexer;
 mod places;

@@ -1,6 +1,7 @@
 use glam::dvec2;
 
 use super::MAX_LIST_DEPTH;
+use super::cells::read_cells;
 use super::lexer::{Lexer, Token};
 use crate::{Color, Link, NodeLink, RecordId, Result, Stored, Value};
 
@@ -43,7 +44,7 @@ impl ValueContext {
     }
 
     fn form(&mut self, lexer: &mut Lexer, depth: usize) -> Result<Stored> {
-        const FORMS: &str = ":vector, :color, :list, :resource or :node";
+        const FORMS: &str = ":vector, :color, :list, :cells, :resource or :node";
         lexer.advance()?;
         if lexer.eat(Token::Close)? {
             return Ok(Value::Nil);
@@ -58,6 +59,7 @@ impl ValueContext {
                 Value::Vector(dvec2(lexer.real()?, lexer.real()?))
             }
             "color" => Value::Color(color_parts(lexer)?),
+            "cells" => Value::Cells(read_cells(lexer)?),
             "resource" => Value::Ref(Link::Resource(self.resource_number(lexer)?)),
             "node" => {
                 let Some(holder) = self.holder else {

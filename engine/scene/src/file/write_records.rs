@@ -2,8 +2,9 @@
 
 use std::fmt::Write;
 
+use super::cells::write_cells;
 use super::{FORMAT, FileKind, write_string, write_value};
-use crate::{Link, RecordId, RecordKind, Records, ResourceRecord, Stored, Symbol};
+use crate::{Link, RecordId, RecordKind, Records, ResourceRecord, Stored, Symbol, Value};
 
 const WIDTH: usize = 100;
 
@@ -152,6 +153,32 @@ impl Writer<'_> {
 
     fn field(&mut self, holder: RecordId, (name, value): &(Symbol, Stored)) {
         self.out.extend([name.as_str(), " "]);
+        match value {
+            Value::Cells(cells) => {
+                let indent = format!("\n{}", " ".repeat(self.indent() + 2));
+                write_cells(&mut self.out, cells, |out| out.push_str(&indent));
+            }
+            // A table, such as a sheet's tiles: a change to one row changes one line.
+            Value::List(rows) if rows.iter().any(|row| matches!(row, Value::List(_))) => {
+                let list = self.open(self.indent() + name.as_str().len() + 1);
+                self.out.push_str(":list");
+                for row in rows.iter() {
+                    self.next_item(&list);
+                    self.value(holder, row);
+                }
+                self.close(list);
+            }
+            _ => self.value(holder, value),
+        }
+    }
+
+    /// Of the line that is being written.
+    fn indent(&self) -> usize {
+        let line = &self.out[self.out.rfind('\n').map_or(0, |end| end + 1)..];
+        line.len() - line.trim_start().len()
+    }
+
+    fn value(&mut self, holder: RecordId, value: &Stored) {
         write_value(&mut self.out, value, &mut |out, link| match link {
             Link::Resource(number) => _ = write!(out, "(:resource {number})"),
             Link::Node(link) => {

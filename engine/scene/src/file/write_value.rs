@@ -1,5 +1,6 @@
 use std::fmt::Write;
 
+use super::cells::write_cells;
 use crate::Value;
 
 /// Appends a value as a file spells it. `write_ref` spells references.
@@ -36,6 +37,7 @@ pub(crate) fn write_value<R>(
             }
             out.push(')');
         }
+        Value::Cells(cells) => write_cells(out, cells, |out| out.push(' ')),
         Value::List(items) => {
             out.push_str("(:list");
             for item in items.iter() {

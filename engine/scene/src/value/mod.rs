@@ -1,5 +1,6 @@
 //! The values that properties, metadata and signal arguments hold.
 
+mod cells;
 mod color;
 mod symbol;
 mod typed;
@@ -10,6 +11,7 @@ use std::sync::Arc;
 
 use glam::DVec2;
 
+pub use cells::{Cell, Cells, Chunk, TileId, Turn};
 pub use color::Color;
 pub use symbol::{StaticSymbol, Symbol};
 pub use typed::Typed;
@@ -34,6 +36,7 @@ pub enum Value<R = Handle> {
     Symbol(Symbol),
     Vector(DVec2),
     Color(Color),
+    Cells(Cells),
     List(Arc<[Value<R>]>),
     Ref(R),
 }
@@ -101,6 +104,7 @@ impl<R> Value<R> {
             Self::Symbol(symbol) => Value::Symbol(*symbol),
             Self::Vector(vector) => Value::Vector(*vector),
             Self::Color(color) => Value::Color(*color),
+            Self::Cells(cells) => Value::Cells(cells.clone()),
             Self::List(items) => Value::List(
                 items.iter().map(|item| item.try_map_refs(map)).collect::<Result<_, E>>()?,
             ),
@@ -134,6 +138,7 @@ impl<R> Value<R> {
             (Self::Symbol(a), Self::Symbol(b)) => a == b,
             (Self::Vector(a), Self::Vector(b)) => a == b,
             (Self::Color(a), Self::Color(b)) => a == b,
+            (Self::Cells(a), Self::Cells(b)) => a == b,
             (Self::List(a), Self::List(b)) => {
                 a.len() == b.len() && a.iter().zip(b.iter()).all(|(a, b)| a.equals_by(b, same))
             }

@@ -2,7 +2,7 @@
 
 use glam::DVec2;
 
-use super::{Color, Handle, Symbol, Type, Value};
+use super::{Cells, Color, Handle, Symbol, Type, Value};
 use crate::NodeId;
 
 /// A Rust type with a [`Type`]. `#[derive(Choice)]` makes an enum one.
@@ -49,7 +49,7 @@ macro_rules! typed_integers {
     )*};
 }
 
-typed_integers!(u8, i32, u32, i64);
+typed_integers!(u8, u16, i32, u32, i64);
 typed!(Value, Type::Any, |value| value.clone(), value => value);
 typed!((), Type::Any, |_unit| Value::Nil, _ => ());
 typed!(bool, Type::Bool, |b| if *b { Value::True } else { Value::Nil }, value => !value.is_nil());
@@ -59,6 +59,7 @@ typed!(String, Type::String, |s| Value::String(s.as_str().into()), Value::String
 typed!(Symbol, Type::Symbol, |symbol| Value::Symbol(*symbol), Value::Symbol(symbol) => symbol);
 typed!(DVec2, Type::Vector, |vector| Value::Vector(*vector), Value::Vector(vector) => vector);
 typed!(Color, Type::Color, |color| Value::Color(*color), Value::Color(color) => color);
+typed!(Cells, Type::Cells, |cells| Value::Cells(cells.clone()), Value::Cells(cells) => cells);
 typed!(NodeId, Type::Node, |id| Value::Ref(Handle::Node(*id)), Value::Ref(Handle::Node(id)) => id);
 
 impl<T: Typed> Typed for Option<T> {

@@ -3,7 +3,7 @@
 use std::fmt;
 use std::sync::Arc;
 
-use super::{Reference, Symbol, Value};
+use super::{Cells, Reference, Symbol, Value};
 use crate::Error;
 
 #[derive(Debug, Clone, PartialEq)]
@@ -21,6 +21,8 @@ pub enum Type {
     Choice(Choices),
     Vector,
     Color,
+    /// What a tile layer is painted with.
+    Cells,
     Node,
     /// A resource of the named class, or of one below it.
     Resource(Symbol),
@@ -48,6 +50,13 @@ impl Type {
             (Self::Vector | Self::Any, Value::Vector(vector)) => vector.is_finite(),
             (Self::Color | Self::Any, Value::Color(color)) => {
                 color.to_array().iter().all(|part| part.is_finite())
+            }
+            (Self::Cells | Self::Any, Value::Cells(cells)) => {
+                cells.chunks().len() <= Cells::MAX_CHUNKS
+            }
+            (Self::Cells, Value::Nil) => {
+                *value = Value::Cells(Cells::default());
+                true
             }
             (Self::Optional(_), Value::Nil)
             | (Self::Bool, Value::Nil | Value::True)
@@ -126,6 +135,9 @@ impl fmt::Display for Type {
             }
             Self::Vector => f.write_str("a vector, (:vector double-float x y)"),
             Self::Color => f.write_str("a colour, (:color r g b a)"),
+            Self::Cells => {
+                write!(f, "tile cells, (:cells …), in at most {} chunks", Cells::MAX_CHUNKS)
+            }
             Self::Node => f.write_str("a node"),
             Self::Resource(class) => write!(f, "a resource of class {class}"),
             Self::Optional(inner) => write!(f, "nil or {inner}"),

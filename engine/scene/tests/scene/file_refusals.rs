@@ -37,12 +37,22 @@ fn a_malformed_value_is_refused_with_its_place_and_cause() {
     for (value, cause) in [
         ("^#.(quit)", "\"#.\" is a reader macro, which a file cannot hold"),
         ("^'a", "\"'\" is a reader macro, which a file cannot hold"),
+        (
+            "(:cells ^(0 0 \"0:1\"))",
+            "a cell is source:column,row with any of t, h and v, or a dot; not 0:1",
+        ),
+        ("(:cells ^(0 0 \".*9999 0:0,0*9999\"))", "a run is past the limit of 16384 cells"),
+        (
+            "(:cells ^(2147483647 0 \". 0:0,0\"))",
+            "a cell is past the limit of 100000000 from the origin",
+        ),
+        ("(:cells (0 0 \"0:0,0*2\") ^(1 0 \"0:1,0\"))", "cell 1, 0 is given two different tiles"),
         ("^1d999", "the number 1d999 is too large"),
         ("^1/0", "the ratio 1/0 divides by zero"),
         ("^a:b:c", "the symbol a:b:c has too many colons"),
         ("(:resource ^4)", "resource 4 is not in :resources"),
         ("(:vector double-float 1^)", "expected a number, but found \")\""),
-        ("(^1 2)", "expected :vector, :color, :list, :resource or :node, but found 1"),
+        ("(^1 2)", "expected :vector, :color, :list, :cells, :resource or :node, but found 1"),
         ("\"敵\" ^:x 2", ":x is given twice"),
         ("1 :name ^\"a/b\"", "a node's name cannot hold a \"/\": \"a/b\""),
     ] {

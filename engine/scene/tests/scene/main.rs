@@ -4,6 +4,7 @@
 extern crate pyssel_scene as pyssel;
 
 mod callbacks;
+mod cells;
 mod classes;
 mod file_refusals;
 mod file_round_trips;

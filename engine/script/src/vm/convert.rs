@@ -3,7 +3,9 @@
 use std::ffi::{c_int, c_void};
 
 use mlua::{LightUserData, Table, Value as Lua, Vector};
-use pyssel_scene::{Color, Handle, NodeId, Result, Symbol, Type, Typed, Value, dvec2, refuse};
+use pyssel_scene::{
+    Cells, Color, Handle, NodeId, Result, Symbol, Type, Typed, Value, dvec2, refuse,
+};
 
 use super::Vm;
 use super::errors::Explain;
@@ -150,6 +152,9 @@ impl Vm {
                 Lua::Vector(Vector::new(vector.x as f32, vector.y as f32, 0.0))
             }
             Value::Color(color) => Lua::Table(self.lua_color(*color).explain(self)?),
+            Value::Cells(cells) => {
+                Lua::UserData(self.lua.create_any_userdata(cells.clone()).explain(self)?)
+            }
             Value::List(items) => list(items)?,
             Value::Ref(Handle::Node(id)) => lua_node(*id),
             Value::Ref(Handle::Resource(resource)) => self.lua_resource(resource).explain(self)?,
@@ -182,6 +187,9 @@ impl Vm {
             Lua::LightUserData(node) => node_of_pointer(node.0).to_value(),
             Lua::UserData(data) if let Ok(held) = data.borrow::<Held>() => {
                 Value::Ref(Handle::Resource(held.0.clone()))
+            }
+            Lua::UserData(data) if let Ok(cells) = data.borrow::<Cells>() => {
+                Value::Cells(cells.clone())
             }
             Lua::Table(table) if let Some(color) = self.color(table) => Value::Color(color),
             Lua::Table(table) if is_list(table) => {

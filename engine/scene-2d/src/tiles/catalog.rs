@@ -1,0 +1,210 @@
+//! A tile set as it is now, in the form that drawing, physics and painting ask.
+
+use std::sync::Arc;
+
+use glam::{DVec2, IVec2, U16Vec2, dvec2};
+use pyssel_scene::{Cell, Res, TileId};
+use rustc_hash::FxHashMap;
+use smallvec::SmallVec;
+
+use super::{Collision, Terrain, Tile, TileGrid, TileSet, TileSource};
+use crate::{Image, Rect};
+
+#[derive(Default)]
+pub struct Catalog {
+    pub grid: TileGrid,
+    /// In the set's order.
+    pub sheets: Vec<Sheet>,
+    pub terrains: Vec<Terrain>,
+    /// What is wrong with the set, in sentences.
+    pub problems: Vec<String>,
+    by_id: FxHashMap<u16, usize>,
+}
+
+/// A source, as it is now.
+pub struct Sheet {
+    pub source: Res<TileSource>,
+    pub id: u16,
+    pub image: Option<Arc<Image>>,
+    /// How many columns and rows fit in the image.
+    pub count: U16Vec2,
+    pub tile_size: DVec2,
+    pub margin: DVec2,
+    pub spacing: DVec2,
+    offset: DVec2,
+    tiles: FxHashMap<U16Vec2, Tile>,
+    version: u64,
+}
+
+/// What a cell shows.
+pub struct TilePicture<'a> {
+    pub sheet: &'a Sheet,
+    pub tile: &'a Tile,
+    /// The pixels of the sheet's image.
+    pub source: Rect,
+    /// In the layer. The cell's turn lays the picture within it.
+    pub target: Rect,
+}
+
+pub type TileOutline = SmallVec<[DVec2; 8]>;
+
+static PLAIN: Tile = Tile::PLAIN;
+
+impl Catalog {
+    pub(super) fn of(set: &TileSet) -> Self {
+        let mut catalog = Self { grid: set.grid(), ..Self::default() };
+        for source in &set.sources {
+            let sheet = Sheet::of(source, &mut catalog.problems);
+            if *catalog.by_id.entry(sheet.id).or_insert(catalog.sheets.len()) < catalog.sheets.len()
+            {
+                catalog.problems.push(format!("Two sources have the id {}.", sheet.id));
+            }
+            catalog.sheets.push(sheet);
+        }
+        catalog.terrains = Terrain::all_in(&catalog.sheets);
+        catalog
+    }
+
+    pub(super) fn is_of(&self, set: &TileSet) -> bool {
+        let is_same = |(sheet, source): (&Sheet, &Res<TileSource>)| {
+            *sheet.source == **source
+                && sheet.version == source.version()
+                && sheet.image == image_of(&source.read())
+        };
+        self.grid == set.grid()
+            && self.sheets.len() == set.sources.len()
+            && self.sheets.iter().zip(&set.sources).all(is_same)
+    }
+
+    #[inline]
+    pub fn sheet(&self, id: u16) -> Option<&Sheet> {
+        Some(&self.sheets[*self.by_id.get(&id)?])
+    }
+
+    /// What the set says of a tile. That outlasts its picture, so a level whose sheet has gone
+    /// missing can still be walked.
+    #[inline]
+    pub fn tile(&self, id: TileId) -> &Tile {
+        self.sheet(id.source).map_or(&PLAIN, |sheet| sheet.tile(id.atlas))
+    }
+
+    /// `None` if the set has no such tile.
+    pub fn picture(&self, at: IVec2, cell: Cell) -> Option<TilePicture<'_>> {
+        let sheet = self.sheet(cell.tile.source).filter(|sheet| sheet.has(cell.tile.atlas))?;
+        let tile = sheet.tile(cell.tile.atlas);
+        let source = sheet.region(cell.tile.atlas, tile.span);
+        let size = cell.turn.apply(source.size()).abs();
+        let centre = self.grid.centre(at) + dvec2(0.0, (self.grid.size.y - size.y) / 2.0);
+        let target = Rect::from_centre(centre + sheet.offset, size);
+        Some(TilePicture { sheet, tile, source, target })
+    }
+
+    /// The corners of what a cell collides with, in the layer. Empty if it has no collision.
+    pub fn collision(&self, at: IVec2, cell: Cell) -> TileOutline {
+        let about = |centre: DVec2| move |corner| centre + cell.turn.apply(corner);
+        let (centre, size) = (self.grid.centre(at), self.grid.size);
+        match &self.tile(cell.tile).collision {
+            Collision::None => TileOutline::new(),
+            Collision::Solid => self.grid.outline().iter().map(|corner| centre + corner).collect(),
+            &Collision::Slope { left, right } => {
+                let corners = [(-0.5, 0.5 - left), (0.5, 0.5 - right), (0.5, 0.5), (-0.5, 0.5)];
+                let corners = corners.map(|at| centre + cell.turn.apply(at.into()) * size);
+                let distinct = (0..4).filter(|&index| corners[index] != corners[(index + 1) % 4]);
+                let outline: TileOutline = distinct.map(|index| corners[index]).collect();
+                if outline.len() < 3 { TileOutline::new() } else { outline }
+            }
+            Collision::Polygon(corners) if corners.len() < 3 => TileOutline::new(),
+            Collision::Polygon(corners) => {
+                let (centre, size) = self
+                    .picture(at, cell)
+                    .map_or((centre, size), |own| (own.target.centre(), own.source.size()));
+                corners.iter().map(|corner| corner - size / 2.0).map(about(centre)).collect()
+            }
+        }
+    }
+
+    /// How far any picture may stand out past the box around its cell.
+    pub fn overhang(&self) -> f64 {
+        let of_sheet = |sheet: &Sheet| {
+            let span = sheet.tiles.values().fold(U16Vec2::ONE, |most, tile| most.max(tile.span));
+            let longest = sheet.region(U16Vec2::ZERO, span).size().max_element();
+            (longest - self.grid.size.min_element()).max(0.0) + sheet.offset.abs().max_element()
+        };
+        self.sheets.iter().map(of_sheet).fold(0.0, f64::max)
+    }
+
+    pub fn terrain(&self, name: &str) -> Option<&Terrain> {
+        self.terrains.iter().find(|terrain| *terrain.name == *name)
+    }
+}
+
+impl Sheet {
+    fn of(source: &Res<TileSource>, problems: &mut Vec<String>) -> Self {
+        let own = source.read();
+        let image = image_of(&own);
+        let image_size = image.as_ref().map_or(DVec2::ZERO, |image| image.size().as_dvec2());
+        let (margin, spacing) = (own.margin.max(DVec2::ZERO), own.spacing.max(DVec2::ZERO));
+        let tile_size = own.tile_size.unwrap_or(image_size - margin).max(DVec2::ONE);
+        let mut tiles = FxHashMap::default();
+        for entry in &own.tiles {
+            let Some(at) = Tile::place_of(entry) else {
+                problems.push(format!("Source {} has a tile without a column and row.", own.id));
+                continue;
+            };
+            let tile = Tile::read(entry);
+            problems.extend(tile.unread.first().map(|option| {
+                format!("The {option} of tile {}:{},{} cannot be understood.", own.id, at.x, at.y)
+            }));
+            tiles.insert(at, tile);
+        }
+        Self {
+            source: source.clone(),
+            id: own.id,
+            image,
+            count: ((image_size - margin + spacing) / (tile_size + spacing)).as_u16vec2(),
+            tile_size,
+            margin,
+            spacing,
+            offset: own.offset,
+            tiles,
+            version: source.version(),
+        }
+    }
+
+    pub fn has(&self, atlas: U16Vec2) -> bool {
+        atlas.cmplt(self.count).all()
+    }
+
+    #[inline]
+    pub fn tile(&self, atlas: U16Vec2) -> &Tile {
+        self.tiles.get(&atlas).unwrap_or(&PLAIN)
+    }
+
+    /// The tiles that are not plain, row by row.
+    pub fn described_tiles(&self) -> Vec<(U16Vec2, &Tile)> {
+        let mut tiles: Vec<_> = self.tiles.iter().map(|(at, tile)| (*at, tile)).collect();
+        tiles.sort_unstable_by_key(|(at, _)| (at.y, at.x));
+        tiles
+    }
+
+    /// The pixels of `span` columns and rows, from `atlas`.
+    pub fn region(&self, atlas: U16Vec2, span: U16Vec2) -> Rect {
+        let step = self.tile_size + self.spacing;
+        let min = self.margin + atlas.as_dvec2() * step;
+        Rect { min, max: min + span.as_dvec2() * step - self.spacing }
+    }
+
+    /// Whether nothing is drawn in a tile's place.
+    pub fn is_blank(&self, atlas: U16Vec2) -> bool {
+        let Some(image) = self.image.as_ref().filter(|_| self.has(atlas)) else { return true };
+        let region = self.region(atlas, U16Vec2::ONE);
+        let [min, max] = [region.min, region.max].map(|at| at.as_uvec2().min(image.size()));
+        let rows = image.pixels().chunks(image.size().x as usize);
+        let mut rows = rows.take(max.y as usize).skip(min.y as usize);
+        rows.all(|row| row[min.x as usize..max.x as usize].iter().all(|pixel| pixel[3] == 0))
+    }
+}
+
+fn image_of(source: &TileSource) -> Option<Arc<Image>> {
+    source.texture.as_ref().map(|texture| texture.read().image.clone())
+}

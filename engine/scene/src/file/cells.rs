@@ -1,0 +1,120 @@
+//! Tile cells as text: `(:cells (x y "0:1,2 . 0:3,0h*4") …)`.
+//!
+//! A run is a short part of one row. Runs go down one strip of columns and then down the next, so
+//! that edits which are far apart in a level are far apart in its file, and git merges them.
+
+use std::fmt::Write;
+
+use glam::{IVec2, ivec2};
+
+use super::lexer::{Lexer, Token};
+use crate::{Cell, Cells, Chunk, Result, TileId, Turn};
+
+const STRIP: usize = 16;
+/// Of a run that is read. A person or a program may write longer ones than we do.
+const LONGEST_RUN: i32 = 16_384;
+
+/// `separate` is called before each run.
+pub(super) fn write_cells(out: &mut String, cells: &Cells, mut separate: impl FnMut(&mut String)) {
+    let mut chunks: Vec<_> = cells.chunks().collect();
+    chunks.sort_by_key(|(key, _)| key.x);
+    out.push_str("(:cells");
+    for column in chunks.chunk_by(|a, b| a.0.x == b.0.x) {
+        for first in (0..Chunk::SIDE as usize).step_by(STRIP) {
+            for (key, chunk) in column {
+                for (y, row) in (0..).zip(chunk.rows()) {
+                    let run = &row[first..first + STRIP];
+                    let Some(last) = run.iter().rposition(Option::is_some) else { continue };
+                    let start = run.iter().take_while(|cell| cell.is_none()).count();
+                    separate(out);
+                    let at = key * Chunk::SIDE + ivec2((first + start) as i32, y);
+                    write_run(out, at, &run[start..=last]);
+                }
+            }
+        }
+    }
+    out.push(')');
+}
+
+fn write_run(out: &mut String, at: IVec2, run: &[Option<Cell>]) {
+    _ = write!(out, "({} {} \"", at.x, at.y);
+    for alike in run.chunk_by(|a, b| a == b) {
+        match alike[0] {
+            None => out.push('.'),
+            Some(Cell { tile, turn }) => {
+                _ = write!(out, "{}:{},{}", tile.source, tile.atlas.x, tile.atlas.y);
+                let letters =
+                    [(turn.transposes(), 't'), (turn.flips_h(), 'h'), (turn.flips_v(), 'v')];
+                out.extend(letters.iter().filter(|(is_set, _)| *is_set).map(|(_, letter)| letter));
+            }
+        }
+        if alike.len() > 1 {
+            _ = write!(out, "*{}", alike.len());
+        }
+        out.push(' ');
+    }
+    out.pop();
+    out.push_str("\")");
+}
+
+/// Reads runs up to the form's closing parenthesis.
+pub(super) fn read_cells(lexer: &mut Lexer) -> Result<Cells> {
+    let mut cells = Cells::default();
+    while lexer.token != Token::Close {
+        let offset = lexer.offset;
+        lexer.open("a run of cells, (x y \"tiles\")")?;
+        let start = ivec2(lexer.integer("a column")?, lexer.integer("a row")?);
+        let text = lexer.string("tiles, as \"0:1,2 0:3,0\"")?;
+        read_run(&mut cells, start, &text).map_err(|cause| lexer.error_at(offset, cause))?;
+        lexer.close()?;
+    }
+    Ok(cells)
+}
+
+fn read_run(cells: &mut Cells, start: IVec2, text: &str) -> Result<(), String> {
+    let mut length = 0;
+    for word in text.split_whitespace() {
+        let (cell, count) = read_word(word).ok_or_else(|| {
+            let shown: String = word.chars().take(40).collect();
+            format!("a cell is source:column,row with any of t, h and v, or a dot; not {shown}")
+        })?;
+        if count > LONGEST_RUN - length {
+            return Err(format!("a run is past the limit of {LONGEST_RUN} cells"));
+        }
+        for along in (length..length + count).filter(|_| cell.is_some()) {
+            let at = start.saturating_add(ivec2(along, 0));
+            if !Cells::reaches(at) {
+                return Err(format!(
+                    "a cell is past the limit of {} from the origin",
+                    Cells::REACH
+                ));
+            }
+            // As when both sides of a merge were kept: either could be meant.
+            if cells.get(at).is_some_and(|earlier| Some(earlier) != cell) {
+                return Err(format!("cell {}, {} is given two different tiles", at.x, at.y));
+            }
+            cells.set(at, cell);
+        }
+        length += count;
+    }
+    if cells.chunks().len() > Cells::MAX_CHUNKS {
+        return Err(format!("a layer is past the limit of {} chunks", Cells::MAX_CHUNKS));
+    }
+    Ok(())
+}
+
+fn read_word(word: &str) -> Option<(Option<Cell>, i32)> {
+    let (word, count) = match word.split_once('*') {
+        Some((word, count)) => (word, count.parse().ok().filter(|&count| count > 0)?),
+        None => (word, 1),
+    };
+    if word == "." {
+        return Some((None, count));
+    }
+    let numbers = word.trim_end_matches(['t', 'h', 'v', 'T', 'H', 'V']);
+    let has = |letter| word[numbers.len()..].bytes().any(|own| own.eq_ignore_ascii_case(letter));
+    let (source, atlas) = numbers.split_once(':')?;
+    let (column, row) = atlas.split_once(',')?;
+    let tile = TileId::new(source.parse().ok()?, column.parse().ok()?, row.parse().ok()?);
+    Some((Some(Cell { tile, turn: Turn::new(has(&b't'), has(&b'h'), has(&b'v')) }), count))
+}

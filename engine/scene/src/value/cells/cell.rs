@@ -1,0 +1,75 @@
+//! What one place of a tile layer holds.
+
+use std::num::NonZeroU8;
+
+use glam::{DVec2, U16Vec2, dvec2};
+
+/// A tile's name: where it is in its tile set. Widening a sheet changes none.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
+pub struct TileId {
+    /// The `id` of a source of the tile set.
+    pub source: u16,
+    /// The column and row in that source's sheet.
+    pub atlas: U16Vec2,
+}
+
+impl TileId {
+    pub const fn new(source: u16, column: u16, row: u16) -> Self {
+        Self { source, atlas: U16Vec2::new(column, row) }
+    }
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub struct Cell {
+    pub tile: TileId,
+    pub turn: Turn,
+}
+
+impl From<TileId> for Cell {
+    fn from(tile: TileId) -> Self {
+        Self { tile, turn: Turn::NONE }
+    }
+}
+
+/// One of the eight ways that a tile can lie: its axes swapped or not, and then each mirrored or not.
+// A bit that is always set leaves room for an empty cell, in eight bytes.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub struct Turn(NonZeroU8);
+
+impl Turn {
+    pub const NONE: Self = Self::new(false, false, false);
+    pub const FLIP_H: Self = Self::new(false, true, false);
+    pub const FLIP_V: Self = Self::new(false, false, true);
+    pub const CLOCKWISE: Self = Self::new(true, true, false);
+    pub const ANTICLOCKWISE: Self = Self::new(true, false, true);
+
+    pub const fn new(transposes: bool, flips_h: bool, flips_v: bool) -> Self {
+        let bits = 8 | (transposes as u8) << 2 | (flips_v as u8) << 1 | flips_h as u8;
+        Self(NonZeroU8::new(bits).expect("one bit is set"))
+    }
+
+    pub fn flips_h(self) -> bool {
+        self.0.get() & 1 != 0
+    }
+
+    pub fn flips_v(self) -> bool {
+        self.0.get() & 2 != 0
+    }
+
+    pub fn transposes(self) -> bool {
+        self.0.get() & 4 != 0
+    }
+
+    /// Where it takes a point, about the origin.
+    pub fn apply(self, point: DVec2) -> DVec2 {
+        let point = if self.transposes() { dvec2(point.y, point.x) } else { point };
+        let sign = |flips| if flips { -1.0 } else { 1.0 };
+        point * dvec2(sign(self.flips_h()), sign(self.flips_v()))
+    }
+
+    /// This turn, followed by `next`.
+    pub fn then(self, next: Self) -> Self {
+        let turned = next.apply(self.apply(dvec2(1.0, 2.0)));
+        Self::new(turned.x.abs() > 1.0, turned.x < 0.0, turned.y < 0.0)
+    }
+}
