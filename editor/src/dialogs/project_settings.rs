@@ -2,8 +2,8 @@
 
 use egui::{DragValue, Event, RichText, TextEdit, Ui};
 use pyssel::{
-    Autoload, AutoloadSource, Button, ClassKind, Color, Error, InputEvent, InputMap, MouseButton,
-    Project, ProjectPath, Result, Symbol, check_name, file, refuse,
+    Autoload, AutoloadSource, Button, ClassKind, Color, Error, InputEvent, MouseButton, Project,
+    ProjectPath, Result, Symbol, check_name, file, refuse,
 };
 
 use super::{Dialog, Outcome, buttons};
@@ -112,7 +112,7 @@ impl ProjectSettings {
     }
 
     fn save(&mut self) -> Result<()> {
-        self.project.input_map = InputMap::default();
+        self.project.input_map.clear();
         for (index, (name, buttons)) in self.actions.iter().enumerate() {
             match name.trim() {
                 name if self.actions[..index].iter().any(|(other, _)| other.trim() == name) => {
@@ -236,6 +236,8 @@ impl ProjectSettings {
                         Button::Mouse(button) => {
                             format!("{} Click", title_case(&button.to_string()))
                         }
+                        Button::Gamepad(button) => title_case(&format!("pad-{button}")),
+                        Button::Stick(way) => title_case(&way.to_string().replace('-', "-stick-")),
                     };
                     let chip = ui
                         .button((&text, widgets::icon_text((Icon::X, theme::colors().text_weak))));

@@ -5,13 +5,14 @@ use syn::{Error, FnArg, ImplItem, ImplItemFn, ItemImpl, Pat, Result};
 use crate::{documentation, lisp_name};
 
 /// Each has a setter of the same name on `ClassBuilder`.
-const CALLBACKS: [&str; 12] = [
+const CALLBACKS: &[&str] = &[
     "init",
     "enter_tree",
     "ready",
     "exit_tree",
     "physics_process",
     "process",
+    "animate",
     "ui_process",
     "input",
     "unhandled_input",

@@ -20,6 +20,7 @@ mod texture;
 mod tiles;
 mod viewport;
 
+pub use audio::{AudioPlayer, Mixer, Sound, Speaker, Tone, TreeAudio, Voice};
 pub use draw::{Canvas, DEFAULT_FONT, DrawHook, GuideHit, Paint};
 pub use frame::{Batch, Frame, Sprite, Vertex};
 pub use geometry::{Rect, View};

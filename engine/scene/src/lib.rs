@@ -24,7 +24,9 @@ pub use class::{
 };
 pub use error::{Error, Message, Place, Result, Warning, WarningKind};
 pub use glam::{DAffine2, DVec2, IVec2, U16Vec2, UVec2, dvec2, ivec2, uvec2};
-pub use input::{Button, Input, InputEvent, InputMap, Key, MouseButton};
+pub use input::{
+    Button, GamepadButton, Input, InputEvent, InputMap, Key, MouseButton, Stick, StickDirection,
+};
 pub use nodes::{
     Branch, Connection, ConnectionId, Entry, Internal, Name, NameCounter, NodeId, Nodes, Origin,
     Persist, check_name,

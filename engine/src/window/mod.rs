@@ -8,7 +8,7 @@ use std::time::{Duration, Instant};
 use pyssel_scene::{
     Button, Color, DVec2, Error, InputEvent, Project, Result, Tree, TreeWindow, UVec2, dvec2,
 };
-use pyssel_scene_2d::{Frame, Rect, Tree2D};
+use pyssel_scene_2d::{Frame, Rect, Speaker, Tree2D, TreeAudio};
 use winit::application::ApplicationHandler;
 use winit::event::{KeyEvent, MouseScrollDelta, StartCause, WindowEvent};
 use winit::event_loop::{ActiveEventLoop, ControlFlow, EventLoop};
@@ -54,6 +54,7 @@ pub fn run(mut tree: Tree, options: RunOptions) -> Result<()> {
     let events = events.map_err(|error| no_display(&error))?;
     let proxy = events.create_proxy();
     tree.set_waker(move || _ = proxy.send_event(()));
+    tree.set_speaker(Some(Speaker::device()));
     let mut host = Host {
         tree,
         options,

@@ -3,6 +3,9 @@
 // The derives write `::pyssel::…`, as they must in a game.
 extern crate pyssel_scene_2d as pyssel;
 
+mod animations;
+mod audio;
+mod paths;
 mod placing;
 mod redrawing;
 mod scenes;

@@ -118,6 +118,7 @@ callback_setters! {
     exit_tree()
     physics_process(delta: f64)
     process(delta: f64)
+    animate(delta: f64)
     ui_process(delta: f64)
     input(event: &InputEvent)
     unhandled_input(event: &InputEvent)

@@ -18,6 +18,9 @@ pub struct Callbacks {
     pub exit_tree: Option<Notify>,
     pub physics_process: Option<Step>,
     pub process: Option<Step>,
+    /// After every `process`, for what a class does by itself, such as turning a sprite's frames.
+    /// Scripts cannot declare it, so their `process` leaves that working.
+    pub animate: Option<Step>,
     /// Called on the root alone, after every `process`.
     pub ui_process: Option<Step>,
     pub input: Option<Listen>,

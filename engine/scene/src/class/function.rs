@@ -6,7 +6,7 @@ use super::NodeClass;
 use crate::{Error, NodeId, Result, Symbol, This, Tree, Type, Typed, Value, refuse};
 
 /// Called with its target node first. Arguments beyond those it takes are ignored, so a handler
-/// need not name what a signal passes.
+/// need not name what a signal passes. An optional one that is left out is nil.
 pub type Function = &'static (dyn Fn(&mut Tree, NodeId, &[Value]) -> Result<Value> + Sync);
 
 #[derive(Clone)]
@@ -51,7 +51,8 @@ macro_rules! into_function {
 into_function!(() (A 0) (A 0, B 1) (A 0, B 1, C 2) (A 0, B 1, C 2, D 3));
 
 fn argument<T: Typed>(types: &[Type], given: &[Value], index: usize) -> Result<T> {
-    let Some(mut value) = given.get(index).cloned() else {
+    let left_out = || matches!(types[index], Type::Optional(_)).then_some(Value::Nil);
+    let Some(mut value) = given.get(index).cloned().or_else(left_out) else {
         refuse!("it takes {} arguments, and was given {}", types.len(), given.len());
     };
     if !types[index].conform(&mut value) {

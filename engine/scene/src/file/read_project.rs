@@ -43,6 +43,16 @@ pub(crate) fn read_project(file: &Path, project: &mut Project) -> Result<()> {
                     return Err(lexer.error_at(offset, ":background is a colour, (:color r g b a)"));
                 }
             },
+            "dead-zone" => {
+                let (given, most) =
+                    (ValueContext::default().value(lexer)?, InputMap::MAX_DEAD_ZONE);
+                let Some(share) = given.as_real().filter(|share| (0.0..=most).contains(share))
+                else {
+                    let wanted = format_args!(":dead-zone is a number from 0 to {most}");
+                    return Err(lexer.error_at(offset, wanted));
+                };
+                project.input_map.dead_zone = share;
+            }
             "input-map" => {
                 lexer.list("a list of actions", |l| action(l, &mut project.input_map))?
             }
@@ -100,10 +110,15 @@ fn action(lexer: &mut Lexer, map: &mut InputMap) -> Result<()> {
     while !lexer.eat(Token::Close)? {
         lexer.open("a button, as (:key :space)")?;
         let offset = lexer.offset;
-        let button = match lexer.keyword(":key or :mouse")?.name() {
+        let button = match lexer.keyword(":key, :mouse, :gamepad or :stick")?.name() {
             "key" => Button::Key(named(lexer, "key")?),
             "mouse" => Button::Mouse(named(lexer, "mouse button")?),
-            _ => return Err(lexer.error_at(offset, "a button is (:key …) or (:mouse …)")),
+            "gamepad" => Button::Gamepad(named(lexer, "gamepad button")?),
+            "stick" => Button::Stick(named(lexer, "stick direction")?),
+            _ => {
+                let forms = "a button is (:key …), (:mouse …), (:gamepad …) or (:stick …)";
+                return Err(lexer.error_at(offset, forms));
+            }
         };
         map.bind(action, button);
         lexer.close()?;

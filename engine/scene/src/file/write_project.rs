@@ -26,12 +26,18 @@ pub fn write_project(project: &Project) -> String {
     if project.physics_rate != defaults.physics_rate {
         _ = write!(out, "\n :physics-rate {}", project.physics_rate);
     }
+    if project.input_map.dead_zone != defaults.input_map.dead_zone {
+        out.push_str("\n :dead-zone ");
+        write_value(&mut out, &Value::<()>::Double(project.input_map.dead_zone), &mut |_, ()| {});
+    }
     list(&mut out, ":input-map", &project.input_map.actions(), |out, (action, buttons)| {
         out.push_str(action.as_str());
         for button in buttons {
             _ = match button {
                 Button::Key(key) => write!(out, " (:key :{key})"),
                 Button::Mouse(button) => write!(out, " (:mouse :{button})"),
+                Button::Gamepad(button) => write!(out, " (:gamepad :{button})"),
+                Button::Stick(direction) => write!(out, " (:stick :{direction})"),
             };
         }
     });

@@ -1,9 +1,11 @@
 //! Input events, and the actions that a project's input map makes of them.
 
+mod gamepad;
 mod key;
 
 use glam::DVec2;
 
+pub use gamepad::{GamepadButton, Stick, StickDirection};
 pub use key::{Key, MouseButton};
 
 use crate::Symbol;
@@ -12,6 +14,8 @@ use crate::Symbol;
 pub enum Button {
     Key(Key),
     Mouse(MouseButton),
+    Gamepad(GamepadButton),
+    Stick(StickDirection),
 }
 
 /// Positions are in the viewport, from its top left corner.
@@ -24,6 +28,11 @@ pub enum InputEvent {
     MouseMoved(DVec2),
     /// In notches; y is positive away from the user.
     Wheel(DVec2),
+    /// Each part is from -1 to 1, with y downward, and no dead zone taken off.
+    Stick {
+        stick: Stick,
+        position: DVec2,
+    },
 }
 
 impl InputEvent {
@@ -33,18 +42,35 @@ impl InputEvent {
 }
 
 /// The buttons that stand for each action, such as `:left`.
-#[derive(Debug, Clone, Default, PartialEq)]
-pub struct InputMap(Vec<(Symbol, Button)>);
+#[derive(Debug, Clone, PartialEq)]
+pub struct InputMap {
+    bindings: Vec<(Symbol, Button)>,
+    /// How far a stick leans along an axis before that counts, from 0 to [`Self::MAX_DEAD_ZONE`].
+    pub dead_zone: f64,
+}
+
+impl Default for InputMap {
+    fn default() -> Self {
+        Self { bindings: Vec::new(), dead_zone: 0.25 }
+    }
+}
 
 impl InputMap {
+    pub const MAX_DEAD_ZONE: f64 = 0.9;
+
     pub fn bind(&mut self, action: impl Into<Symbol>, button: Button) {
-        self.0.push((action.into(), button));
+        self.bindings.push((action.into(), button));
+    }
+
+    /// Unbinds every action.
+    pub fn clear(&mut self) {
+        self.bindings.clear();
     }
 
     /// Each action with its buttons, in the order that they were first bound.
     pub fn actions(&self) -> Vec<(Symbol, Vec<Button>)> {
         let mut actions: Vec<(Symbol, Vec<Button>)> = Vec::new();
-        for &(action, button) in &self.0 {
+        for &(action, button) in &self.bindings {
             match actions.iter_mut().find(|(other, _)| *other == action) {
                 Some((_, buttons)) => buttons.push(button),
                 None => actions.push((action, vec![button])),
@@ -65,7 +91,7 @@ impl InputMap {
 
     fn any(&self, action: impl Into<Symbol>, buttons: &[Button]) -> bool {
         let action = action.into();
-        self.0.iter().any(|(bound, button)| *bound == action && buttons.contains(button))
+        self.bindings.iter().any(|(bound, button)| *bound == action && buttons.contains(button))
     }
 }
 
@@ -78,6 +104,7 @@ pub struct Input {
     pressed_since_step: Vec<Button>,
     in_physics_step: bool,
     mouse_position: DVec2,
+    sticks: [DVec2; 2],
     pub(crate) handled: bool,
 }
 
@@ -91,6 +118,7 @@ impl Input {
             pressed_since_step: buttons(),
             in_physics_step: false,
             mouse_position: DVec2::ZERO,
+            sticks: [DVec2::ZERO; 2],
             handled: false,
         }
     }
@@ -118,9 +146,43 @@ impl Input {
         self.map.any(action, since)
     }
 
-    /// -1, 0 or 1, from two opposed actions.
+    /// Where a stick leans, with no dead zone taken off.
+    pub fn stick(&self, stick: Stick) -> DVec2 {
+        self.sticks[stick as usize]
+    }
+
+    /// How hard an action is pressed, from 0 to 1. Only a stick gives what lies between.
+    pub fn strength(&self, action: impl Into<Symbol>) -> f64 {
+        let action = action.into();
+        let held = self.held.iter().filter(|button| self.map.any(action, &[**button]));
+        let strengths = held.map(|button| match *button {
+            Button::Stick(direction) => self.lean(direction),
+            _ => 1.0,
+        });
+        strengths.fold(0.0, f64::max)
+    }
+
+    /// From -1 to 1, by two opposed actions.
     pub fn axis(&self, negative: impl Into<Symbol>, positive: impl Into<Symbol>) -> f64 {
-        f64::from(self.action_pressed(positive)) - f64::from(self.action_pressed(negative))
+        self.strength(positive) - self.strength(negative)
+    }
+
+    /// A direction by four actions. It is never longer than 1, so a diagonal is no faster.
+    pub fn vector<S: Into<Symbol>>(&self, left: S, right: S, up: S, down: S) -> DVec2 {
+        DVec2::new(self.axis(left, right), self.axis(up, down)).clamp_length_max(1.0)
+    }
+
+    /// 0 up to the dead zone's edge, and from there evenly to 1.
+    fn lean(&self, direction: StickDirection) -> f64 {
+        let (along, dead) =
+            (self.stick(direction.stick()).dot(direction.unit()), self.map.dead_zone);
+        if along > dead { ((along - dead) / (1.0 - dead)).min(1.0) } else { 0.0 }
+    }
+
+    /// The press or release that brings a direction's button into line with its stick.
+    pub(crate) fn stick_change(&self, direction: StickDirection) -> Option<InputEvent> {
+        let (button, pressed) = (Button::Stick(direction), self.lean(direction) > 0.0);
+        (pressed != self.held.contains(&button)).then_some(InputEvent::Button { button, pressed })
     }
 
     pub(crate) fn record(&mut self, event: &InputEvent) {
@@ -132,6 +194,7 @@ impl Input {
             }
             InputEvent::Button { button, pressed: false } => self.held.retain(|b| *b != button),
             InputEvent::MouseMoved(position) => self.mouse_position = position,
+            InputEvent::Stick { stick, position } => self.sticks[stick as usize] = position,
             InputEvent::Button { .. } | InputEvent::Wheel(_) => {}
         }
     }

@@ -75,6 +75,7 @@ bitflags::bitflags! {
         const ON_UNHANDLED_LIST = 1 << 13;
         /// Freed in mid-callback: the slot is not yet vacant.
         const HELD = 1 << 14;
+        const ON_ANIMATE_LIST = 1 << 15;
     }
 }
 

@@ -89,6 +89,13 @@ impl Nodes {
         self.object_mut(id).cast_mut()
     }
 
+    /// As [`Self::get_mut`], for state that nothing draws or follows: the node does not count as
+    /// changed.
+    pub fn get_mut_quietly<T: Object>(&mut self, id: NodeId) -> Option<&mut T> {
+        self.try_entry(id)?;
+        self.slot_mut(id).object.cast_mut()
+    }
+
     /// Moves into `slots` those whose node was changed, added, removed or freed since the last
     /// call, so that a system's work can follow what changed and not the size of the tree.
     pub fn take_changed_slots(&mut self, slots: &mut Vec<u32>) {

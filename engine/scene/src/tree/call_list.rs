@@ -8,18 +8,21 @@ use crate::{Callbacks, NodeId, Nodes};
 pub(super) enum Call {
     Physics,
     Process,
+    Animate,
     Input,
     UnhandledInput,
 }
 
 impl Call {
-    const ALL: [Self; 4] = [Self::Physics, Self::Process, Self::Input, Self::UnhandledInput];
+    const ALL: [Self; 5] =
+        [Self::Physics, Self::Process, Self::Animate, Self::Input, Self::UnhandledInput];
 
     /// Set on a node while it is on the list.
     pub fn flag(self) -> Flags {
         match self {
             Self::Physics => Flags::ON_PHYSICS_LIST,
             Self::Process => Flags::ON_PROCESS_LIST,
+            Self::Animate => Flags::ON_ANIMATE_LIST,
             Self::Input => Flags::ON_INPUT_LIST,
             Self::UnhandledInput => Flags::ON_UNHANDLED_LIST,
         }
@@ -29,13 +32,14 @@ impl Call {
         match self {
             Self::Physics => callbacks.physics_process.is_some(),
             Self::Process => callbacks.process.is_some(),
+            Self::Animate => callbacks.animate.is_some(),
             Self::Input => callbacks.input.is_some(),
             Self::UnhandledInput => callbacks.unhandled_input.is_some(),
         }
     }
 }
 
-pub(super) type CallLists = [CallList; 4];
+pub(super) type CallLists = [CallList; Call::ALL.len()];
 
 /// Changes wait for the next pass, so callbacks may add and remove nodes during this one.
 #[derive(Default)]

@@ -6,7 +6,7 @@ use super::Tree;
 use super::call_list::Call;
 use super::timing::{ROUNDING, check_seconds};
 use crate::class::{Listen, Step};
-use crate::{Callbacks, InputEvent, ProcessCallback, Result, refuse};
+use crate::{Callbacks, DVec2, InputEvent, ProcessCallback, Result, Stick, refuse};
 
 /// A long frame runs no more physics steps than this, so a slow game cannot fall ever further behind.
 const MAX_PHYSICS_STEPS: u32 = 8;
@@ -41,8 +41,8 @@ impl Clock {
 
 impl Tree {
     /// Runs one frame of `delta` seconds: what other threads sent, the physics steps that are due,
-    /// `process`, the root's `ui_process`, a change of scene, and the freeing of queued nodes.
-    /// Timers and then tweens move on after each physics step and after `process`.
+    /// `process`, `animate`, the root's `ui_process`, a change of scene, and the freeing of queued
+    /// nodes. Timers and then tweens move on after each physics step and after `process`.
     pub fn advance_tree(&mut self, delta: f64) -> Result<()> {
         if !self.running.is_empty() {
             refuse!("a callback cannot advance its own tree");
@@ -59,6 +59,7 @@ impl Tree {
         self.step_nodes(Call::Process, delta, |callbacks| callbacks.process);
         self.step_timers(ProcessCallback::Idle, delta);
         self.step_tweens(ProcessCallback::Idle, delta);
+        self.step_nodes(Call::Animate, delta, |callbacks| callbacks.animate);
         let root = self.root;
         if let Some(ui_process) = self.slot(root).class.callbacks.ui_process {
             self.behave(root, |tree| ui_process(tree, root, delta));
@@ -103,9 +104,17 @@ impl Tree {
 
     /// Gives an event to `input` callbacks and then to `unhandled_input` ones, each from the last
     /// node in the tree to the first, until one calls [`Self::set_input_as_handled`]. Returns
-    /// whether one did.
+    /// whether one did. A stick that leaves or enters its dead zone also presses or releases that
+    /// direction, as a button.
     pub fn push_input(&mut self, event: &InputEvent) -> bool {
         self.input.record(event);
+        if let InputEvent::Stick { stick, .. } = *event {
+            for direction in stick.directions() {
+                if let Some(change) = self.input.stick_change(direction) {
+                    self.push_input(&change);
+                }
+            }
+        }
         let outer = std::mem::take(&mut self.input.handled);
         self.offer_event(Call::Input, event, |callbacks| callbacks.input);
         self.offer_event(Call::UnhandledInput, event, |callbacks| callbacks.unhandled_input);
@@ -116,8 +125,13 @@ impl Tree {
         self.input.handled = true;
     }
 
-    /// Releases every key and button that is down, for when the window loses the keyboard.
+    /// Releases every key, button and stick, for when the window loses the keyboard.
     pub fn release_input(&mut self) {
+        for stick in Stick::BOTH {
+            if self.input.stick(stick) != DVec2::ZERO {
+                self.push_input(&InputEvent::Stick { stick, position: DVec2::ZERO });
+            }
+        }
         for button in self.input.held().to_vec() {
             self.push_input(&InputEvent::Button { button, pressed: false });
         }

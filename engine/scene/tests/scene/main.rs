@@ -10,6 +10,7 @@ mod file_refusals;
 mod file_round_trips;
 mod file_spellings;
 mod frames;
+mod gamepads;
 mod instances;
 mod nodes;
 mod projects;

@@ -15,7 +15,17 @@ builtins! { INPUT:
         let action = action(call, 0)?;
         call.vm.read(|tree| Ok(tree.input().action_just_pressed(action)))
     };
-    /// -1, 0 or 1, from two opposed actions.
+    /// How hard an action is pressed, from 0 to 1. Only a stick gives what lies between.
+    strength "(action: string): number" |call| {
+        let action = action(call, 0)?;
+        call.vm.read(|tree| Ok(tree.input().strength(action)))
+    };
+    /// A direction by four actions, never longer than 1.
+    vector "(left: string, right: string, up: string, down: string): vector" |call| {
+        let [left, right, up, down] = [action(call, 0)?, action(call, 1)?, action(call, 2)?, action(call, 3)?];
+        call.vm.read(|tree| Ok(tree.input().vector(left, right, up, down)))
+    };
+    /// From -1 to 1, by two opposed actions.
     axis "(negative: string, positive: string): number" |call| {
         let (negative, positive) = (action(call, 0)?, action(call, 1)?);
         call.vm.read(|tree| Ok(tree.input().axis(negative, positive)))
@@ -35,6 +45,10 @@ builtins! { EVENT:
     /// Whether it presses or releases a button of the mouse.
     is_mouse_button "(button: \"left\" | \"right\" | \"middle\"): boolean" |call| {
         is_button(call, Button::Mouse(named(call, "mouse button")?))
+    };
+    /// Whether it presses or releases a gamepad's button, named as in a project file: "south", "start".
+    is_gamepad_button "(button: string): boolean" |call| {
+        is_button(call, Button::Gamepad(named(call, "gamepad button")?))
     };
     /// Whether it presses a key or a button.
     is_press "(): boolean" |call| Ok(matches!(call.event()?, InputEvent::Button { pressed: true, .. }));
