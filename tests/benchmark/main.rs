@@ -34,6 +34,8 @@ struct Arguments {
     /// Prints one process's samples of the editor. Takes the time of its launch.
     #[arg(long, hide = true)]
     editor_sample: Option<f64>,
+    #[arg(long, hide = true)]
+    of_edits: bool,
 }
 
 struct Job {
@@ -62,13 +64,15 @@ const JOBS: &[Job] = &[
     headless(&["signal_rust_ns"], frames::signal),
     headless(&["bytes_per_node"], scenes::memory),
     Job { group: "editor", metrics: editor::METRICS, run: editor::measure },
+    Job { group: "edits", metrics: editor::edits::METRICS, run: editor::measure_edits },
 ];
 
 /// A group that has no jobs gives no metrics, and is no error.
-const GROUPS: [&str; 3] = ["headless", "window", "editor"];
+const GROUPS: [&str; 4] = ["headless", "window", "editor", "edits"];
 
 fn main() -> Result<ExitCode> {
-    let Arguments { workload, only, nodes, memory_sample, editor_sample } = Arguments::parse();
+    let Arguments { workload, only, nodes, memory_sample, editor_sample, of_edits } =
+        Arguments::parse();
     let metrics: Vec<_> = JOBS.iter().flat_map(|job| job.metrics).copied().collect();
     let known = [&GROUPS[..], &metrics].concat();
     if let Some(unknown) = only.iter().find(|name| !known.contains(&name.as_str())) {
@@ -81,7 +85,7 @@ fn main() -> Result<ExitCode> {
     }
 
     if let Some(launched_ms) = editor_sample {
-        return editor::run_sample(&workload, launched_ms).map(|()| ExitCode::SUCCESS);
+        return editor::run_sample(&workload, launched_ms, of_edits).map(|()| ExitCode::SUCCESS);
     }
 
     let mut report = Report::default();

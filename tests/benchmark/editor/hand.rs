@@ -6,17 +6,18 @@ use std::rc::Rc;
 use std::task::{Context, Poll, Waker};
 use std::time::{Duration, Instant};
 
-use anyhow::{Result, anyhow, ensure};
+use anyhow::{Context as _, Result, anyhow, ensure};
 use egui::{Event, Key, Modifiers, PointerButton, Pos2};
 use pyssel_editor::{Editor, FileDialogs};
 
-use super::jobs;
+use super::{edits, jobs};
 use crate::workload::Workload;
 
 /// Prints the samples of one process, which was started at `launched_ms`.
-pub fn run_sample(workload: &Workload, launched_ms: f64) -> Result<()> {
+pub fn run_sample(workload: &Workload, launched_ms: f64, of_edits: bool) -> Result<()> {
     let bullet = workload.folder.join("pyssel/bullet.scene");
-    let start = Editor::load(&bullet, pyssel::registry().into(), None)?;
+    let registry = pyssel::registry().with_class::<edits::Unit>().with_class::<edits::Stats>();
+    let start = Editor::load(&bullet, registry.into(), None)?;
     let nodes = workload.nodes;
     let create = move |creation: &eframe::CreationContext| {
         let hand = Rc::new(Hand {
@@ -24,8 +25,12 @@ pub fn run_sample(workload: &Workload, launched_ms: f64) -> Result<()> {
             context: creation.egui_ctx.clone(),
             events: RefCell::default(),
             own_time: RefCell::default(),
+            named: RefCell::default(),
         });
-        let job = Box::pin(jobs::run(hand.clone(), nodes, launched_ms));
+        let job: Job = match of_edits {
+            true => Box::pin(edits::run(hand.clone())),
+            false => Box::pin(jobs::run(hand.clone(), nodes, launched_ms)),
+        };
         let device = creation.wgpu_render_state.as_ref().expect("it runs on wgpu").device.clone();
         Ok(Box::new(Driven { hand, job, device }) as _)
     };
@@ -38,6 +43,20 @@ pub struct Hand {
     pub context: egui::Context,
     events: RefCell<Vec<Event>>,
     own_time: RefCell<Duration>,
+    /// Each widget's name and centre, when [`Self::find`] last looked.
+    named: RefCell<Vec<(String, Pos2)>>,
+}
+
+type Job = Pin<Box<dyn Future<Output = Result<jobs::Log>>>>;
+
+pub fn key(modifiers: Modifiers, key: Key) -> [Event; 2] {
+    [true, false].map(|pressed| Event::Key {
+        key,
+        physical_key: None,
+        pressed,
+        repeat: false,
+        modifiers,
+    })
 }
 
 impl Hand {
@@ -55,9 +74,26 @@ impl Hand {
 
     /// Gives the editor's own milliseconds.
     pub async fn press(&self, modifiers: Modifiers, key: Key) -> f64 {
-        let event =
-            |pressed| Event::Key { key, physical_key: None, pressed, repeat: false, modifiers };
-        self.frame([event(true), event(false)]).await
+        self.frame(self::key(modifiers, key)).await
+    }
+
+    /// The editor's own milliseconds in the slowest of the frames that `events` lead to.
+    pub async fn slowest(&self, events: impl IntoIterator<Item = Event>) -> f64 {
+        let mut slowest = self.frame(events).await;
+        for _ in 0..5 {
+            slowest = slowest.max(self.frame([]).await);
+        }
+        slowest
+    }
+
+    /// The centre of the lowest widget that has this accessible name.
+    pub async fn find(&self, name: &str) -> Result<Pos2> {
+        self.context.enable_accesskit();
+        self.frame([]).await;
+        self.context.disable_accesskit();
+        let places = self.named.take().into_iter().filter(|(own, _)| own == name);
+        let lowest = places.map(|(_, place)| place).max_by(|a, b| a.y.total_cmp(&b.y));
+        lowest.with_context(|| format!("nothing is named {name}"))
     }
 
     pub async fn button(&self, button: PointerButton, pos: Pos2, pressed: bool) {
@@ -101,7 +137,7 @@ impl Hand {
 
 struct Driven {
     hand: Rc<Hand>,
-    job: Pin<Box<dyn Future<Output = Result<jobs::Log>>>>,
+    job: Job,
     device: eframe::wgpu::Device,
 }
 
@@ -131,6 +167,12 @@ impl eframe::App for Driven {
         let start = Instant::now();
         self.hand.editor.borrow_mut().ui(ui, frame);
         *self.hand.own_time.borrow_mut() += start.elapsed();
+        *self.hand.named.borrow_mut() = ui.ctx().viewport(|viewport| {
+            let pass = &viewport.this_pass;
+            let nodes = pass.accesskit_state.iter().flat_map(|state| &state.nodes);
+            let place = |id| Some(pass.widgets.get(id)?.rect.center());
+            nodes.filter_map(|(id, node)| Some((node.label()?.into(), place(*id)?))).collect()
+        });
     }
 
     fn clear_color(&self, visuals: &egui::Visuals) -> [f32; 4] {

@@ -1,5 +1,6 @@
 //! The editor in a real window. Each sample is a fresh process on an X server of its own.
 
+pub mod edits;
 mod hand;
 mod jobs;
 
@@ -35,6 +36,14 @@ pub const METRICS: &[&str] = &[
 const PROCESSES: usize = 3;
 
 pub fn measure(workload: &Workload) -> Result<Vec<Samples>> {
+    in_processes(workload, METRICS, None)
+}
+
+pub fn measure_edits(workload: &Workload) -> Result<Vec<Samples>> {
+    in_processes(workload, edits::METRICS, Some("--of-edits"))
+}
+
+fn in_processes(workload: &Workload, metrics: &[&str], flag: Option<&str>) -> Result<Vec<Samples>> {
     let server = Server::start()?;
     let mut series = BTreeMap::<String, Samples>::new();
     // The first fills the driver's shader cache.
@@ -50,6 +59,7 @@ pub fn measure(workload: &Workload) -> Result<Vec<Samples>> {
         let output = Command::new(std::env::current_exe()?)
             .arg(scratch.path())
             .args(["--editor-sample", &epoch_ms().to_string()])
+            .args(flag)
             .env("DISPLAY", &server.display)
             .env_remove("WAYLAND_DISPLAY")
             .output()?;
@@ -59,7 +69,7 @@ pub fn measure(workload: &Workload) -> Result<Vec<Samples>> {
             series.entry(metric).or_default().push(sample);
         }
     }
-    METRICS.iter().map(|&metric| series.remove(metric).context(metric)).collect()
+    metrics.iter().map(|&metric| series.remove(metric).context(metric.to_owned())).collect()
 }
 
 /// A clock that two processes share.

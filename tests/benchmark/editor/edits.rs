@@ -1,0 +1,146 @@
+//! Each edit of a whole level, and its undo, by keys and pointer. A time is the editor's own in the
+//! slowest frame from the input that makes the edit to the frames that show it.
+
+use std::rc::Rc;
+
+use anyhow::{Result, ensure};
+use egui::{Event, Key, Modifiers, PointerButton, Pos2};
+use pyssel::{Node, Res, Resource, Sprite2D};
+
+use super::hand::{Hand, key};
+use super::jobs::Log;
+
+macro_rules! with_undo {
+    ($($edit:literal)*) => {&[$(
+        concat!("edit_", $edit, "_ms"),
+        concat!("edit_", $edit, "_undo_ms"),
+    )*]};
+}
+
+/// In the order that they are made.
+pub const METRICS: &[&str] = with_undo!(
+    "duplicate" "delete" "cut" "paste" "nudge" "lock" "inspector" "rename" "change_class"
+    "own_resources" "reorder" "reparent" "add_node" "make_root" "save_branch" "make_local"
+);
+
+const PLAIN: Modifiers = Modifiers::NONE;
+const CTRL: Modifiers = Modifiers::COMMAND;
+
+#[derive(Node, Default)]
+#[class(name = "bench::unit")]
+pub struct Unit {
+    #[base]
+    sprite: Sprite2D,
+    #[property]
+    stats: Res<Stats>,
+}
+
+#[derive(Resource, Default)]
+#[class(name = "bench::stats")]
+pub struct Stats {
+    #[property]
+    health: u32,
+}
+
+struct Timer {
+    hand: Rc<Hand>,
+    times: Vec<f64>,
+}
+
+pub async fn run(hand: Rc<Hand>) -> Result<Log> {
+    let mut timer = Timer { hand: hand.clone(), times: Vec::new() };
+    open_and_select_all(&hand, "level.scene").await;
+    timer.time(key(CTRL, Key::D)).await?;
+    timer.time(key(PLAIN, Key::Delete)).await?;
+    timer.time([Event::Cut]).await?;
+    let text = hand.editor.borrow().workspace().active().copy_selection()?;
+    timer.time([Event::Paste(text)]).await?;
+    timer.time(key(PLAIN, Key::ArrowRight)).await?;
+    timer.time(key(CTRL, Key::L)).await?;
+    click(&hand, "Rotation", PLAIN).await?;
+    timer.time(typed("+=5")).await?;
+    hand.press(Modifiers::SHIFT, Key::F2).await;
+    hand.slowest([]).await;
+    timer.time(typed("{name}-{n}")).await?;
+    command(&hand, "Change Class").await;
+    timer.time(typed("unit")).await?;
+
+    hand.slowest(key(CTRL | Modifiers::SHIFT, Key::Z)).await;
+    click(&hand, "Stats", PLAIN).await?;
+    click(&hand, "Stats Health", PLAIN).await?;
+    timer.time(typed("5")).await?;
+    hand.slowest(key(CTRL, Key::Z)).await;
+
+    // Every sprite but the last, which is to be their parent.
+    click(&hand, "Filter nodes", PLAIN).await?;
+    hand.slowest(typed("sprite")).await;
+    let [before_last, last] = last_rows(&hand);
+    click(&hand, &last, CTRL).await?;
+    timer.time(key(CTRL, Key::ArrowDown)).await?;
+    let (from, to) = (hand.find(&before_last).await?, hand.find(&last).await?);
+    hand.button(PointerButton::Primary, from, true).await;
+    hand.slowest([Event::PointerMoved(to)]).await;
+    timer.time([button(to, false, PLAIN)]).await?;
+
+    click(&hand, &last, PLAIN).await?;
+    hand.press(CTRL, Key::A).await;
+    hand.slowest([]).await;
+    timer.time(typed("sprite")).await?;
+    hand.search(CTRL | Modifiers::SHIFT, "Make Root").await;
+    timer.time(key(PLAIN, Key::Enter)).await?;
+    command(&hand, "Save Branch as Scene").await;
+    timer.time(key(PLAIN, Key::Enter)).await?;
+
+    open_and_select_all(&hand, "instances.scene").await;
+    hand.search(CTRL | Modifiers::SHIFT, "Make Local").await;
+    timer.time(key(PLAIN, Key::Enter)).await?;
+    Ok(METRICS.iter().copied().zip(timer.times).collect())
+}
+
+impl Timer {
+    async fn time(&mut self, events: impl IntoIterator<Item = Event>) -> Result<()> {
+        let (hand, metric) = (&self.hand, METRICS[self.times.len()]);
+        let text = || hand.editor.borrow().workspace().active().text();
+        let before = text();
+        self.times.push(hand.slowest(events).await);
+        ensure!(text() != before, "{metric}: nothing changed");
+        self.times.push(hand.slowest(key(CTRL, Key::Z)).await);
+        ensure!(text() == before, "{metric}: it was not undone");
+        Ok(())
+    }
+}
+
+fn typed(text: &str) -> impl Iterator<Item = Event> {
+    [Event::Text(text.into())].into_iter().chain(key(PLAIN, Key::Enter))
+}
+
+fn button(pos: Pos2, pressed: bool, modifiers: Modifiers) -> Event {
+    Event::PointerButton { pos, button: PointerButton::Primary, pressed, modifiers }
+}
+
+async fn click(hand: &Hand, name: &str, modifiers: Modifiers) -> Result<()> {
+    let pos = hand.find(name).await?;
+    hand.frame([Event::ModifiersChanged(modifiers), Event::PointerMoved(pos)]).await;
+    hand.slowest([true, false].map(|pressed| button(pos, pressed, modifiers))).await;
+    hand.frame([Event::ModifiersChanged(PLAIN)]).await;
+    Ok(())
+}
+
+async fn command(hand: &Hand, name: &str) {
+    hand.search(CTRL | Modifiers::SHIFT, name).await;
+    hand.slowest(key(PLAIN, Key::Enter)).await;
+}
+
+async fn open_and_select_all(hand: &Hand, scene: &str) {
+    hand.slowest([]).await;
+    hand.search(CTRL, scene).await;
+    hand.slowest(key(PLAIN, Key::Enter)).await;
+    command(hand, "Select All").await;
+}
+
+fn last_rows(hand: &Hand) -> [String; 2] {
+    let editor = hand.editor.borrow();
+    let records = editor.workspace().active().records();
+    let all: Vec<_> = records.descendants(records.root()).collect();
+    [2, 1].map(|back| records[all[all.len() - back]].name.to_string())
+}
