@@ -178,6 +178,16 @@ impl Document {
         }
     }
 
+    /// As [`Self::abort`], but Redo brings back what the gesture did.
+    pub fn set_aside(&mut self, gesture: Gesture) {
+        if self.is_open(gesture) {
+            self.finish_gesture();
+            if self.history.position() == gesture.0 {
+                self.undo();
+            }
+        }
+    }
+
     /// Commits the open gesture, if there is one. One that changed nothing leaves no undo step.
     pub fn finish_gesture(&mut self) {
         let Some(open) = &self.open else { return };

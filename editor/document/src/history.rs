@@ -39,6 +39,11 @@ impl History {
         self.position() == self.saved_at
     }
 
+    /// Whether the saved state is one that Redo leads to.
+    pub fn is_before_saved(&self) -> bool {
+        self.undone.iter().any(|step| step.id == self.saved_at)
+    }
+
     pub fn mark_saved(&mut self) {
         self.saved_at = self.position();
     }

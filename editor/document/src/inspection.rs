@@ -90,8 +90,8 @@ impl Document {
 
     /// How to edit a resource in place, if this scene embeds it.
     pub fn holder_of(&self, resource: &Resource) -> Option<Holder> {
-        let (number, _) = self.mirror.linked.resources.iter().find(|(_, own)| *own == resource)?;
-        resource.path().is_none().then_some(Holder::Resource(*number))
+        let number = self.mirror.linked.number_of(resource)?;
+        resource.path().is_none().then_some(Holder::Resource(number))
     }
 
     /// A property's authored value, or else its default.

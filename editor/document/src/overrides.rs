@@ -7,6 +7,7 @@ use pyssel_scene::{
 };
 
 use crate::edit::Edit;
+use crate::placement::{is_editors_mark, is_placement};
 use crate::{Document, Holder};
 
 /// One thing that an instance changes.
@@ -30,7 +31,7 @@ impl Override {
     /// Whether it says where the instance stands, and not what it is.
     pub fn is_placement_of(self, instance: RecordId) -> bool {
         self.record == instance
-            && matches!(self.part, Overridden::Property(name) if name.name() == "position")
+            && matches!(self.part, Overridden::Property(name) if is_placement(name))
     }
 }
 
@@ -113,11 +114,6 @@ impl Document {
         self.edit(Edit::All(Box::new(records)));
         outcome
     }
-}
-
-/// A lock and its like say how a node is worked on in one scene, and override nothing.
-pub(crate) fn is_editors_mark(name: Symbol) -> bool {
-    name.name().starts_with("edit-")
 }
 
 /// The entries of the resources that `values` hold, at any depth.

@@ -138,8 +138,8 @@ impl ResourceFile {
 
 impl State {
     fn part_of(&self, resource: &Resource) -> Option<Option<u32>> {
-        let mut embedded = self.linked.resources.iter().filter(|(_, own)| own.path().is_none());
-        let number = embedded.find(|(_, own)| *own == resource).map(|(number, _)| Some(*number));
+        let number =
+            self.linked.number_of(resource).filter(|_| resource.path().is_none()).map(Some);
         number.or((self.live == *resource).then_some(None))
     }
 

@@ -6,7 +6,8 @@ use pyssel_scene::{
 };
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use crate::overrides::{is_editors_mark, resources_reached};
+use crate::overrides::resources_reached;
+use crate::placement::is_placement;
 
 pub(crate) struct Split<'a> {
     records: &'a Records,
@@ -40,7 +41,7 @@ impl<'a> Split<'a> {
 
     /// The instance's place and marks, and what refers to the rest of the scene, stay there.
     fn stays(&self, id: RecordId, (name, value): &(Symbol, Stored)) -> bool {
-        id == self.instance && (name.name() == "position" || is_editors_mark(*name))
+        id == self.instance && is_placement(*name)
             || value.any_ref(&mut |link| matches!(link, Link::Node(to) if !self.is_inside(to)))
     }
 

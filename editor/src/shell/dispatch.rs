@@ -90,7 +90,11 @@ impl Shell {
                     .map(|label| Line::new(Severity::Info, format!("Undone: {label}")));
                 // What was being dragged may be gone.
                 egui::DragAndDrop::clear_payload(&self.context);
-                self.workspace.undo()?;
+                if let Some(other) = self.workspace.undo()? {
+                    let text =
+                        format!("Undone here, but not in {other}, whose file has changed since");
+                    self.notice = Some(Line::new(Severity::Warning, text));
+                }
             }
             Command::Redo => {
                 self.notice = document

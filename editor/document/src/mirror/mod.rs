@@ -35,8 +35,8 @@ pub struct Mirror {
     pub(crate) unlisted: Vec<RecordId>,
     /// Nodes whose names were taken, by siblings that the same step may rename or move.
     misnamed: Vec<RecordId>,
-    /// Linking walks the whole scene, so a run of new resources is linked once, after the last.
-    has_unlinked: bool,
+    /// New resources may hold each other, so a run of them is linked after the last.
+    unlinked: Vec<u32>,
     /// Newly made nodes that refer to others, which the same step may have yet to make.
     unsettled: Vec<RecordId>,
     /// What was wrong with the scene when this was built.
@@ -70,7 +70,7 @@ impl Mirror {
             inner: FxHashMap::default(),
             unlisted: Vec::new(),
             misnamed: Vec::new(),
-            has_unlinked: false,
+            unlinked: Vec::new(),
             unsettled: Vec::new(),
             messages,
         };
@@ -271,8 +271,9 @@ impl Mirror {
     }
 
     fn link_new_resources(&mut self, records: &Records, own: Option<&ProjectPath>) {
-        if std::mem::take(&mut self.has_unlinked) {
-            let linked = self.link(records, records.root(), own);
+        if !self.unlinked.is_empty() {
+            let numbers = std::mem::take(&mut self.unlinked);
+            let linked = self.tree.library().link_only(records, &mut self.linked, &numbers, own);
             self.after_patch(linked);
         }
     }
@@ -323,7 +324,7 @@ impl Mirror {
         ) = (live, old, records.resources.get(&number))
         else {
             self.linked.forget(number);
-            self.has_unlinked = true;
+            self.unlinked.push(number);
             return Ok(());
         };
         // In place, so that every node that shares it sees the change.

@@ -9,6 +9,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::transfer::{Transfer, adopt, relink_scene};
 use crate::Document;
 use crate::inner_nodes::{EDITABLE_CHILDREN, add_change};
+use crate::placement::is_placement;
 
 impl Document {
     pub fn check_branch_can_be_saved(&self, top: RecordId) -> Result<()> {
@@ -208,11 +209,6 @@ fn merge(records: &mut Records, over: RecordId, under: RecordId) {
         }
     }
     under.comments_mut().extend_from_slice(over.comments());
-}
-
-/// Whether a property or a mark tells of a node's place in this scene, and not of what it is.
-fn is_placement(name: Symbol) -> bool {
-    matches!(name.name(), "position" | "edit-lock" | "edit-group")
 }
 
 fn filtered(fields: &[(Symbol, Stored)], keep: impl Fn(Symbol, &Stored) -> bool) -> Fields<Stored> {

@@ -70,17 +70,12 @@ impl Document {
 
     /// A value as a record keeps it. The scene gains the resources that it lacks.
     pub(super) fn store(&mut self, value: &Value, holder: Holder) -> Result<Stored> {
-        let has_refs = value.any_ref(&mut |_| true);
-        let mut store = if has_refs {
-            ResourceStore::of(&self.records, &self.mirror.linked)
-        } else {
-            ResourceStore::default()
-        };
+        let mut store = ResourceStore::of(&self.records, &self.mirror.linked);
         let stored = store.store(value, &|node| match holder {
             Holder::Node(_) => self.mirror.link_to(node).ok_or_else(no_node),
             Holder::Resource(_) => refuse!("a resource cannot hold a node"),
         })?;
-        self.add_resources(store);
+        self.add_resources(store.added);
         Ok(stored)
     }
 }

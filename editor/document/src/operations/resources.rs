@@ -1,14 +1,14 @@
 //! A scene's table of resources gains an entry with its first user, and loses it with its last.
 
-use pyssel_scene::{Link, Record, RecordId, RecordKind, ResourceRecord, ResourceStore, Stored};
+use pyssel_scene::{Link, Record, RecordId, RecordKind, Resource, ResourceRecord, Stored};
 use rustc_hash::FxHashSet;
 
 use crate::Document;
 use crate::edit::Edit;
 
 impl Document {
-    pub(super) fn add_resources(&mut self, store: ResourceStore) {
-        for (number, record, _) in store.added {
+    pub(super) fn add_resources(&mut self, added: Vec<(u32, ResourceRecord, Option<Resource>)>) {
+        for (number, record, _) in added {
             self.edit(Edit::Resource(number, Some(record)));
         }
     }

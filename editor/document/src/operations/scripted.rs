@@ -132,7 +132,7 @@ impl Document {
         if let Some(path) = tree[node].scene().and_then(|scene| scene.path()) {
             let mut store = ResourceStore::of(&self.records, &self.mirror.linked);
             kind = RecordKind::Instance(store.file(path, None)?);
-            self.add_resources(store);
+            self.add_resources(store.added);
         }
         Ok(Arc::make_mut(&mut self.records).add(Record::new(kind, tree[node].name().into())))
     }
@@ -203,9 +203,8 @@ impl Document {
                 own.to_value()
             }
             Handle::Resource(resource) => {
-                let number =
-                    scratch.mirror.linked.resources.iter().find(|(_, other)| *other == resource);
-                let own = number.and_then(|(number, _)| self.mirror.linked.resources.get(number));
+                let number = scratch.mirror.linked.number_of(resource);
+                let own = number.and_then(|number| self.mirror.linked.resources.get(&number));
                 Value::Ref(Handle::Resource(own.unwrap_or(resource).clone()))
             }
         })

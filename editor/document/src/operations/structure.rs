@@ -45,7 +45,7 @@ impl Document {
         self.within_gesture(&format!("Instance {}", path.file_name()), |document| {
             let mut store = ResourceStore::of(&document.records, &document.mirror.linked);
             let number = store.file(path, None)?;
-            document.add_resources(store);
+            document.add_resources(store.added);
             document.add_record(parent, RecordKind::Instance(number))
         })
     }
@@ -71,6 +71,7 @@ impl Document {
         let parent = self.check_destination(destination)?;
         let siblings = &self.records[parent].children;
         let start = match destination {
+            Destination::After(sibling) if self.is_inner(sibling) => 0,
             Destination::Before(sibling) => self.place_of(sibling)?.1,
             Destination::After(sibling) => self.place_of(sibling)?.1 + 1,
             Destination::LastUnder(_) => siblings.len(),
@@ -105,6 +106,9 @@ impl Document {
     /// The parent that the selection would get, or why it cannot go there.
     pub fn check_destination(&self, destination: Destination) -> Result<RecordId> {
         let parent = match destination {
+            Destination::After(sibling) if self.is_last_inner(sibling) => {
+                self.shown_parent(sibling)
+            }
             Destination::Before(sibling) | Destination::After(sibling) => {
                 if self.is_inner(sibling) {
                     refuse!("an instance's own nodes come first, in their scene's order");
@@ -118,6 +122,12 @@ impl Document {
             refuse!("a node cannot be moved under itself");
         }
         Ok(parent)
+    }
+
+    fn is_last_inner(&self, id: RecordId) -> bool {
+        let parent = self.is_inner(id).then(|| self.shown_parent(id)).flatten();
+        let siblings = parent.map(|parent| self.shown_children(parent)).unwrap_or_default();
+        siblings.into_iter().rfind(|&other| self.is_inner(other)) == Some(id)
     }
 
     /// Swaps each selected node with the unselected sibling before it, or after it.

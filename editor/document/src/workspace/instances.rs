@@ -24,7 +24,8 @@ impl Workspace {
         let was_open = self.document_at(&path).is_some();
         if !was_open {
             self.publish();
-            self.documents.push(Document::open(&self.library, &self.project, &path)?);
+            let source = self.read_scene(&path)?;
+            self.documents.push(source);
         }
         let index = self.documents.iter().position(|d| d.path() == Some(&path));
         let indices = [self.active, index.ok_or_else(no_instance)?];
@@ -40,8 +41,8 @@ impl Workspace {
         if applied.is_ok() && source.history.position() != before {
             self.unsaved_applies.push([scene.id(), source.id()]);
             self.joints.push([scene, source].map(|d| (d.id(), d.history.position())));
-        } else if !was_open {
-            self.documents.pop();
+        } else if let Some(source) = self.documents.pop_if(|_| !was_open) {
+            self.keep_if_joined(source);
         }
         self.publish();
         applied

@@ -39,6 +39,8 @@ pub struct Workspace {
     /// Each scene with a source that took one of its overrides, until the scene is saved.
     unsaved_applies: Vec<[DocumentId; 2]>,
     joints: Vec<spanning::Joint>,
+    /// Those that share a step with another scene.
+    closed: Vec<Document>,
     /// The state of each open scene that other scenes' instances show.
     published: FxHashMap<ProjectPath, (DocumentId, u64)>,
 }
@@ -65,6 +67,7 @@ impl Workspace {
             resource_files: Vec::new(),
             unsaved_applies: Vec::new(),
             joints: Vec::new(),
+            closed: Vec::new(),
         })
     }
 
@@ -127,7 +130,7 @@ impl Workspace {
             return self.activate(open.id());
         }
         self.publish();
-        let document = Document::open(&self.library, &self.project, path)?;
+        let document = self.read_scene(path)?;
         // An empty scene that no one has touched only held the place.
         let active = self.active();
         let unused = (active.path().is_none() && active.revision() == 0).then(|| active.id());
@@ -144,7 +147,8 @@ impl Workspace {
         if self.documents.len() == 1 {
             self.documents.push(Document::untitled(&self.library, &self.project)?);
         }
-        self.documents.remove(index);
+        let closed = self.documents.remove(index);
+        self.keep_if_joined(closed);
         self.active -= usize::from(self.active > index || self.active == self.documents.len());
         self.publish();
         Ok(())

@@ -88,7 +88,7 @@ fn an_applied_override_is_undone_only_while_it_is_the_newest_in_both_scenes() {
     assert!(workspace.undo().is_err());
 
     workspace.activate(bat).unwrap();
-    (0..2).for_each(|_| workspace.undo().unwrap());
+    (0..2).for_each(|_| assert_eq!(workspace.undo().unwrap(), None));
     assert_eq!(workspace.document(level).unwrap().text(), original);
     assert_eq!(workspace.unsaved().count(), 0);
     workspace.redo().unwrap();
@@ -225,5 +225,29 @@ fn a_rescue_writes_unsaved_scenes_over_no_file() {
         assert_eq!(workspace.rescue().pop().unwrap().unwrap(), path(name));
         let text = std::fs::read_to_string(folder.path().join(name)).unwrap();
         assert_eq!(text, workspace.active().text());
+    }
+}
+
+#[test]
+fn undoing_an_apply_opens_its_closed_source_again_or_says_that_it_cannot() {
+    for (is_saved, is_changed_outside) in [(true, false), (true, true), (false, false)] {
+        let (folder, mut workspace) = level();
+        let original = workspace.active().text();
+        workspace.apply_override(overridden(&workspace, "bat/wing", "rotation")).unwrap();
+        let bat = workspace.documents()[1].id();
+        if is_saved {
+            workspace.save(bat, &path("bat.scene")).unwrap();
+        }
+        workspace.close(bat).unwrap();
+        if is_changed_outside {
+            std::fs::copy(folder.path().join("spare.scene"), folder.path().join("bat.scene"))
+                .unwrap();
+        }
+        assert_eq!(workspace.undo().unwrap().as_deref(), is_changed_outside.then_some("bat.scene"));
+        assert_eq!(workspace.active().text(), original);
+        let restored =
+            workspace.document(bat).map(|bat| bat.is_unsaved() && !bat.text().contains("2.0d0"));
+        assert_eq!(restored, (is_saved && !is_changed_outside).then_some(true));
+        assert_eq!(workspace.redo().is_ok(), !is_changed_outside);
     }
 }

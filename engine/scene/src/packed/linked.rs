@@ -18,6 +18,8 @@ pub struct SceneId(NonZeroU32);
 pub struct Linked {
     pub id: SceneId,
     pub resources: FxHashMap<u32, Resource>,
+    /// The reverse of `resources`, by identity.
+    numbers: FxHashMap<usize, u32>,
     /// The scenes that it has instances of, or why they cannot be read.
     pub(crate) scenes: FxHashMap<u32, Result<PackedScene>>,
     pub(crate) problems: Vec<Warning>,
@@ -31,17 +33,30 @@ impl Linked {
     pub fn new(file: Option<PathBuf>, as_read: bool) -> Self {
         static MADE: AtomicU32 = AtomicU32::new(0);
         let id = SceneId(NonZeroU32::MIN.saturating_add(MADE.fetch_add(1, Ordering::Relaxed)));
-        let (resources, scenes, problems) = Default::default();
-        Self { id, resources, scenes, problems, file, places: as_read.then(OnceLock::new) }
+        let (resources, numbers, scenes, problems) = Default::default();
+        Self { id, resources, numbers, scenes, problems, file, places: as_read.then(OnceLock::new) }
     }
 
     pub fn scene(&self, number: u32) -> Option<&PackedScene> {
         self.scenes.get(&number)?.as_ref().ok()
     }
 
+    pub fn number_of(&self, resource: &Resource) -> Option<u32> {
+        self.numbers.get(&resource.identity()).copied()
+    }
+
+    pub(crate) fn insert(&mut self, number: u32, resource: Resource) {
+        self.numbers.insert(resource.identity(), number);
+        self.resources.insert(number, resource);
+    }
+
     /// Lets go of what a number stood for, so that it is linked anew.
     pub fn forget(&mut self, number: u32) {
-        self.resources.remove(&number);
+        if let Some(old) = self.resources.remove(&number)
+            && self.number_of(&old) == Some(number)
+        {
+            self.numbers.remove(&old.identity());
+        }
         self.scenes.remove(&number);
     }
 

@@ -21,7 +21,7 @@ pub(crate) struct Packer<'a> {
     registry: &'a Registry,
     records: Records,
     linked: Linked,
-    resources: ResourceStore,
+    resources: ResourceStore<'static>,
     /// Each class's defaults, in the order of its properties.
     class_defaults: FxHashMap<Symbol, Rc<[Value]>>,
     fresh_instances: FxHashMap<SceneId, Rc<Branch>>,
@@ -65,7 +65,7 @@ impl<'a> Packer<'a> {
         let Self { mut records, mut linked, resources, .. } = packer;
         for (number, record, resource) in resources.added {
             records.resources.insert(number, record);
-            linked.resources.extend(resource.map(|resource| (number, resource)));
+            resource.into_iter().for_each(|resource| linked.insert(number, resource));
         }
         let size = Size::of(&records, &linked, records.root());
         if size.nodes > MAX_NODES || size.depth > MAX_NODE_DEPTH {

@@ -5,7 +5,8 @@ use crate::{Handle, NodeId, ProjectPath, Resource, Result, Type, Value, refuse};
 
 /// Turns live values into a record's, giving numbers to the resources that a scene lacks.
 #[derive(Default)]
-pub struct ResourceStore {
+pub struct ResourceStore<'a> {
+    scene: Option<(&'a Records, &'a Linked)>,
     by_identity: FxHashMap<usize, u32>,
     by_path: FxHashMap<ProjectPath, u32>,
     last_number: u32,
@@ -15,23 +16,11 @@ pub struct ResourceStore {
     pub added: Vec<(u32, ResourceRecord, Option<Resource>)>,
 }
 
-impl ResourceStore {
+impl<'a> ResourceStore<'a> {
     /// For a scene whose resources are to keep their numbers.
-    pub fn of(records: &Records, linked: &Linked) -> Self {
-        let numbers = || records.resources.keys().copied();
-        Self {
-            by_identity: linked
-                .resources
-                .iter()
-                .map(|(number, r)| (r.identity(), *number))
-                .collect(),
-            by_path: numbers()
-                .filter_map(|n| Some((records.resource_path(n)?.clone(), n)))
-                .collect(),
-            last_number: numbers().next_back().unwrap_or(0),
-            depth: 0,
-            added: Vec::new(),
-        }
+    pub fn of(records: &'a Records, linked: &'a Linked) -> Self {
+        let last_number = records.resources.keys().next_back().copied().unwrap_or(0);
+        Self { scene: Some((records, linked)), last_number, ..Self::default() }
     }
 
     pub fn store(
@@ -48,7 +37,11 @@ impl ResourceStore {
     }
 
     pub fn file(&mut self, path: &ProjectPath, resource: Option<&Resource>) -> Result<u32> {
-        if let Some(number) = self.by_path.get(path) {
+        let in_scene = || {
+            let mut entries = self.scene?.0.resources.iter();
+            entries.find(|(_, entry)| matches!(entry, ResourceRecord::File(own) if own == path))
+        };
+        if let Some(number) = self.by_path.get(path).or_else(|| Some(in_scene()?.0)) {
             return Ok(*number);
         }
         let number = self.next_number()?;
@@ -58,8 +51,9 @@ impl ResourceStore {
     }
 
     fn resource(&mut self, resource: &Resource) -> Result<u32> {
-        if let Some(number) = self.by_identity.get(&resource.identity()) {
-            return Ok(*number);
+        let in_scene = self.scene.and_then(|(_, linked)| linked.number_of(resource));
+        if let Some(number) = in_scene.or(self.by_identity.get(&resource.identity()).copied()) {
+            return Ok(number);
         }
         if let Some(path) = resource.path() {
             return self.file(path, Some(resource));

@@ -220,7 +220,7 @@ impl Library {
         top: RecordId,
         loading: &mut Loading,
     ) -> Result<Size> {
-        self.link_resources(records, linked, loading)?;
+        self.link_resources(&records.resources, linked, loading)?;
         for id in records.descendants(top) {
             let RecordKind::Instance(number) = records[id].kind else { continue };
             if linked.scenes.contains_key(&number) {

@@ -10,15 +10,28 @@ use crate::{
 };
 
 impl Library {
-    pub(super) fn link_resources(
+    /// Loads those of `numbers` that `linked` lacks. They may hold no other that it lacks.
+    pub fn link_only(
         &self,
         records: &Records,
+        linked: &mut Linked,
+        numbers: &[u32],
+        own: Option<&ProjectPath>,
+    ) -> Result<()> {
+        let entries = numbers.iter().filter_map(|number| records.resources.get_key_value(number));
+        let chain = own.into_iter().cloned().collect();
+        self.link_resources(entries, linked, &mut Loading { chain, ..Loading::default() })
+    }
+
+    pub(super) fn link_resources<'a>(
+        &self,
+        entries: impl IntoIterator<Item = (&'a u32, &'a ResourceRecord)>,
         linked: &mut Linked,
         loading: &mut Loading,
     ) -> Result<()> {
         // All are made before any is filled in, as they may hold each other.
         let mut unfilled = Vec::new();
-        for (&number, record) in &records.resources {
+        for (&number, record) in entries {
             if linked.resources.contains_key(&number) {
                 continue;
             }
@@ -47,7 +60,7 @@ impl Library {
                     }
                 },
             };
-            linked.resources.insert(number, resource);
+            linked.insert(number, resource);
         }
         for (resource, fields, subject) in unfilled {
             fill_resource(&resource, fields, linked, subject);
@@ -84,7 +97,7 @@ impl Library {
         let RecordKind::Class(class) = root.kind else {
             return Err(Error::new("a resource cannot be an instance").in_file(&self.file(path)));
         };
-        self.link_resources(&records, &mut linked, loading)?;
+        self.link_resources(&records.resources, &mut linked, loading)?;
         let subject = Subject::Record(records.root());
         let resource = self.blank_resource(class, Some(path.clone()), &mut linked, subject);
         fill_resource(&resource, &root.fields, &mut linked, subject);
