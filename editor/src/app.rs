@@ -21,6 +21,8 @@ use crate::{FileDialogs, dialogs, theme};
 pub struct Editor {
     shell: Shell,
     docks: Docks,
+    /// The project that the docks' searches, folds and views are of.
+    docks_project: PathBuf,
     layout: DockState<Dock>,
     input: InputQueue,
     title: String,
@@ -30,8 +32,11 @@ impl Editor {
     /// Opens a project with the files that were last open in it, or a scene within its project.
     /// `home` is where the editor keeps its settings, if anywhere.
     pub fn load(path: &Path, registry: Arc<Registry>, home: Option<PathBuf>) -> Result<Start> {
-        let (settings, settings_problem) =
+        let (mut settings, settings_problem) =
             home.as_deref().map(Settings::load_or_set_aside).unwrap_or_default();
+        if path.extension().is_some_and(|extension| extension == "scene") {
+            settings.front_docks.push(Dock::Viewport);
+        }
         let (workspace, problem) = shell::load(path, registry, &settings)?;
         Ok(Start { workspace, problem, settings, warnings: Vec::from_iter(settings_problem), home })
     }
@@ -46,9 +51,12 @@ impl Editor {
         let graphics = creation.wgpu_render_state.as_ref().expect("eframe runs on wgpu");
         crate::backdrop::install(graphics);
         let screen = Screen::new(graphics);
+        let mut layout = start.settings.layout.clone().unwrap_or_default().build();
+        start.settings.front_docks.iter().for_each(|&dock| docks::bring_forward(&mut layout, dock));
         Self {
             docks: Docks::new(screen.another()),
-            layout: start.settings.layout.clone().unwrap_or_default().build(),
+            docks_project: start.workspace.project().directory.clone(),
+            layout,
             shell: Shell::new(creation.egui_ctx.clone(), start, screen, file_dialogs),
             input: InputQueue::default(),
             title: String::new(),
@@ -80,6 +88,10 @@ impl Editor {
                 .for_each(|command| self.shell.queue(command));
         }
         self.run_commands();
+        if self.docks_project != self.shell.workspace.project().directory {
+            self.docks_project = self.shell.workspace.project().directory.clone();
+            self.docks = Docks::new(self.shell.screen.another());
+        }
         self.shell.begin_frame();
         let shown = self.shell.shown_state();
         let (notice, revision) =
@@ -96,6 +108,7 @@ impl Editor {
                 .tab_context_menus(false)
                 .show_inside(ui, &mut self.docks.viewer(&mut self.shell));
         });
+        docks::name_splitters(&context, &self.layout);
         dialogs::show(&context, &mut self.shell);
 
         // What the status line said of the last command is not true of this edit.
@@ -108,6 +121,7 @@ impl Editor {
             self.shell.settings.layout =
                 Some(Layout::of(&self.layout)).filter(|own| *own != Layout::default());
         }
+        self.shell.settings.front_docks = docks::front_docks(&self.layout);
         self.shell.keep_settings();
         // Docks drawn early in the frame have yet to show what later ones changed.
         if self.shell.shown_state() != shown {
@@ -162,10 +176,8 @@ impl Editor {
             let outcome = self.docks.run(command, &mut self.shell);
             self.shell.report(outcome);
         }
-        if let Some(dock) = self.shell.dock_to_show.take()
-            && let Some(tab) = self.layout.find_tab(&dock)
-        {
-            _ = self.layout.set_active_tab(tab);
+        if let Some(dock) = self.shell.dock_to_show.take() {
+            docks::bring_forward(&mut self.layout, dock);
         }
     }
 }

@@ -14,6 +14,7 @@
 mod app;
 mod backdrop;
 mod cli;
+mod colour_picker;
 mod commands;
 mod dialogs;
 mod docks;

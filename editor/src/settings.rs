@@ -6,8 +6,9 @@ use pyssel_document::Workspace;
 use serde::{Deserialize, Serialize};
 
 use crate::commands::Keymap;
-use crate::docks::Layout;
+use crate::docks::{Dock, Layout};
 use crate::theme;
+use crate::viewport::ViewOptions;
 
 // serde-lexpr turns on lexpr's `fast-float-parsing`, which misreads some doubles: keep none here.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
@@ -17,6 +18,8 @@ pub struct Settings {
     pub scale_percent: u32,
     pub keys: Keymap,
     pub layout: Option<Layout>,
+    pub front_docks: Vec<Dock>,
+    pub view: ViewOptions,
     /// The latest first.
     pub recent_projects: Vec<RecentProject>,
 }
@@ -47,6 +50,8 @@ impl Default for Settings {
             scale_percent: 100,
             keys: Keymap::default(),
             layout: None,
+            front_docks: Vec::new(),
+            view: ViewOptions::default(),
             recent_projects: Vec::new(),
         }
     }

@@ -120,6 +120,11 @@ impl<'a> Row<'a> {
             rect.min + vec2(indent + 3.0, 0.0),
             vec2(theme::INDENT, rect.height()),
         );
+        let guide = egui::Stroke::new(1.0, theme::colors().text_weak.gamma_multiply(0.25));
+        for step in 0..(indent / theme::INDENT) as usize {
+            let x = rect.left().round() + 3.5 + (step as f32 + 0.5) * theme::INDENT;
+            ui.painter().vline(x, rect.y_range(), guide);
+        }
         let fold_clicked = self.is_open.is_some_and(|is_open| {
             let (icon, verb) = if is_open {
                 (Icon::ChevronDown, "Collapse")
@@ -181,6 +186,13 @@ pub fn row_list(
         }
         range.for_each(|index| row(ui, index));
     });
+}
+
+/// A menu that shows what is chosen in it.
+pub fn drop_down(name: &'static str) -> egui::ComboBox<'static> {
+    egui::ComboBox::from_id_salt(name).icon(|ui, rect, _, _| {
+        paint_icon(ui, rect.center(), (Icon::ChevronDown, theme::colors().text_weak));
+    })
 }
 
 /// The strip of buttons along the top of a dock.
@@ -278,27 +290,4 @@ pub fn search_field(ui: &mut Ui, query: &mut String, name: &'static str) -> Resp
         query.clear();
     }
     response
-}
-
-/// Takes the first press of a key, other than a modifier, out of this frame's input.
-pub fn take_key_press(ui: &Ui) -> Option<egui::Event> {
-    use egui::Key::*;
-    ui.input_mut(|input| {
-        let is_press = |event: &egui::Event| match event {
-            egui::Event::Key { key, pressed: true, .. } => !matches!(
-                key,
-                ShiftLeft
-                    | ShiftRight
-                    | ControlLeft
-                    | ControlRight
-                    | AltLeft
-                    | AltRight
-                    | SuperLeft
-                    | SuperRight
-            ),
-            _ => false,
-        };
-        let at = input.events.iter().position(is_press)?;
-        Some(input.events.remove(at))
-    })
 }

@@ -53,9 +53,7 @@ impl Driver {
             .with_size([1400.0, 1000.0])
             .with_step_dt(1.0 / 60.0)
             .with_render_cursor(false);
-        // egui_dock gives its splitters no names.
         let harness = builder
-            .with_accessibility_check(false)
             .wgpu()
             .build_eframe(|creation| Editor::new(creation, start, FileDialogs::BuiltIn));
         let mut driver = Self { harness, project };

@@ -162,11 +162,13 @@ fn a_number_field_takes_a_sum_and_nothing_of_text_that_is_none() {
 }
 
 #[test]
-fn escape_leaves_a_text_field_with_what_was_typed() {
+fn escape_cancels_typed_text_and_redo_brings_it_back() {
     let mut editor = gadget();
     editor.click("Notes");
     editor.type_text("a long paragraph");
     editor.key(PLAIN, Key::Escape);
+    assert!(!editor.document().is_unsaved() && editor.value_of("Notes").is_empty());
+    editor.key(CTRL_SHIFT, Key::Z);
     editor.assert_saves("a long paragraph");
 }
 
@@ -181,4 +183,17 @@ fn a_shared_resource_says_so_and_can_be_made_unique() {
     editor.assert_saves("(8 :embedded (meadow::temper :mood :shy :speed 55.0d0))");
     editor.assert_saves("(11 :embedded (meadow::temper :mood :shy :speed 99.0d0))");
     assert!(!editor.has("Make Unique"));
+}
+
+#[test]
+fn a_drag_in_the_colour_picker_is_one_step() {
+    let mut editor = gadget();
+    editor.click("Tint");
+    editor.click("#e5484d");
+    assert!(editor.value_of("Tint code").starts_with("#e5484d"));
+    let shades = editor.widget("Shade").rect();
+    editor.drag(shades.center(), shades.left_bottom() + egui::vec2(-4.0, 4.0));
+    assert!(editor.value_of("Tint code").starts_with("#000000"));
+    editor.key(CTRL, Key::Z);
+    assert!(editor.value_of("Tint code").starts_with("#e5484d"));
 }

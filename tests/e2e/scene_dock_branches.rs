@@ -177,3 +177,32 @@ fn an_inherited_scene_has_rows_for_its_bases_nodes() {
     editor.click("Hide lid");
     editor.assert_saves(r#":root ((:instance 1 :name "crate") :changes (("lid" :visible nil)))"#);
 }
+
+#[test]
+fn a_node_drops_after_the_editable_children_but_not_before_them() {
+    let mut editor = with_instance();
+    from_menu(&mut editor, "Editable Children");
+    let (lid, margin) = (editor.row("lid"), egui::vec2(0.0, 2.0));
+    editor.drag(editor.row("alarm").center(), lid.center_top() + margin);
+    assert!(editor.shows("own nodes come first") && editor.outline().contains(&"alarm".into()));
+    editor.drag(editor.row("alarm").center(), lid.center_bottom() - margin);
+    assert_eq!(editor.selected(), ["crate/alarm"]);
+    editor.drag(editor.row("alarm").center(), lid.center());
+    assert_eq!(editor.selected(), ["crate/lid/alarm"]);
+}
+
+#[test]
+fn an_open_instances_pivot_moves_and_its_editable_children_stay() {
+    let mut editor = with_instance();
+    from_menu(&mut editor, "Editable Children");
+    editor.key(CTRL, Key::Num0);
+    editor.harness.hover_at(editor.on_screen(170.0, 120.0));
+    editor.settle();
+    editor.key(PLAIN, Key::V);
+    assert_eq!(editor.pose("crate").position, dvec2(170.0, 120.0));
+    editor.assert_saves(r#"("lid" :position (:vector double-float 30.0d0 -20.0d0))"#);
+    editor.select("lid");
+    assert!(editor.shows("Inside an instance of crate.scene"));
+    editor.select("crate");
+    assert!(!editor.has("Edit Children menu"));
+}

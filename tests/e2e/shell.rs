@@ -237,3 +237,57 @@ fn a_new_project_in_a_folder_with_files_gets_a_folder_of_its_own() {
     assert!(!full.path().join("project.pyssel").exists());
     assert_eq!(editor.outline(), ["player", "enemy", "enemy-2"]);
 }
+
+#[test]
+fn the_view_switches_and_the_front_tabs_are_remembered() {
+    let mut editor = Driver::with_nodes(r#"(test::block :name "a")"#);
+    editor.command("show rulers");
+    editor.click_text("History");
+    let editor = editor.restart();
+    assert!(!editor.has("Left ruler") && editor.shows("No edits yet"));
+    assert!(editor.has("Splitter between Scene and Files"));
+    editor.harness.check_accessibility();
+}
+
+#[test]
+fn the_clipboards_keys_can_be_given_to_other_commands() {
+    let mut editor = Driver::with_nodes(r#"(test::block :name "a")"#);
+    editor.key(CTRL, Key::Comma);
+    editor.click("Search commands");
+    editor.type_text("duplicate");
+    editor.select("Duplicate");
+    editor.harness.event(egui::Event::Copy);
+    editor.settle();
+    assert!(editor.shows("That was the key of Copy"));
+    editor.click("Close");
+    editor.select("a");
+    editor.harness.event(egui::Event::Copy);
+    editor.settle();
+    assert_eq!(editor.outline(), ["a", "a-2"]);
+}
+
+#[test]
+fn escape_cancels_the_wait_for_an_actions_key_and_is_itself_chosen_by_a_button() {
+    let mut editor = Driver::meadow();
+    editor.command("project settings");
+    editor.click("Input Map");
+    editor.click("Add a key to up");
+    editor.key(PLAIN, Key::Escape);
+    assert!(!editor.shows("Press a key") && !editor.has("Remove Escape from up"));
+    editor.click("Add a key to up");
+    editor.click("Escape");
+    assert!(editor.has("Remove Escape from up"));
+}
+
+#[test]
+fn searches_are_forgotten_with_their_project() {
+    let (mut editor, other) = (Driver::meadow(), tempfile::TempDir::new().unwrap());
+    editor.click("Search files");
+    editor.type_text("slime");
+    editor.command("new project");
+    editor.type_and_enter("arena");
+    editor.key(CTRL, Key::A);
+    editor.type_and_enter(other.path().to_str().unwrap());
+    assert_eq!(editor.outline(), ["player", "enemy", "enemy-2"]);
+    assert_eq!(editor.value_of("Search files"), "");
+}

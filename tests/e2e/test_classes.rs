@@ -89,6 +89,10 @@ pub struct Zone {
     area: Vec<DVec2>,
     #[property(curve)]
     road: Vec<DVec2>,
+    #[property(polyline)]
+    fence: Vec<DVec2>,
+    #[property(corner)]
+    room: Option<DVec2>,
 }
 
 /// Lets the thread of a hung game end with its test.

@@ -325,3 +325,49 @@ fn wires_make_and_remove_references_and_connections() {
     assert!(editor.document().records().connections.is_empty());
     editor.assert_undone_in(3);
 }
+
+#[test]
+fn angles_snap_by_shift_or_by_the_switch_but_not_by_both() {
+    for (is_on, modifiers, degrees) in
+        [(false, PLAIN, 37.0), (false, SHIFT, 30.0), (true, PLAIN, 30.0), (true, SHIFT, 37.0)]
+    {
+        let mut editor = blocks(&[(0, 0)]);
+        editor.select("a");
+        editor.key(PLAIN, Key::E);
+        if is_on {
+            editor.command("snap angles");
+        }
+        editor.drag_with(editor.on_screen(200.0, 0.0), editor.on_screen(160.0, 120.0), modifiers);
+        assert_eq!(editor.pose("a").rotation, f64::to_radians(degrees));
+    }
+}
+
+#[test]
+fn shift_keeps_a_move_to_the_nearer_axis() {
+    let mut editor = blocks(&[(0, 0)]);
+    editor.select("a");
+    editor.drag_with(editor.on_screen(-20.0, 20.0), editor.on_screen(60.0, 45.0), SHIFT);
+    assert_eq!(editor.pose("a").position, dvec2(80.0, 0.0));
+    editor.drag_with(editor.on_screen(60.0, 20.0), editor.on_screen(45.0, -50.0), SHIFT);
+    assert_eq!(editor.pose("a").position, dvec2(80.0, -70.0));
+}
+
+#[test]
+fn a_corner_and_a_polyline_have_handles() {
+    let mut editor = at_actual_size(Driver::with_nodes(
+        r#"(test::zone :name "z" :room (:vector double-float 100 60)
+            :fence (:list (:vector double-float -200 0) (:vector double-float -100 0)
+                          (:vector double-float -100 100)))"#,
+    ));
+    editor.select("z");
+    editor.key(PLAIN, Key::F);
+    editor.drag_in_world((100.0, 60.0), (120.0, 80.0));
+    editor.drag_in_world((120.0, 40.0), (150.0, 55.0));
+    assert_eq!(editor.live::<DVec2>("z", "room"), dvec2(150.0, 80.0));
+    editor.drag_in_world((-150.0, 0.0), (-150.0, -40.0));
+    editor.click_in_world(-100.0, 126.0, PLAIN);
+    editor.click_in_world(-200.0, 0.0, CTRL);
+    let fence = [(-150.0, -40.0), (-100.0, 0.0), (-100.0, 100.0), (-100.0, 126.0)];
+    assert_eq!(editor.live::<Vec<DVec2>>("z", "fence"), fence.map(DVec2::from));
+    editor.assert_undone_in(5);
+}

@@ -33,14 +33,17 @@ impl Keymap {
         self.0.get(&name(command)).map_or(command.describe().shortcut, |keys| parse(keys))
     }
 
+    pub fn command(&self, keys: KeyboardShortcut) -> Option<Command> {
+        Command::all().find(|&command| self.shortcut(command) == Some(keys))
+    }
+
     pub fn is_changed(&self, command: Command) -> bool {
         self.0.contains_key(&name(command))
     }
 
     /// Returns the command that had the key, and now has none.
     pub fn bind(&mut self, command: Command, keys: Option<KeyboardShortcut>) -> Option<Command> {
-        let holder = Command::all()
-            .find(|&other| other != command && keys.is_some() && self.shortcut(other) == keys);
+        let holder = keys.and_then(|keys| self.command(keys)).filter(|&other| other != command);
         holder.into_iter().for_each(|holder| self.set(holder, None));
         self.set(command, keys);
         holder
@@ -62,6 +65,17 @@ pub fn shortcut_of(modifiers: Modifiers, key: Key) -> KeyboardShortcut {
         Modifiers { alt, shift, command, ctrl: ctrl && !command, mac_cmd: false },
         key,
     )
+}
+
+/// The window turns these keys into events of their own, and tells of no press.
+pub fn clipboard_key(event: &egui::Event) -> Option<KeyboardShortcut> {
+    let key = match event {
+        egui::Event::Cut => Key::X,
+        egui::Event::Copy => Key::C,
+        egui::Event::Paste(_) => Key::V,
+        _ => return None,
+    };
+    Some(KeyboardShortcut::new(Modifiers::COMMAND, key))
 }
 
 fn name(command: Command) -> String {

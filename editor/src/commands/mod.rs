@@ -3,7 +3,7 @@
 mod keymap;
 
 use egui::{Key, KeyboardShortcut, Modifiers};
-pub use keymap::{Keymap, shortcut_of};
+pub use keymap::{Keymap, clipboard_key, shortcut_of};
 use strum::{EnumIter, IntoEnumIterator};
 
 use crate::docks::NodeCommand;

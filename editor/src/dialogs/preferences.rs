@@ -3,7 +3,7 @@
 use egui::{Event, Key, RichText, Ui};
 
 use super::{Dialog, Outcome, buttons};
-use crate::commands::{Command, shortcut_of};
+use crate::commands::{Command, clipboard_key, shortcut_of};
 use crate::icons::Icon;
 use crate::settings::Settings;
 use crate::shell::Shell;
@@ -68,17 +68,12 @@ impl Dialog for Preferences {
 impl Preferences {
     fn listen(&mut self, ui: &Ui, settings: &mut Settings) {
         let Some(command) = self.listening else { return };
-        let Some((modifiers, key)) = widgets::take_key_press(ui).and_then(|event| match event {
-            Event::Key { key, modifiers, .. } => Some((modifiers, key)),
-            _ => None,
-        }) else {
-            return;
-        };
+        let Some(keys) = take_shortcut(ui) else { return };
         (self.listening, self.note) = (None, String::new());
-        match key {
+        match keys.logical_key {
             Key::Escape => {}
             Key::Backspace => _ = settings.keys.bind(command, None),
-            _ => self.bind(settings, command, Some(shortcut_of(modifiers, key))),
+            _ => self.bind(settings, command, Some(keys)),
         }
     }
 
@@ -139,4 +134,19 @@ impl Preferences {
             }
         });
     }
+}
+
+/// Takes the first press of a key, other than a modifier, out of this frame's input.
+fn take_shortcut(ui: &Ui) -> Option<egui::KeyboardShortcut> {
+    use Key::*;
+    let shortcut = |event: &Event| match *event {
+        Event::Key { key: ShiftLeft | ShiftRight | ControlLeft | ControlRight, .. }
+        | Event::Key { key: AltLeft | AltRight | SuperLeft | SuperRight, .. } => None,
+        Event::Key { key, pressed: true, modifiers, .. } => Some(shortcut_of(modifiers, key)),
+        _ => clipboard_key(event),
+    };
+    ui.input_mut(|input| {
+        let at = input.events.iter().position(|event| shortcut(event).is_some())?;
+        shortcut(&input.events.remove(at))
+    })
 }

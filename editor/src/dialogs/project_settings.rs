@@ -7,6 +7,7 @@ use pyssel::{
 };
 
 use super::{Dialog, Outcome, buttons};
+use crate::colour_picker::colour_button;
 use crate::icons::Icon;
 use crate::shell::Shell;
 use crate::widgets::{self, title_case};
@@ -161,10 +162,9 @@ impl ProjectSettings {
             row("Main scene", &mut |ui| {
                 let shown =
                     project.main_scene.as_ref().map_or("None", ProjectPath::as_str).to_owned();
-                let menu = egui::ComboBox::from_id_salt("main")
-                    .width(308.0)
-                    .selected_text(shown)
-                    .show_ui(ui, |ui| {
+                let menu = widgets::drop_down("main").width(308.0).selected_text(shown).show_ui(
+                    ui,
+                    |ui| {
                         for scene in shell.workspace.files().paths().filter(|path| path.is_scene())
                         {
                             ui.selectable_value(
@@ -173,7 +173,8 @@ impl ProjectSettings {
                                 scene.as_str(),
                             );
                         }
-                    });
+                    },
+                );
                 menu.response.accessible_name("Choose the main scene");
             });
             row("Window size", &mut |ui| {
@@ -186,12 +187,7 @@ impl ProjectSettings {
             row("Background", &mut |ui| {
                 let [r, g, b, _] = project.background.to_bytes();
                 let mut bytes = [r, g, b];
-                ui.spacing_mut().interact_size.x = 64.0;
-                if ui
-                    .color_edit_button_srgb(&mut bytes)
-                    .accessible_name("Background colour")
-                    .changed()
-                {
+                if colour_button(ui, egui::vec2(64.0, 22.0), &mut bytes, "Background colour") {
                     project.background = Color::from_bytes([bytes[0], bytes[1], bytes[2], 255]);
                 }
             });
@@ -205,11 +201,15 @@ impl ProjectSettings {
 
     fn listen(&mut self, ui: &Ui) {
         let Some(index) = self.listening else { return };
-        let is_press = |event: &Event| matches!(event, Event::Key { pressed: true, .. });
         let press = ui.input_mut(|input| {
+            let is_press = |event: &Event| matches!(event, Event::Key { pressed: true, .. });
             input.events.iter().position(is_press).map(|at| input.events.remove(at))
         });
-        if let Some(InputEvent::Button { button, .. }) =
+        if self.page != Page::InputMap
+            || matches!(press, Some(Event::Key { key: egui::Key::Escape, .. }))
+        {
+            self.listening = None;
+        } else if let Some(InputEvent::Button { button, .. }) =
             press.and_then(|event| play::translate(&event, egui::Rect::ZERO, pyssel::UVec2::ONE))
         {
             self.bind(index, button);
@@ -258,11 +258,17 @@ impl ProjectSettings {
                     return;
                 }
                 ui.label(RichText::new("Press a key, or choose").color(theme::colors().accent));
-                for (button, text) in
-                    [(MouseButton::Left, "Left Click"), (MouseButton::Right, "Right Click")]
-                {
-                    bound = bound
-                        .or(ui.button(text).clicked().then_some((index, Button::Mouse(button))));
+                for (button, text) in [
+                    (Button::Mouse(MouseButton::Left), "Left Click"),
+                    (Button::Mouse(MouseButton::Right), "Right Click"),
+                    (Button::Key(pyssel::Key::Escape), "Escape"),
+                ] {
+                    bound = bound.or(ui.button(text).clicked().then_some((index, button)));
+                }
+                let badge = (Icon::X, theme::colors().text_weak);
+                let cancel = widgets::icon_button(ui, badge, "Add no key", false);
+                if cancel.on_hover_text("Cancel  (Escape)").clicked() {
+                    self.listening = None;
                 }
             });
         }

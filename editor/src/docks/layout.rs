@@ -48,15 +48,16 @@ impl Layout {
         }
     }
 
-    /// The default layout, unless this one has each dock exactly once.
+    /// With the docks that it lacks. One that is broken gives the default.
     pub fn build(&self) -> DockState<Dock> {
         let leaves = self.leaves();
         let count = |dock| leaves.iter().copied().flatten().filter(|&&other| other == dock).count();
-        if leaves.iter().any(|leaf| leaf.is_empty()) || Dock::iter().any(|dock| count(dock) != 1) {
+        if leaves.iter().any(|leaf| leaf.is_empty()) || Dock::iter().any(|dock| count(dock) > 1) {
             return Self::default().build();
         }
         let mut state = DockState::new(leaves[0].to_vec());
         self.split(state.main_surface_mut(), NodeIndex::root());
+        Dock::iter().filter(|&dock| count(dock) == 0).for_each(|dock| add(&mut state, dock));
         state
     }
 
@@ -83,6 +84,66 @@ impl Layout {
     }
 }
 
+/// Puts a dock behind one that it shares a group with by default, or else the nearest to it there.
+fn add(state: &mut DockState<Dock>, dock: Dock) {
+    let default = Layout::default();
+    let mut groups: Vec<_> = default.leaves().into_iter().enumerate().collect();
+    let own = groups.iter().position(|(_, group)| group.contains(&dock)).unwrap_or(0);
+    groups.sort_by_key(|(index, _)| index.abs_diff(own));
+    let tree = state.main_surface_mut();
+    let host = groups.iter().flat_map(|(_, group)| *group).find_map(|other| tree.find_tab(other));
+    if let Some(leaf) = host.and_then(|(node, _)| tree[node].get_leaf_mut()) {
+        leaf.tabs.push(dock);
+    }
+}
+
+/// The dock that each group shows, where that is not its first.
+pub fn front_docks(state: &DockState<Dock>) -> Vec<Dock> {
+    let groups = state.main_surface().iter().filter_map(Node::get_leaf);
+    let fronts =
+        groups.filter_map(|leaf| leaf.tabs.get(leaf.active.0).filter(|_| leaf.active.0 > 0));
+    // No game runs when the editor starts.
+    fronts.copied().filter(|&dock| dock != Dock::Game).collect()
+}
+
+pub fn bring_forward(state: &mut DockState<Dock>, dock: Dock) {
+    if let Some(tab) = state.find_tab(&dock) {
+        _ = state.set_active_tab(tab);
+    }
+}
+
+/// egui_dock gives its splitters no names, so each is found by its place.
+pub fn name_splitters(context: &egui::Context, state: &DockState<Dock>) {
+    let unnamed = context.viewport(|viewport| {
+        let nodes = viewport.this_pass.accesskit_state.iter().flat_map(|state| &state.nodes);
+        let splitters = nodes.filter(|(_, node)| node.role() == egui::Role::Splitter);
+        let centre = |bounds: egui::accesskit::Rect| {
+            egui::pos2((bounds.x0 + bounds.x1) as f32, (bounds.y0 + bounds.y1) as f32) / 2.0
+        };
+        splitters.filter_map(|(id, node)| Some((*id, centre(node.bounds()?)))).collect::<Vec<_>>()
+    });
+    let tree = state.main_surface();
+    for (id, centre) in unnamed {
+        let distance = |(index, node): (usize, &Node<Dock>)| {
+            let share = match node {
+                Node::Horizontal(split) => egui::vec2(split.fraction, 0.5),
+                Node::Vertical(split) => egui::vec2(0.5, split.fraction),
+                _ => return None,
+            };
+            Some((node.rect()?.lerp_inside(share).distance(centre), NodeIndex(index)))
+        };
+        let nearest =
+            tree.iter().enumerate().filter_map(distance).min_by(|a, b| a.0.total_cmp(&b.0));
+        let Some((_, index)) = nearest else { continue };
+        let [first, second] = [index.left(), index.right()]
+            .map(|side| Layout::at(tree, side).leaves()[0].first().copied());
+        if let Some((first, second)) = first.zip(second) {
+            let name = format!("Splitter between {first} and {second}");
+            context.accesskit_node_builder(id, |node| node.set_label(name));
+        }
+    }
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;
@@ -98,6 +159,16 @@ mod tests {
         for layout in [Layout::default(), own] {
             assert_eq!(Layout::of(&layout.build()), layout);
         }
-        assert_eq!(Layout::of(&Layout::Tabs(vec![Dock::Scene]).build()), Layout::default());
+        assert_eq!(Layout::of(&Layout::Tabs(vec![Dock::Scene; 2]).build()), Layout::default());
+    }
+
+    #[test]
+    fn a_layout_gains_the_docks_that_it_lacks_beside_their_usual_neighbours() {
+        let rest = Dock::iter().filter(|dock| ![Dock::Inspector, Dock::History].contains(dock));
+        let rest = Layout::Tabs(rest.collect());
+        let beside = |own| Layout::Beside(300, Layout::Tabs(own).into(), rest.clone().into());
+        let built = beside(vec![Dock::Inspector]).build();
+        assert_eq!(Layout::of(&built), beside(vec![Dock::Inspector, Dock::History]));
+        assert!(front_docks(&built).is_empty());
     }
 }

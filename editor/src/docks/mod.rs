@@ -12,7 +12,7 @@ mod script;
 
 use egui_dock::TabViewer;
 pub use game::{game_has_keyboard, give_game_keyboard};
-pub use layout::Layout;
+pub use layout::{Layout, bring_forward, front_docks, name_splitters};
 use pyssel::ProjectPath;
 use rustc_hash::FxHashMap;
 pub use scene::NodeCommand;

@@ -259,6 +259,7 @@ impl Shell {
                         self.stop();
                         (self.workspace, self.notice) = (workspace, None);
                         self.closed_files.clear();
+                        (self.view, self.tool) = (self.view.remembered(), super::Tool::Select);
                         self.project_opened(problem);
                     }
                     Err(error) => self.alert("The project cannot be opened", &error),

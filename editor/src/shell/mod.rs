@@ -56,7 +56,7 @@ pub struct Shell {
     /// All unsaved work has been asked about.
     pub may_exit: bool,
     queued: Vec<Command>,
-    screen: Screen,
+    pub screen: Screen,
     home: Option<PathBuf>,
     watcher: Option<ProjectWatcher>,
     /// Set from the watcher's thread.
@@ -80,7 +80,7 @@ impl Shell {
             works_on_script: false,
             log: Log::default(),
             tool: Tool::Select,
-            view: Default::default(),
+            view: start.settings.view.clone(),
             dialog: None,
             file_dialogs,
             notice: None,
@@ -111,6 +111,7 @@ impl Shell {
     /// Applies and saves the settings, if they or the open tabs have changed.
     pub fn keep_settings(&mut self) {
         self.settings.note_project(&self.workspace);
+        self.settings.view = self.view.remembered();
         if self.settings == self.kept_settings {
             return;
         }

@@ -76,7 +76,6 @@ fn style(style: &mut egui::Style, theme: egui::Theme) {
     spacing.button_padding = vec2(8.0, 3.0);
     spacing.interact_size = vec2(ROW_HEIGHT, ROW_HEIGHT - 2.0);
     spacing.window_margin = Margin::same(14);
-    // The colour picker is as wide as a slider.
     spacing.slider_width = 240.0;
     spacing.icon_width = 16.0;
     spacing.tooltip_width = 340.0;

@@ -16,7 +16,7 @@ use crate::{dialogs, theme};
 /// A slip of the hand while zoomed far out must not bury the scene.
 const MOST_IN_A_STROKE: usize = 1000;
 
-#[derive(Clone)]
+#[derive(Debug, Clone, PartialEq)]
 pub struct Brush {
     pub file: Option<ProjectPath>,
     pub stroke: BrushStroke,

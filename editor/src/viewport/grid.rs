@@ -77,7 +77,8 @@ struct SnapSettings {
 }
 
 pub fn ask_for_settings(shell: &mut Shell) {
-    let (grid, angle_step) = (Grid::of(shell.workspace.active()), shell.view.angle_step);
+    let (grid, angle_step) =
+        (Grid::of(shell.workspace.active()), shell.view.angle_step_in_degrees());
     dialogs::open(shell, SnapSettings { grid, angle_step });
 }
 
@@ -115,7 +116,7 @@ impl Dialog for SnapSettings {
         match dialogs::buttons(ui, &["Apply", "Cancel"]) {
             None => Outcome::StillOpen,
             Some(0) => Outcome::Done(Box::new(move |shell| {
-                shell.view.angle_step = angle_step;
+                shell.view.angle_step = (angle_step * 100.0).round() as u32;
                 let saved = grid.save(shell.document());
                 shell.report(saved);
             })),

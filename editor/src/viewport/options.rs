@@ -1,8 +1,11 @@
 //! What the designer has switched on. It belongs to no one scene.
 
+use serde::{Deserialize, Serialize};
+
 use super::brush::Brush;
 
-#[derive(Clone)]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[serde(default, rename_all = "kebab-case")]
 pub struct ViewOptions {
     pub shows_rulers: bool,
     pub shows_grid: bool,
@@ -12,12 +15,14 @@ pub struct ViewOptions {
     pub snaps_to_nodes: bool,
     pub snaps_to_pixels: bool,
     pub snaps_angles: bool,
-    /// In degrees.
-    pub angle_step: f64,
+    /// In hundredths of a degree.
+    pub angle_step: u32,
     /// Moves follow the selected node's axes, and not the world's.
     pub is_local: bool,
+    #[serde(skip)]
     pub brush: Brush,
     /// The dock that was clicked last has no use of its own for the arrow keys.
+    #[serde(skip)]
     has_arrows: bool,
 }
 
@@ -32,7 +37,7 @@ impl Default for ViewOptions {
             snaps_to_nodes: false,
             snaps_to_pixels: true,
             snaps_angles: false,
-            angle_step: 15.0,
+            angle_step: 1500,
             is_local: false,
             brush: Brush::default(),
             has_arrows: true,
@@ -41,6 +46,15 @@ impl Default for ViewOptions {
 }
 
 impl ViewOptions {
+    /// Less what lasts only while a project is open.
+    pub fn remembered(&self) -> Self {
+        Self { brush: Brush::default(), has_arrows: true, ..self.clone() }
+    }
+
+    pub fn angle_step_in_degrees(&self) -> f64 {
+        f64::from(self.angle_step.max(1)) / 100.0
+    }
+
     /// Each dock calls it. `nudges` says whether the arrow keys nudge after a press in that dock.
     pub fn notice_press(&mut self, dock: &egui::Ui, nudges: bool) {
         if dock.input(|input| input.pointer.any_pressed())

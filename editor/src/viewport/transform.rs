@@ -90,8 +90,11 @@ impl TransformDrag {
         let now = (hand.in_world() - self.pivot).to_angle() - (self.start - self.pivot).to_angle();
         self.turned += (now - self.turned + PI).rem_euclid(TAU) - PI;
         let options = &hand.shell.view;
-        let step =
-            if options.snaps_angles != hand.modifiers.shift { options.angle_step } else { 1.0 };
+        let step = if options.snaps_angles != hand.modifiers.shift {
+            options.angle_step_in_degrees()
+        } else {
+            1.0
+        };
         let degrees = tidy((self.turned.to_degrees() / step).round() * step);
         let angle = degrees.to_radians();
         let change = about(self.pivot, DAffine2::from_angle(angle));

@@ -21,7 +21,7 @@ pub struct Editing {
     field: Option<Id>,
     target: (DocumentId, Slot),
     starts: Vec<(RecordId, Value)>,
-    /// Escape only leaves a field of text, as what was typed there may be a lot to lose.
+    /// What was typed may be a lot to lose, so Escape leaves it to be redone.
     is_text: bool,
 }
 
@@ -58,7 +58,10 @@ pub fn end_if_over(editing: &mut Option<Editing>, ui: &Ui, document: &mut Docume
     let is_typing = field.is_some()
         && field == ui.memory(|memory| memory.focused())
         && ui.ctx().text_edit_focused();
-    if !is_text && ui.input(|input| input.key_pressed(egui::Key::Escape)) {
+    if ui.input(|input| input.key_pressed(egui::Key::Escape)) {
+        if is_text {
+            document.set_aside(gesture);
+        }
         document.abort(gesture);
         ui.ctx().stop_dragging();
     } else if is_typing || field.is_none() && ui.input(|input| input.pointer.any_down()) {

@@ -8,6 +8,7 @@ use super::form::Form;
 use super::slot::Slot;
 use super::summary::Mixed;
 use super::{layout, numbers};
+use crate::colour_picker::colour_button;
 use crate::{theme, widgets};
 
 const MULTILINE_HEIGHT: f32 = 66.0;
@@ -246,7 +247,7 @@ fn flags(ui: &mut Ui, bits: i64, mixed: Mixed, names: &[&str], name: &str) -> Op
 
 fn choice(ui: &mut Ui, choices: &Choices, current: Option<Symbol>, name: &str) -> Option<Value> {
     let mut chosen = current;
-    let menu = egui::ComboBox::from_id_salt("choice").width(ui.available_width()).truncate();
+    let menu = widgets::drop_down("choice").width(ui.available_width()).truncate();
     let text = match current {
         Some(current) => egui::RichText::new(widgets::title_case(current.name())),
         None => egui::RichText::new(Mixed::WORD).weak(),
@@ -294,9 +295,7 @@ fn colour(ui: &mut Ui, old: Color, is_mixed: bool, name: &str) -> Option<Value> 
     let (swatch, code) = ui.max_rect().split_left_right_at_fraction(0.42);
     let mut bytes = old.to_bytes();
     let cell = &mut layout::cell(ui, swatch, "swatch");
-    cell.spacing_mut().interact_size = swatch.size();
-    let picked =
-        cell.color_edit_button_srgba_unmultiplied(&mut bytes).accessible_name(name).changed();
+    let picked = colour_button(cell, swatch.size(), &mut bytes, name);
 
     // Half-typed text is no colour yet, so it is kept while the field has the keyboard.
     let (cell, id) = (

@@ -105,10 +105,7 @@ impl Filter {
     pub fn show(&mut self, ui: &mut Ui) {
         let (field, side) = layout::with_side_button(layout::strip(ui));
         let cell = &mut layout::cell(ui, field, "search");
-        let search = layout::text_field(cell, &mut self.query, "Search properties");
-        if search.lost_focus() && ui.input(|input| input.key_pressed(egui::Key::Escape)) {
-            self.query.clear();
-        }
+        widgets::search_field(cell, &mut self.query, "Search properties");
         let colors = theme::colors();
         if self.changed_only {
             ui.painter().rect_filled(side, theme::RADIUS, colors.selected);

@@ -2,6 +2,7 @@
 
 use egui::Ui;
 use pyssel::{Error, Symbol, Type};
+use pyssel_document::is_editors_mark;
 
 use super::editors::{Field, blank};
 use super::form::Form;
@@ -30,7 +31,8 @@ impl Form<'_> {
             .map(|(name, _)| (*name, false))
             .filter(|(name, _)| !self.filter.changed_only && document.meta(lead, *name).is_none());
         let all: Vec<_> = inherited.chain(own.iter().map(|(name, _)| (*name, true))).collect();
-        let shown: Vec<_> = all.iter().filter(|(name, _)| self.filter.finds(*name)).collect();
+        let is_shown = |name| self.filter.finds(name) && !is_editors_mark(name);
+        let shown: Vec<_> = all.iter().filter(|(name, _)| is_shown(*name)).collect();
         let about = "Named values of your own, which scripts read as metadata.";
         if self.filter.is_on() && shown.is_empty()
             || !self.section(ui, (Icon::Tags, theme::colors().text), "Metadata", about)
@@ -41,7 +43,10 @@ impl Form<'_> {
         if !self.filter.is_on()
             && let Some(name) = layout::name_adder(ui, "New metadata", "Add Metadata")
         {
-            if all.iter().any(|(other, _)| *other == name) {
+            if is_editors_mark(name) {
+                let kept = Error::new("names that start with \"edit-\" are the editor's own");
+                self.shell.report::<()>(Err(kept));
+            } else if all.iter().any(|(other, _)| *other == name) {
                 let taken = Error::new(format!("the node has the metadata {name} already"));
                 self.shell.report::<()>(Err(taken));
             } else {

@@ -6,12 +6,14 @@ use pyssel::Result;
 use pyssel_document::Document;
 
 use super::{NodeCommand, SceneDock};
-use crate::commands::Command;
+use crate::commands::{Command, clipboard_key};
 use crate::docks::game_has_keyboard;
 use crate::shell::{Line, Severity, Shell};
 
+const PASTE: Option<Command> = Some(Command::Node(NodeCommand::PasteNodes));
+
 impl SceneDock {
-    /// The window turns these keys into events of their own, so no shortcut ever sees them.
+    /// Runs what the clipboard's keys are bound to, unless text has a use for them.
     pub fn take_clipboard_events(&mut self, shell: &mut Shell) {
         let context = shell.context.clone();
         let is_for_others = shell.dialog.is_some()
@@ -23,26 +25,27 @@ impl SceneDock {
         }
         let has_marked_text =
             context.with_plugin(|labels: &mut LabelSelectionState| labels.has_selection());
-        let mut commands = Vec::new();
-        context.input(|input| {
-            commands.extend(input.events.iter().filter_map(|event| match event {
-                Event::Cut | Event::Copy if has_marked_text == Some(true) => None,
-                Event::Cut => Some(NodeCommand::CutNodes),
-                Event::Copy => Some(NodeCommand::CopyNodes),
-                Event::Paste(text) => {
-                    self.pasted = Some(text.clone());
-                    Some(NodeCommand::PasteNodes)
+        let is_clipboards = |event: &&Event| clipboard_key(event).is_some();
+        let events: Vec<_> =
+            context.input(|input| input.events.iter().filter(is_clipboards).cloned().collect());
+        for event in events {
+            let bound = clipboard_key(&event).and_then(|keys| shell.settings.keys.command(keys));
+            let command = match event {
+                Event::Paste(text) if std::mem::take(&mut self.awaits_paste) || bound == PASTE => {
+                    self.pasted = Some(text);
+                    PASTE
                 }
-                _ => None,
-            }));
-        });
-        commands.into_iter().for_each(|command| shell.queue(Command::Node(command)));
+                Event::Cut | Event::Copy if has_marked_text == Some(true) => None,
+                _ => bound,
+            };
+            command.into_iter().for_each(|command| shell.queue(command));
+        }
     }
 
     pub(super) fn paste(&mut self, shell: &mut Shell) -> Result<()> {
         let Some(text) = self.pasted.take() else {
-            // From a menu: the text comes as an event, and this runs again.
-            shell.works_on_script = false;
+            // From a menu or another key: the text comes as an event, and this runs again.
+            (shell.works_on_script, self.awaits_paste) = (false, true);
             shell.context.send_viewport_cmd(egui::ViewportCommand::RequestPaste);
             return Ok(());
         };

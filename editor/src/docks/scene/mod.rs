@@ -33,6 +33,7 @@ pub struct SceneDock {
     filter: String,
     /// What the system's clipboard gave for the Paste that is about to run.
     pasted: Option<String>,
+    awaits_paste: bool,
     last_cut: Option<Cut>,
     /// The node that the last paste left selected. Pasting again goes beside it, not into it.
     last_pasted: Option<(DocumentId, u64, Option<RecordId>)>,
