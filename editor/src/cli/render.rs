@@ -4,7 +4,9 @@ use std::process::ExitCode;
 use anyhow::{Context, bail};
 use image::{ImageFormat, RgbaImage, imageops};
 use pyssel::render::Offscreen;
-use pyssel::{DVec2, Error, Frame, Image, Mode, Rect, Registry, Tree, Tree2D, UVec2, View, uvec2};
+use pyssel::{
+    DVec2, Error, Frame, Image, Mode, Rect, Registry, Tree, Tree2D, UVec2, View, Viewpoint, uvec2,
+};
 
 use super::{Loaded, print_aside, status};
 
@@ -53,6 +55,7 @@ pub fn run(arguments: &Arguments, registry: Registry) -> anyhow::Result<ExitCode
     let mut game = Loaded::new(&arguments.scene, registry, Mode::Edit, print_aside)?;
     game.tree.start_scene(game.scene)?;
     game.tree.advance_tree(0.0)?;
+    game.tree.set_viewpoint(Viewpoint::Nowhere);
     game.tree.prepare_viewport();
     let drawn = game.tree.stage().and_then(|stage| stage.drawn_bounds());
     let all = drawn.map(|bounds| Rect { min: bounds.min.floor(), max: bounds.max.ceil() });

@@ -5,6 +5,7 @@
 //! are plain `Unorm` formats.
 
 mod gpu;
+mod mesh;
 mod offscreen;
 mod renderer;
 mod textures;

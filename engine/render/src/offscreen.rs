@@ -22,6 +22,11 @@ impl Offscreen {
         })
     }
 
+    /// How many the last frame took.
+    pub fn draw_calls(&self) -> usize {
+        self.upload.draw_calls()
+    }
+
     /// The frame on a clear ground, with straight alpha.
     pub fn render(
         &mut self,

@@ -1,31 +1,37 @@
 use std::ops::Range;
+use std::sync::Arc;
 
-use pyssel_scene_2d::{Batch, Frame, Sprite, Vertex};
+use pyssel_scene_2d::{Batch, Frame, Image};
+use wgpu::PrimitiveTopology::{LineList, TriangleList};
 
 use crate::Gpu;
+use crate::mesh::{Ink, Mesh, Vertex};
 use crate::textures::Textures;
 
 pub struct Renderer {
     gpu: Gpu,
     textures: Textures,
-    sprites: wgpu::RenderPipeline,
-    shapes: wgpu::RenderPipeline,
+    textured: wgpu::RenderPipeline,
+    plain: wgpu::RenderPipeline,
     hairlines: wgpu::RenderPipeline,
+    /// Kept for its memory.
+    mesh: Mesh,
 }
 
 /// A frame on the GPU. Each view keeps its own, and may draw it any number of times.
 #[derive(Default)]
 pub struct Upload {
-    sprites: Option<wgpu::Buffer>,
     vertices: Option<wgpu::Buffer>,
     indices: Option<wgpu::Buffer>,
-    calls: Vec<(Call, Range<u32>)>,
+    calls: Vec<(wgpu::RenderPipeline, Option<wgpu::BindGroup>, Range<u32>)>,
+    /// So that no other image takes their place in a page.
+    images: Vec<Arc<Image>>,
 }
 
-enum Call {
-    Sprites(wgpu::BindGroup),
-    Triangles,
-    Hairlines,
+impl Upload {
+    pub fn draw_calls(&self) -> usize {
+        self.calls.len()
+    }
 }
 
 impl Renderer {
@@ -33,7 +39,7 @@ impl Renderer {
         let device = &gpu.device;
         let textures = Textures::new(device);
         let module = &device.create_shader_module(wgpu::include_wgsl!("shader.wgsl"));
-        let pipeline = |name: &str, bind_group_layouts: &[_], buffer, topology| {
+        let pipeline = |name: &str, bind_group_layouts: &[_], topology| {
             let layout = wgpu::PipelineLayoutDescriptor {
                 label: Some(name),
                 bind_group_layouts,
@@ -45,13 +51,13 @@ impl Renderer {
                 layout: Some(&device.create_pipeline_layout(&layout)),
                 vertex: wgpu::VertexState {
                     module,
-                    entry_point: Some(&format!("{name}_vertex")),
+                    entry_point: Some("vertex"),
                     compilation_options: Default::default(),
-                    buffers: &[Some(buffer)],
+                    buffers: &[Some(Vertex::LAYOUT)],
                 },
                 fragment: Some(wgpu::FragmentState {
                     module,
-                    entry_point: Some(&format!("{name}_fragment")),
+                    entry_point: Some(name),
                     compilation_options: Default::default(),
                     targets: &[Some(wgpu::ColorTargetState {
                         format,
@@ -66,26 +72,9 @@ impl Renderer {
                 cache: None,
             })
         };
-        let sprite_buffer = wgpu::VertexBufferLayout {
-            array_stride: size_of::<Sprite>() as u64,
-            step_mode: wgpu::VertexStepMode::Instance,
-            attributes: &wgpu::vertex_attr_array![0 => Float32x2, 1 => Float32x2, 2 => Float32x2, 3 => Float32x4, 4 => Unorm8x4],
-        };
-        let vertex_buffer = wgpu::VertexBufferLayout {
-            array_stride: size_of::<Vertex>() as u64,
-            step_mode: wgpu::VertexStepMode::Vertex,
-            attributes: &wgpu::vertex_attr_array![0 => Float32x2, 1 => Unorm8x4],
-        };
-        let sprites = pipeline(
-            "sprite",
-            &[Some(&textures.layout)],
-            sprite_buffer,
-            wgpu::PrimitiveTopology::TriangleStrip,
-        );
-        let hairlines =
-            pipeline("shape", &[], vertex_buffer.clone(), wgpu::PrimitiveTopology::LineList);
-        let shapes = pipeline("shape", &[], vertex_buffer, wgpu::PrimitiveTopology::TriangleList);
-        Self { gpu, textures, sprites, shapes, hairlines }
+        let textured = pipeline("textured", &[Some(&textures.layout)], TriangleList);
+        let [plain, hairlines] = [TriangleList, LineList].map(|kind| pipeline("plain", &[], kind));
+        Self { gpu, textures, textured, plain, hairlines, mesh: Mesh::default() }
     }
 
     pub fn gpu(&self) -> &Gpu {
@@ -94,61 +83,41 @@ impl Renderer {
 
     /// Puts a frame, and the images that are new in it, on the GPU.
     pub fn upload(&mut self, frame: &Frame, upload: &mut Upload) {
-        self.write(
-            &mut upload.sprites,
-            wgpu::BufferUsages::VERTEX,
-            bytemuck::cast_slice(&frame.sprites),
-        );
+        upload.images.clear();
+        upload.images.extend(frame.batches.iter().filter_map(|batch| match batch {
+            Batch::Sprites { image, .. } => Some(image.clone()),
+            _ => None,
+        }));
+        self.mesh.rebuild(frame, &mut self.textures, &self.gpu);
+        self.textures.drop_unused();
+        let Mesh { vertices, indices, calls } = &self.mesh;
         self.write(
             &mut upload.vertices,
             wgpu::BufferUsages::VERTEX,
-            bytemuck::cast_slice(&frame.vertices),
+            bytemuck::cast_slice(vertices),
         );
-        self.write(
-            &mut upload.indices,
-            wgpu::BufferUsages::INDEX,
-            bytemuck::cast_slice(&frame.indices),
-        );
+        self.write(&mut upload.indices, wgpu::BufferUsages::INDEX, bytemuck::cast_slice(indices));
         upload.calls.clear();
-        upload.calls.extend(frame.batches.iter().map(|batch| match batch {
-            Batch::Sprites { image, filter, sprites } => (
-                Call::Sprites(self.textures.bind_group(&self.gpu, image, *filter).clone()),
-                sprites.clone(),
-            ),
-            Batch::Triangles { indices } => (Call::Triangles, indices.clone()),
-            Batch::Hairlines { vertices } => (Call::Hairlines, vertices.clone()),
+        upload.calls.extend(calls.iter().cloned().map(|(ink, indices)| match ink {
+            Ink::Page { page, filter, .. } => {
+                (self.textured.clone(), Some(self.textures.bind_group(page, filter)), indices)
+            }
+            Ink::Plain => (self.plain.clone(), None, indices),
+            Ink::Hairlines => (self.hairlines.clone(), None, indices),
         }));
-        self.textures.drop_unused();
     }
 
     /// Draws over the pass's viewport.
     pub fn draw(&self, upload: &Upload, pass: &mut wgpu::RenderPass) {
-        let mut drawing_sprites = None;
-        for (call, range) in &upload.calls {
-            let is_sprites = matches!(call, Call::Sprites(_));
-            let switches = drawing_sprites.replace(is_sprites) != Some(is_sprites);
-            match (call, &upload.sprites, &upload.vertices, &upload.indices) {
-                (Call::Sprites(image), Some(sprites), ..) => {
-                    if switches {
-                        pass.set_pipeline(&self.sprites);
-                        pass.set_vertex_buffer(0, sprites.slice(..));
-                    }
-                    pass.set_bind_group(0, image, &[]);
-                    pass.draw(0..4, range.clone());
-                }
-                (Call::Triangles, _, Some(vertices), Some(indices)) => {
-                    pass.set_pipeline(&self.shapes);
-                    pass.set_vertex_buffer(0, vertices.slice(..));
-                    pass.set_index_buffer(indices.slice(..), wgpu::IndexFormat::Uint32);
-                    pass.draw_indexed(range.clone(), 0, 0..1);
-                }
-                (Call::Hairlines, _, Some(vertices), _) => {
-                    pass.set_pipeline(&self.hairlines);
-                    pass.set_vertex_buffer(0, vertices.slice(..));
-                    pass.draw(range.clone(), 0..1);
-                }
-                _ => {}
+        let (Some(vertices), Some(indices)) = (&upload.vertices, &upload.indices) else { return };
+        pass.set_vertex_buffer(0, vertices.slice(..));
+        pass.set_index_buffer(indices.slice(..), wgpu::IndexFormat::Uint32);
+        for (pipeline, page, indices) in &upload.calls {
+            pass.set_pipeline(pipeline);
+            if let Some(page) = page {
+                pass.set_bind_group(0, page, &[]);
             }
+            pass.draw_indexed(indices.clone(), 0, 0..1);
         }
     }
 

@@ -6,38 +6,28 @@
 struct Fragment {
     @builtin(position) position: vec4f,
     @location(0) uv: vec2f,
-    @location(1) @interpolate(flat, either) color: vec4f,
-}
-
-fn premultiplied(color: vec4f) -> vec4f {
-    return vec4f(color.rgb * color.a, color.a);
+    @location(1) @interpolate(flat, either) limits: vec4f,
+    @location(2) @interpolate(flat, either) color: vec4f,
 }
 
 @vertex
-fn sprite_vertex(
-    @builtin(vertex_index) index: u32,
-    @location(0) corner: vec2f,
-    @location(1) across: vec2f,
-    @location(2) down: vec2f,
-    @location(3) source: vec4f,
-    @location(4) tint: vec4f,
+fn vertex(
+    @location(0) position: vec2f,
+    @location(1) uv: vec2f,
+    @location(2) limits: vec4f,
+    @location(3) color: vec4f,
 ) -> Fragment {
-    let unit = vec2f(f32(index & 1u), f32(index >> 1u));
-    let position = corner + across * unit.x + down * unit.y;
-    return Fragment(vec4f(position, 0.0, 1.0), mix(source.xy, source.zw, unit), premultiplied(tint));
+    return Fragment(vec4f(position, 0.0, 1.0), uv, limits, vec4f(color.rgb * color.a, color.a));
 }
 
 @fragment
-fn sprite_fragment(fragment: Fragment) -> @location(0) vec4f {
-    return textureSampleLevel(image, image_sampler, fragment.uv, 0.0) * fragment.color;
-}
-
-@vertex
-fn shape_vertex(@location(0) position: vec2f, @location(1) color: vec4f) -> Fragment {
-    return Fragment(vec4f(position, 0.0, 1.0), vec2f(), premultiplied(color));
+fn textured(fragment: Fragment) -> @location(0) vec4f {
+    // Rounding at a quad's edge must never reach the neighbouring tile of a sheet.
+    let uv = clamp(fragment.uv, fragment.limits.xy, fragment.limits.zw);
+    return textureSampleLevel(image, image_sampler, uv, 0.0) * fragment.color;
 }
 
 @fragment
-fn shape_fragment(fragment: Fragment) -> @location(0) vec4f {
+fn plain(fragment: Fragment) -> @location(0) vec4f {
     return fragment.color;
 }

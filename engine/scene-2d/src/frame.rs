@@ -25,7 +25,7 @@ pub struct Frame {
     pub indices: Vec<u32>,
 }
 
-/// One draw call.
+/// A run of things that are drawn alike.
 #[derive(Clone)]
 pub enum Batch {
     Sprites {
@@ -42,14 +42,13 @@ pub enum Batch {
     },
 }
 
-/// One instance of a textured quad.
+/// A textured quad.
 #[derive(Debug, Clone, Copy, Pod, Zeroable)]
 #[repr(C)]
 pub struct Sprite {
-    pub corner: [f32; 2],
-    pub across: [f32; 2],
-    pub down: [f32; 2],
-    /// The image's coordinates at `corner`, then at the opposite one.
+    /// In order round it.
+    pub corners: [[f32; 2]; 4],
+    /// The point of the image, in pixels, at the first corner and then at the third.
     pub source: [f32; 4],
     /// With straight alpha.
     pub tint: [u8; 4],
@@ -145,12 +144,10 @@ impl Frame {
         self.add_triangles(own.map(|index| index - vertices.start as u32 + first));
     }
 
-    fn add_quad(&mut self, quad: &Quad, to_clip: &DAffine2, tint: Color) {
-        let (size, source, index) = (quad.target.size(), quad.source, self.sprites.len() as u32);
+    pub(crate) fn add_quad(&mut self, quad: &Quad, to_clip: &DAffine2, tint: Color) {
+        let (source, index) = (quad.source, self.sprites.len() as u32);
         self.sprites.push(Sprite {
-            corner: to_clip.transform_point2(quad.target.min).as_vec2().into(),
-            across: (to_clip.matrix2.x_axis * size.x).as_vec2().into(),
-            down: (to_clip.matrix2.y_axis * size.y).as_vec2().into(),
+            corners: quad.corners().map(|corner| to_clip.transform_point2(corner).as_vec2().into()),
             source: [source.min.x, source.min.y, source.max.x, source.max.y]
                 .map(|part| part as f32),
             tint: (quad.tint * tint).to_bytes(),

@@ -82,12 +82,15 @@ impl View {
     }
 
     /// From the world to the GPU's clip space: -1 to 1, with y upward.
+    ///
+    /// It is off by a hair. Otherwise art at half a pixel, which is common, would have the screen's
+    /// pixels on the very edges between its own, and rounding would pick either side at random.
     pub(crate) fn to_clip(self) -> DAffine2 {
         let to_clip = DAffine2::from_scale_angle_translation(
             dvec2(2.0, -2.0) / self.size,
             0.0,
             dvec2(-1.0, 1.0),
         );
-        to_clip * self.transform
+        to_clip * DAffine2::from_translation(DVec2::splat(-0.004)) * self.transform
     }
 }

@@ -27,7 +27,7 @@ pub use geometry::{Rect, View};
 pub use lyon;
 pub use nodes::*;
 use pyssel_scene::Registry;
-pub use stage::Stage;
+pub use stage::{Stage, Viewpoint};
 pub use texture::{Image, Texture};
 pub use tiles::{
     AnimationFrame, Catalog, Collision, Mask, Sheet, StaggerAxis, StaggerIndex, Terrain,

@@ -17,21 +17,32 @@ pub struct Image {
     pixels: Vec<[u8; 4]>,
 }
 
+static CHEQUERS: LazyLock<Arc<Image>> = LazyLock::new(|| {
+    let shade = |index: u32| {
+        [[255, 0, 255, 255], [32, 32, 32, 255]][((index / 8 + index / 256) % 2) as usize]
+    };
+    Image::new(uvec2(32, 32), (0..32 * 32).map(shade).collect()).expect("its size is right")
+});
+
 impl Image {
     pub const MAX_SIDE: u32 = 16_384;
 
     /// Takes rows of sRGB pixels with straight alpha.
     pub fn new(size: UVec2, mut pixels: Vec<[u8; 4]>) -> Result<Arc<Self>> {
-        static MADE: AtomicU64 = AtomicU64::new(0);
-        check_size(size)?;
-        if pixels.len() != size.element_product() as usize {
-            refuse!("an image of {} by {} cannot have {} pixels", size.x, size.y, pixels.len());
-        }
         // Premultiplied, so that smoothing never bleeds a clear pixel's colour.
         for [r, g, b, alpha] in pixels.iter_mut().filter(|pixel| pixel[3] != 255) {
             for part in [r, g, b] {
                 *part = ((u16::from(*part) * u16::from(*alpha) + 127) / 255) as u8;
             }
+        }
+        Self::premultiplied(size, pixels)
+    }
+
+    pub(crate) fn premultiplied(size: UVec2, pixels: Vec<[u8; 4]>) -> Result<Arc<Self>> {
+        static MADE: AtomicU64 = AtomicU64::new(0);
+        check_size(size)?;
+        if pixels.len() != size.element_product() as usize {
+            refuse!("an image of {} by {} cannot have {} pixels", size.x, size.y, pixels.len());
         }
         Ok(Arc::new(Self { id: MADE.fetch_add(1, Ordering::Relaxed), size, pixels }))
     }
@@ -55,6 +66,15 @@ impl Image {
         Self::new(pixels.dimensions().into(), bytemuck::cast_vec(pixels.into_raw()))
     }
 
+    /// The chequerboard that stands for an image that cannot be read.
+    pub fn missing() -> Arc<Self> {
+        CHEQUERS.clone()
+    }
+
+    pub fn is_missing(&self) -> bool {
+        self.id == CHEQUERS.id
+    }
+
     /// No other image ever has it.
     pub fn id(&self) -> u64 {
         self.id
@@ -69,10 +89,11 @@ impl Image {
         &self.pixels
     }
 
-    /// The alpha at a point from (0, 0) to (1, 1).
-    pub(crate) fn alpha_at(&self, uv: DVec2) -> u8 {
-        let pixel = (uv * self.size.as_dvec2()).as_uvec2().min(self.size - 1);
-        self.pixels[(pixel.y * self.size.x + pixel.x) as usize][3]
+    /// The pixel that a point is in, or the nearest.
+    #[inline]
+    pub(crate) fn pixel_at(&self, point: DVec2) -> [u8; 4] {
+        let pixel = point.as_uvec2().min(self.size - 1);
+        self.pixels[(pixel.y * self.size.x + pixel.x) as usize]
     }
 }
 
@@ -110,12 +131,6 @@ impl Texture {
 
 impl Default for Texture {
     fn default() -> Self {
-        static CHEQUERS: LazyLock<Arc<Image>> = LazyLock::new(|| {
-            let shade = |index: u32| {
-                [[255, 0, 255, 255], [32, 32, 32, 255]][((index / 8 + index / 256) % 2) as usize]
-            };
-            Image::new(uvec2(32, 32), (0..32 * 32).map(shade).collect()).expect("its size is right")
-        });
-        Self { image: CHEQUERS.clone() }
+        Self { image: Image::missing() }
     }
 }

@@ -1,12 +1,13 @@
 use glam::DAffine2;
 use pyssel_scene::{NodeId, Tree};
 
-use crate::{CanvasItem, Frame, Node2D, Stage, View};
+use crate::{CanvasItem, CanvasLayer, Frame, Node2D, Stage, View, Viewpoint};
 
 /// What a tree can do in 2D. A tree draws wherever its host calls [`Self::draw_viewport`]: in a
 /// game's window, in a tab of the editor, or into a file.
 pub trait Tree2D {
-    /// From a node's own space to the world, as things stand now.
+    /// From a node's own space to the world, as things stand now. Under a canvas layer, it is to
+    /// the screen. Parallax has no part in it.
     fn global_transform(&self, id: NodeId) -> DAffine2;
 
     /// Has changed items draw. Returns whether the viewport would now show something other than
@@ -25,15 +26,26 @@ pub trait Tree2D {
     /// Tells the guides that need a selection what is selected.
     fn set_selected(&mut self, nodes: &[NodeId]);
 
+    /// Draws every item faintly but this one, or with `None` all as they are.
+    fn dim_all_but(&mut self, id: Option<NodeId>);
+
+    /// Says from where canvas and parallax layers are seen.
+    fn set_viewpoint(&mut self, viewpoint: Viewpoint);
+
     /// The canvas items as of the last [`Self::prepare_viewport`], if there has been one.
     fn stage(&self) -> Option<&Stage>;
 }
 
 impl Tree2D for Tree {
     fn global_transform(&self, id: NodeId) -> DAffine2 {
-        let items = self.ancestry(id).take_while(|&node| self.get::<CanvasItem>(node).is_some());
-        let placed = items.filter_map(|node| self.get::<Node2D>(node));
-        placed.fold(DAffine2::IDENTITY, |below, node| node.transform() * below)
+        let mut below = DAffine2::IDENTITY;
+        for node in self.ancestry(id).take_while(|&node| self.get::<CanvasItem>(node).is_some()) {
+            below = self.get::<Node2D>(node).map_or(below, |own| own.transform() * below);
+            if self.get::<CanvasLayer>(node).is_some() {
+                break;
+            }
+        }
+        below
     }
 
     fn prepare_viewport(&mut self) -> bool {
@@ -60,6 +72,14 @@ impl Tree2D for Tree {
 
     fn set_selected(&mut self, nodes: &[NodeId]) {
         self.with_system(|stage: &mut Stage, _| stage.set_selected(nodes));
+    }
+
+    fn dim_all_but(&mut self, id: Option<NodeId>) {
+        self.with_system(|stage: &mut Stage, _| stage.dim_all_but(id));
+    }
+
+    fn set_viewpoint(&mut self, viewpoint: Viewpoint) {
+        self.with_system(|stage: &mut Stage, _| stage.set_viewpoint(viewpoint));
     }
 
     fn stage(&self) -> Option<&Stage> {

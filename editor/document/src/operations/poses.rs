@@ -131,7 +131,11 @@ impl Document {
     /// From the space that a node's position is in to the world.
     pub fn parent_transform(&self, id: RecordId) -> DAffine2 {
         let tree = self.mirror.tree();
-        let parent = self.mirror.node(id).and_then(|node| tree[node].parent());
+        let node = self.mirror.node(id);
+        let parent = node.and_then(|node| tree[node].parent());
+        if let Some(stage) = tree.stage() {
+            return stage.shown_space(tree, parent, node);
+        }
         let item = parent.filter(|&parent| tree.get::<CanvasItem>(parent).is_some());
         item.map_or(DAffine2::IDENTITY, |parent| tree.global_transform(parent))
     }

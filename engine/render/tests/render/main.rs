@@ -4,6 +4,8 @@
 extern crate pyssel_scene_2d as pyssel;
 
 mod guides;
+mod layers;
 mod shapes;
 mod sprites;
 mod support;
+mod tiles;

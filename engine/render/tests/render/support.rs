@@ -47,14 +47,20 @@ impl Sheet {
         self
     }
 
-    pub fn pixels(mut self) -> RgbaImage {
+    pub fn add(&mut self, parent: Option<NodeId>, fields: impl NodeClass) -> NodeId {
+        let id = self.0.create(fields).unwrap();
+        self.0.add_child(parent.unwrap_or(self.0.root()), id).unwrap();
+        id
+    }
+
+    pub fn pixels(&mut self) -> RgbaImage {
         let (mut frame, size) = (Frame::default(), self.0.viewport_size());
         self.0.draw_viewport(&mut frame);
         OFFSCREEN.lock().unwrap().render(&frame, size.x, size.y).unwrap()
     }
 
     /// A letter for each pixel's colour, with a space between rows.
-    pub fn letters(self) -> String {
+    pub fn letters(&mut self) -> String {
         let palette =
             [(RED, 'r'), (GREEN, 'g'), (BLUE, 'b'), (Color::WHITE, 'w'), (Color::CLEAR, '.')];
         let letter = |pixel: &image::Rgba<u8>| {
@@ -67,4 +73,18 @@ impl Sheet {
 
 pub fn assert_near(pixel: &image::Rgba<u8>, expected: [u8; 4]) {
     assert!(pixel.0.iter().zip(expected).all(|(a, b)| a.abs_diff(b) <= 2), "{pixel:?}");
+}
+
+pub fn texture(width: u32, colors: &[Color]) -> Option<Res<Texture>> {
+    let pixels = colors.iter().map(|color| color.to_bytes()).collect();
+    let image = Image::new(uvec2(width, colors.len() as u32 / width), pixels).unwrap();
+    Some(Res::new(Texture { image }))
+}
+
+pub fn sprite(width: u32, colors: &[Color], x: f64, y: f64) -> Sprite2D {
+    Sprite2D {
+        node: Node2D::at(dvec2(x, y)),
+        texture: texture(width, colors),
+        ..Default::default()
+    }
 }

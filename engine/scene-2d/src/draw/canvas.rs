@@ -4,10 +4,10 @@ use std::sync::Arc;
 use glam::DVec2;
 use lyon::math::{Point, point};
 use lyon::path::{Path, PathEvent, Polygon};
-use pyssel_scene::Color;
+use pyssel_scene::{Color, Res};
 
 use super::guides::Guides;
-use crate::{Image, Rect, TextureFilter};
+use crate::{Image, Rect, Texture, TextureFilter};
 
 /// What a `draw` callback records into, in the node's own space.
 ///
@@ -40,6 +40,7 @@ pub(super) enum Command {
     Shape(Shape, Paint),
     Image { image: Arc<Image>, source: Rect, target: Rect, tint: Color },
     Text { text: Range<usize>, corner: DVec2, size: f64, color: Color },
+    Caption { text: Range<usize>, top: DVec2 },
 }
 
 #[derive(Clone, PartialEq)]
@@ -101,6 +102,16 @@ impl Canvas {
         let start = self.text.len();
         self.text.push_str(text);
         self.commands.push(Command::Text { text: start..self.text.len(), corner, size, color });
+    }
+
+    /// If a texture's file could not be read, writes its name below `target`, where its
+    /// placeholder is drawn.
+    pub fn name_if_missing(&mut self, texture: &Res<Texture>, target: Rect) {
+        if let Some(path) = texture.path().filter(|_| texture.read().image.is_missing()) {
+            let (start, top) = (self.text.len(), target.centre().with_y(target.max.y));
+            self.text.push_str(path.file_name());
+            self.commands.push(Command::Caption { text: start..self.text.len(), top });
+        }
     }
 
     pub(crate) fn restart(&mut self, filter: TextureFilter) {

@@ -3,13 +3,16 @@
 mod canvas;
 mod guides;
 mod picture;
+mod quad;
 mod text;
 
 pub use canvas::{Canvas, Paint};
 pub use guides::GuideHit;
-pub(crate) use picture::{Part, Picture, Quad, Tessellators};
+pub(crate) use picture::{Part, Picture, Tessellators};
 use pyssel_scene::{NodeClass, NodeId, Result, This, Tree};
+pub(crate) use quad::Quad;
 pub use text::DEFAULT_FONT;
+pub(crate) use text::caption;
 
 type Draw = dyn Fn(&mut Tree, NodeId, &mut Canvas) -> Result<()> + Sync;
 

@@ -1,5 +1,4 @@
 use std::ops::Range;
-use std::sync::Arc;
 
 use glam::{DVec2, dvec2};
 use lyon::math::{Box2D, Point};
@@ -10,12 +9,12 @@ use lyon::tessellation::{
     BuffersBuilder, FillOptions, FillTessellator, FillVertex, StrokeOptions, StrokeTessellator,
     StrokeVertex, TessellationResult, VertexBuffers,
 };
-use pyssel_scene::{Color, Error, Result, refuse};
+use pyssel_scene::{Color, Error, Result, Turn, refuse};
 
 use super::canvas::{Canvas, Command, Paint, Shape, to_point};
 use super::guides::GuideFills;
-use super::text;
-use crate::{Image, Rect, TextureFilter};
+use super::{Quad, text};
+use crate::Rect;
 
 /// A recording as triangles and textured quads, in the node's own space.
 #[derive(Default)]
@@ -40,15 +39,6 @@ pub(crate) enum Part {
     Quad(Quad),
 }
 
-pub(crate) struct Quad {
-    pub image: Arc<Image>,
-    pub filter: TextureFilter,
-    /// From (0, 0) to (1, 1) across the image.
-    pub source: Rect,
-    pub target: Rect,
-    pub tint: Color,
-}
-
 #[derive(Default)]
 pub(crate) struct Tessellators {
     fill: FillTessellator,
@@ -67,10 +57,14 @@ impl Picture {
                     Some(self.tessellate(shape, *paint, tessellators)?)
                 }
                 Command::Image { image, source, target, tint } => {
-                    let size = image.size().as_dvec2();
-                    let source = Rect { min: source.min / size, max: source.max / size };
-                    let (image, filter) = (image.clone(), recording.filter);
-                    Some(Part::Quad(Quad { image, filter, source, target: *target, tint: *tint }))
+                    let (image, filter, turn) = (image.clone(), recording.filter, Turn::NONE);
+                    let (source, target, tint) = (*source, *target, *tint);
+                    Some(Part::Quad(Quad { image, filter, source, target, turn, tint }))
+                }
+                Command::Caption { text, top } => {
+                    let quads = text::caption(&recording.text[text.clone()], *top);
+                    self.parts.extend(quads.into_iter().map(Part::Quad));
+                    None
                 }
                 Command::Text { text, corner, size, color } => {
                     text::quad(&recording.text[text.clone()], *corner, *size, *color)?
@@ -93,11 +87,7 @@ impl Picture {
     /// Whether something is drawn at `point`: a clear pixel of an image is not.
     pub fn covers(&self, point: DVec2) -> bool {
         self.parts.iter().any(|part| match part {
-            Part::Quad(Quad { image, source, target, .. }) => {
-                let across = (point - target.min) / target.size();
-                target.contains(Rect::at(point))
-                    && image.alpha_at(source.min + across * source.size()) > 0
-            }
+            Part::Quad(quad) => quad.covers(point),
             Part::Triangles { indices, .. } => {
                 self.mesh.indices[indices.clone()].chunks(3).any(|corners| {
                     let [a, b, c] = [0, 1, 2]

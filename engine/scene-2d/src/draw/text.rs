@@ -4,11 +4,11 @@ use std::cell::RefCell;
 use std::sync::Arc;
 
 use cosmic_text::{Attrs, Buffer, Family, FontSystem, Metrics, Shaping, SwashCache, fontdb};
-use glam::{DVec2, IVec2, ivec2, vec2};
+use glam::{DVec2, IVec2, UVec2, ivec2, vec2};
 use pyssel_scene::{Color, Result, refuse};
 
 use super::Quad;
-use crate::{Image, Rect, TextureFilter};
+use crate::{Image, Rect};
 
 /// Inter, for Latin, Greek and Cyrillic. No system font is used, so text looks the same everywhere.
 pub const DEFAULT_FONT: &[u8] = include_bytes!("../../../../assets/fonts/Inter-Regular.otf");
@@ -65,11 +65,18 @@ pub(super) fn quad(text: &str, corner: DVec2, size: f64, tint: Color) -> Result<
         *covered = alpha.max(*covered);
     }
     let to_node = |pixel: IVec2| corner + pixel.as_dvec2() * size / f64::from(drawn_size);
-    Ok(Some(Quad {
-        image: Image::new(pixel_size, pixels)?,
-        filter: TextureFilter::Linear,
-        source: Rect::new(0.0, 0.0, 1.0, 1.0),
-        target: Rect::from_corners(to_node(min), to_node(max)),
-        tint,
-    }))
+    let target = Rect::from_corners(to_node(min), to_node(max));
+    Ok(Some(Quad::of_image(Image::new(pixel_size, pixels)?, target, tint)))
+}
+
+/// Small words on a dark plate, which hangs by its middle from `top`. The plate comes first.
+pub(crate) fn caption(words: &str, top: DVec2) -> Vec<Quad> {
+    const MARGIN: f64 = 1.5;
+    let plate = Image::new(UVec2::ONE, vec![[24, 24, 24, 235]]);
+    let (Ok(Some(ink)), Ok(plate)) = (quad(words, DVec2::ZERO, 8.0, Color::WHITE), plate) else {
+        return Vec::new();
+    };
+    let size = ink.target.size();
+    let target = Rect::from_centre(top + DVec2::Y * (size.y / 2.0 + MARGIN), size);
+    vec![Quad::of_image(plate, target.grown(MARGIN), Color::WHITE), Quad { target, ..ink }]
 }

@@ -145,6 +145,7 @@ impl AnimatedSprite2D {
             std::mem::swap(&mut source.min.y, &mut source.max.y);
         }
         canvas.draw_image_region(&texture.read().image, source, target, Color::WHITE);
+        canvas.name_if_missing(&texture, target);
         Ok(())
     }
 

@@ -13,6 +13,10 @@ pub struct CanvasItem {
     /// Higher values draw in front. It is added to the parent's.
     #[property]
     pub z_index: i32,
+    /// Whether it and its children draw in order of their y, the lowest on the screen in front.
+    /// A child that has this too mixes its own children, or its tiles, among them.
+    #[property]
+    pub y_sort_enabled: bool,
     /// How its images look when they are scaled: nearest keeps pixel art crisp.
     #[property]
     pub texture_filter: TextureFilter,
@@ -24,6 +28,7 @@ impl Default for CanvasItem {
             visible: true,
             modulate: Color::WHITE,
             z_index: 0,
+            y_sort_enabled: false,
             texture_filter: TextureFilter::Nearest,
         }
     }

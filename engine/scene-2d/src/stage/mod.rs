@@ -1,20 +1,27 @@
 //! A tree's canvas items as they were last drawn: placed, tinted, tessellated and indexed.
 
+mod compose;
 mod grid;
+mod order;
 mod pictures;
 mod queries;
 mod update;
+mod viewpoint;
 
 use std::rc::Rc;
 
-use glam::DAffine2;
+use glam::{DAffine2, DVec2};
 use pyssel_scene::{Class, Color, Error, NodeId, Tree};
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use self::compose::Composition;
 use self::grid::Grid;
 use self::pictures::Studio;
+pub use self::viewpoint::Viewpoint;
+use self::viewpoint::{Outlook, animation_time};
 use crate::draw::Picture;
-use crate::{Camera2D, Frame, Rect, View};
+use crate::tiles::TileDrawing;
+use crate::{Rect, View};
 
 /// What culling and picking read. [`crate::Tree2D::prepare_viewport`] brings it up to date, at a
 /// cost that follows the nodes that changed.
@@ -25,6 +32,10 @@ pub struct Stage {
     grid: Grid,
     studio: Studio,
     cameras: Vec<NodeId>,
+    /// Canvas and parallax layers.
+    layers: Vec<NodeId>,
+    viewpoint: Viewpoint,
+    outlook: Option<Outlook>,
     /// Items that hold resources which can change, and so draw again when one does.
     resource_holders: Vec<NodeId>,
     resource_version: u64,
@@ -32,14 +43,17 @@ pub struct Stage {
     /// Shown in place of a camera's view.
     pub(crate) view_override: Option<View>,
     shows_guides: bool,
+    undimmed: Option<NodeId>,
     /// In the order given, and as a set.
     selected: (Vec<NodeId>, FxHashSet<NodeId>),
     /// What the last frame was drawn for. `None` once something in it has changed.
     shown: Option<Shown>,
+    /// When a tile in that frame next changes.
+    next_animation: f64,
     // Kept for their memory.
     changed_slots: Vec<u32>,
     to_place: Vec<NodeId>,
-    in_view: Vec<(i32, u64, u32)>,
+    composition: Composition,
 }
 
 #[derive(PartialEq)]
@@ -56,12 +70,29 @@ struct Item {
     /// The node's class when it was drawn. One that is redefined starts over.
     class: Option<&'static Class>,
     placement: Placement,
+    is_layer: bool,
     picture: Option<Rc<Picture>>,
+    tiles: Option<Box<TileDrawing>>,
     /// In the world, guides included. Without a picture, the point where it stands.
     bounds: Rect,
 }
 
 impl Item {
+    fn has_content(&self) -> bool {
+        self.picture.is_some() || self.tiles.is_some()
+    }
+
+    /// Around its tiles and the part of its picture that `part` measures, in its own space.
+    fn measure(&self, part: impl Fn(&Picture) -> Option<Rect>) -> Option<Rect> {
+        let tiles = self.tiles.as_ref().and_then(|tiles| tiles.bounds);
+        self.picture.as_deref().and_then(part).into_iter().chain(tiles).reduce(Rect::union)
+    }
+
+    /// The y in the world by which a row of its tiles is sorted, if it is.
+    fn row_y(&self, cell_centre: DVec2) -> Option<f64> {
+        self.placement.sorts_by_y.then(|| self.placement.transform.transform_point2(cell_centre).y)
+    }
+
     fn guided_picture(&self) -> Option<&Picture> {
         self.picture.as_deref().filter(|picture| !picture.recording.guides.all.is_empty())
     }
@@ -72,68 +103,46 @@ impl Item {
 struct Placement {
     transform: DAffine2,
     tint: Color,
+    layer: i32,
     z: i32,
     visible: bool,
+    sorts_by_y: bool,
+    /// It or an ancestor sorts by y.
+    is_sorted_by_y: bool,
+    /// It is in a layer that repeats, so it may be seen far from its bounds.
+    repeats: bool,
 }
 
 impl Default for Placement {
     fn default() -> Self {
-        Self { transform: DAffine2::IDENTITY, tint: Color::WHITE, z: 0, visible: true }
+        Self {
+            transform: DAffine2::IDENTITY,
+            tint: Color::WHITE,
+            layer: 0,
+            z: 0,
+            visible: true,
+            sorts_by_y: false,
+            is_sorted_by_y: false,
+            repeats: false,
+        }
     }
 }
 
 impl Stage {
-    /// The part of the world that the viewport shows.
-    pub fn view(&self, tree: &Tree) -> View {
-        let size = tree.viewport_size().max(glam::UVec2::ONE).as_dvec2();
-        let from_camera = || {
-            let cameras =
-                self.cameras.iter().filter_map(|&id| Some((id, tree.get::<Camera2D>(id)?)));
-            let (id, camera) =
-                cameras.filter(|(_, c)| c.enabled).min_by_key(|(id, _)| tree.order_key(*id))?;
-            Some(camera.view(self.transform(id)?.translation, size))
-        };
-        self.view_override
-            .or_else(from_camera)
-            .unwrap_or(View { transform: DAffine2::IDENTITY, size })
-    }
-
     pub(crate) fn needs_drawing(&self, tree: &Tree) -> bool {
-        self.shown != Some(self.to_show(tree))
+        self.shown != Some(self.to_show(tree)) || animation_time(tree) >= self.next_animation
     }
 
-    pub(crate) fn draw(&mut self, tree: &Tree, frame: &mut Frame) {
-        let shown = self.to_show(tree);
-        let mut in_view = std::mem::take(&mut self.in_view);
-        in_view.clear();
-        self.visit_touching(shown.area, |id, item| {
-            in_view.extend(
-                item.picture
-                    .as_ref()
-                    .map(|_| (item.placement.z, tree.order_key(id), id.slot() as u32)),
-            );
-        });
-        in_view.sort_unstable();
+    pub(crate) fn dim_all_but(&mut self, id: Option<NodeId>) {
+        if std::mem::replace(&mut self.undimmed, id) != id {
+            self.shown = None;
+        }
+    }
 
-        frame.clear();
-        let to_clip = shown.view.to_clip();
-        for item in in_view.iter().map(|&(_, _, slot)| &self.items[slot as usize]) {
-            if let Some(picture) = &item.picture {
-                frame.add(picture, &(to_clip * item.placement.transform), item.placement.tint);
-            }
+    pub(crate) fn set_viewpoint(&mut self, viewpoint: Viewpoint) {
+        if std::mem::replace(&mut self.viewpoint, viewpoint) != viewpoint {
+            self.shown = None;
         }
-        if self.shows_guides {
-            // All fills and then all lines, which makes two batches.
-            for add in [Frame::add_guide_fills, Frame::add_guide_lines] {
-                for item in in_view.iter().map(|&(_, _, slot)| &self.items[slot as usize]) {
-                    if let Some((id, picture)) = item.node.zip(item.guided_picture()) {
-                        let is_selected = tree.ancestry(id).any(|id| self.selected.1.contains(&id));
-                        add(frame, picture, &(to_clip * item.placement.transform), is_selected);
-                    }
-                }
-            }
-        }
-        (self.in_view, self.shown) = (in_view, Some(shown));
     }
 
     pub(crate) fn show_guides(&mut self, shows: bool) {

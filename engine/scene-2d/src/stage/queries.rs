@@ -4,7 +4,9 @@ use glam::{DAffine2, DVec2};
 use pyssel_scene::{Error, NodeId, Tree};
 
 use super::Stage;
-use crate::{Camera2D, GuideHit, Rect};
+use super::order::DrawOrder;
+use crate::draw::Picture;
+use crate::{GuideHit, Rect};
 
 impl Stage {
     /// From a canvas item's own space to the world.
@@ -14,8 +16,10 @@ impl Stage {
 
     /// Around what an item draws or, if that is only guides, around those. In its own space.
     pub fn local_bounds(&self, id: NodeId) -> Option<Rect> {
-        let picture = self.item(id)?.picture.as_ref()?;
-        picture.bounds.or_else(|| picture.recording.guides.bounds(|guide| !guide.needs_selection))
+        let item = self.item(id)?;
+        let guides =
+            |picture: &Picture| picture.recording.guides.bounds(|one| !one.needs_selection);
+        item.measure(|picture| picture.bounds).or_else(|| item.measure(guides))
     }
 
     /// [`Self::local_bounds`] in the world. Without them, the point where the item stands.
@@ -26,15 +30,9 @@ impl Stage {
     /// Around all that is drawn, guides aside.
     pub fn drawn_bounds(&self) -> Option<Rect> {
         let drawn = self.items.iter().filter(|item| item.placement.visible).filter_map(|item| {
-            Some(item.picture.as_ref()?.bounds?.transformed(&item.placement.transform))
+            Some(item.measure(|picture| picture.bounds)?.transformed(&item.placement.transform))
         });
         drawn.reduce(Rect::union)
-    }
-
-    /// What a camera shows in a game, in the world.
-    pub fn camera_frame(&self, tree: &Tree, id: NodeId) -> Option<Rect> {
-        let (camera, size) = (tree.get::<Camera2D>(id)?, tree.viewport_size().as_dvec2());
-        Some(camera.view(self.transform(id)?.translation, size).world_rect())
     }
 
     /// The items with a guide around `point` or within `reach` of it: lines first, then the smaller.
@@ -47,11 +45,6 @@ impl Stage {
         });
         found.sort_unstable_by_key(|&(hit, size, id)| (hit, size, id.slot()));
         found.into_iter().map(|(hit, _, id)| (id, hit)).collect()
-    }
-
-    /// The cameras in the tree, enabled or not.
-    pub fn cameras(&self) -> &[NodeId] {
-        &self.cameras
     }
 
     /// Why an item's `draw` last failed, until it next succeeds.
@@ -68,14 +61,17 @@ impl Stage {
 
     /// The items that draw something at `point`, front first.
     pub fn items_drawn_at(&self, tree: &Tree, point: DVec2) -> Vec<NodeId> {
-        let mut found = Vec::new();
+        let mut found = DrawOrder::default();
         self.visit_touching(Rect::at(point), |id, item| {
             let local = item.placement.transform.inverse().transform_point2(point);
-            if item.picture.as_ref().is_some_and(|picture| picture.covers(local)) {
-                found.push((item.placement.z, tree.order_key(id), id));
+            let tiles = item.tiles.as_ref().filter(|_| local.is_finite());
+            let cell = tiles.and_then(|tiles| tiles.cell_drawn_at(local));
+            if cell.is_some() || item.picture.as_ref().is_some_and(|picture| picture.covers(local))
+            {
+                found.push(self, tree, id, cell.and_then(|cell| item.row_y(cell)), id.slot());
             }
         });
-        found.sort_unstable_by_key(|&(z, order, _)| std::cmp::Reverse((z, order)));
-        found.into_iter().map(|(_, _, id)| id).collect()
+        found.sort();
+        found.iter().rev().filter_map(|&slot| self.items[slot].node).collect()
     }
 }

@@ -1,9 +1,10 @@
 //! Follows a tree's changes.
 
+use glam::DVec2;
 use pyssel_scene::{Declared, Handle, NodeId, Resource, Tree, Type, Value, WarningKind};
 
 use super::{Item, Placement, Stage};
-use crate::{Camera2D, CanvasItem, Node2D, Rect, Texture};
+use crate::{Camera2D, CanvasItem, CanvasLayer, Node2D, ParallaxLayer, Texture, TileMapLayer};
 
 impl Stage {
     pub(crate) fn update(&mut self, tree: &mut Tree) {
@@ -38,6 +39,10 @@ impl Stage {
             }
             if let Some(id) = node {
                 let redrawn = self.redraw(tree, id);
+                // How a layer repeats is in neither its picture nor its placement.
+                if self.items[id.slot()].is_layer {
+                    self.shown = None;
+                }
                 self.place_branch(tree, id, redrawn || is_new);
             }
         }
@@ -45,14 +50,17 @@ impl Stage {
         if any_left {
             let is_held = |id: &NodeId| self.items[id.slot()].node == Some(*id);
             self.cameras.retain(is_held);
+            self.layers.retain(is_held);
             self.resource_holders.retain(is_held);
         }
-        for list in
-            [&mut self.cameras, &mut self.resource_holders].into_iter().filter(|_| any_redefined)
+        for list in [&mut self.cameras, &mut self.layers, &mut self.resource_holders]
+            .into_iter()
+            .filter(|_| any_redefined)
         {
             list.sort_unstable_by_key(|id| id.slot());
             list.dedup();
         }
+        self.place_layers(tree);
     }
 
     fn insert(&mut self, tree: &Tree, id: NodeId) {
@@ -61,6 +69,11 @@ impl Stage {
         if tree.get::<Camera2D>(id).is_some() {
             self.cameras.push(id);
         }
+        if tree.get::<CanvasLayer>(id).is_some() || tree.get::<ParallaxLayer>(id).is_some() {
+            self.items[id.slot()].is_layer = true;
+            self.layers.push(id);
+        }
+        self.items[id.slot()].tiles = tree.get::<TileMapLayer>(id).map(|_| Box::default());
         if tree[id].class().properties.iter().any(|p| may_hold_changing_resource(&p.value_type)) {
             self.resource_holders.push(id);
         }
@@ -91,13 +104,16 @@ impl Stage {
         }
         let changed = result.unwrap_or(true);
         if changed && had_picture {
-            self.note_change_within(self.items[id.slot()].bounds);
+            self.note_change_within(id);
         }
-        changed
+        let drawing = self.items[id.slot()].tiles.as_mut();
+        let has_new_tiles =
+            drawing.is_some_and(|tiles| tree.get(id).is_some_and(|own| tiles.follow(own)));
+        changed || has_new_tiles
     }
 
     /// Places an item, and those below it for as far as that changes them.
-    fn place_branch(&mut self, tree: &Tree, top: NodeId, has_new_picture: bool) {
+    pub(super) fn place_branch(&mut self, tree: &Tree, top: NodeId, has_new_picture: bool) {
         self.to_place.push(top);
         while let Some(id) = self.to_place.pop() {
             let Some(placement) = self.placement(tree, id) else { continue };
@@ -107,7 +123,7 @@ impl Stage {
             }
             self.note_change(id);
             let item = &mut self.items[id.slot()];
-            let own_bounds = item.picture.as_ref().and_then(|picture| picture.reach);
+            let own_bounds = item.measure(|picture| picture.reach);
             item.placement = placement;
             item.bounds = own_bounds.unwrap_or_default().transformed(&placement.transform);
             self.grid.place(id.slot() as u32, placement.visible.then_some(item.bounds));
@@ -120,29 +136,50 @@ impl Stage {
 
     /// A parent that is no canvas item passes nothing on.
     fn placement(&self, tree: &Tree, id: NodeId) -> Option<Placement> {
-        self.item(id)?;
+        let is_layer = self.item(id)?.is_layer;
         let entry = tree.entry(id).ok()?;
         let above = entry
             .parent()
             .and_then(|parent| self.item(parent))
             .map_or_else(Placement::default, |p| p.placement);
-        let (own, transform) = match entry.object().cast::<Node2D>() {
+        let above = if is_layer { self.layer_placement(tree, id, above) } else { above };
+        let object = entry.object();
+        let (own, transform) = match object.cast::<Node2D>() {
             Some(node) => (&node.item, above.transform * node.transform()),
-            None => (entry.object().cast::<CanvasItem>()?, above.transform),
+            None => (object.cast::<CanvasItem>()?, above.transform),
         };
-        let (tint, z) = (above.tint * own.modulate, above.z.saturating_add(own.z_index));
-        Some(Placement { transform, tint, z, visible: above.visible && own.visible })
+        Some(Placement {
+            transform,
+            tint: above.tint * own.modulate,
+            z: above.z.saturating_add(own.z_index),
+            visible: above.visible && own.visible,
+            sorts_by_y: own.y_sort_enabled,
+            is_sorted_by_y: above.is_sorted_by_y || own.y_sort_enabled,
+            ..above
+        })
+    }
+
+    /// What a canvas or parallax layer makes of the placement that it has from its parent.
+    fn layer_placement(&self, tree: &Tree, id: NodeId, above: Placement) -> Placement {
+        let transform = self.space_of(tree, id, above.transform);
+        if let Some(&CanvasLayer { layer, .. }) = tree.get(id) {
+            return Placement { transform, layer, visible: above.visible, ..Placement::default() };
+        }
+        let repeats =
+            tree.get::<ParallaxLayer>(id).is_some_and(|own| own.repeat_size != DVec2::ZERO);
+        Placement { transform, repeats: repeats || above.repeats, ..above }
     }
 
     fn note_change(&mut self, id: NodeId) {
         let item = &self.items[id.slot()];
-        if item.picture.is_some() && item.placement.visible {
-            self.note_change_within(item.bounds);
+        if item.has_content() && item.placement.visible {
+            self.note_change_within(id);
         }
     }
 
-    fn note_change_within(&mut self, bounds: Rect) {
-        self.shown.take_if(|shown| shown.area.touches(bounds));
+    fn note_change_within(&mut self, id: NodeId) {
+        let item = &self.items[id.slot()];
+        self.shown.take_if(|shown| item.placement.repeats || shown.area.touches(item.bounds));
     }
 
     fn notice_changed_resources(&mut self, tree: &mut Tree) {

@@ -6,6 +6,7 @@
 //! ```
 
 mod catalog;
+mod drawing;
 mod grid;
 mod layer;
 mod layouts;
@@ -14,6 +15,7 @@ mod tile;
 mod tile_set;
 
 pub use catalog::{Catalog, Sheet, TileOutline, TilePicture};
+pub(crate) use drawing::{PlacedTile, Sight, TileDrawing};
 pub use grid::{StaggerAxis, StaggerIndex, TileGrid, TileShape};
 pub use layer::TileMapLayer;
 pub use layouts::TerrainLayout;

@@ -73,13 +73,13 @@ fn it_draws_its_frames_region_and_only_when_the_frame_turns() {
     let mut tree = tree();
     let hero = hero(&mut tree);
     let region = |tree: &mut Tree| frame(tree).sprites[0].source;
-    assert_eq!(region(&mut tree), [0.0, 0.0, 0.25, 1.0]);
+    assert_eq!(region(&mut tree), [0.0, 0.0, 4.0, 16.0]);
     tree.advance_tree(0.05).unwrap();
     assert!(!tree.prepare_viewport());
     tree.advance_tree(0.05).unwrap();
-    assert_eq!(region(&mut tree), [0.25, 0.0, 0.5, 1.0]);
+    assert_eq!(region(&mut tree), [4.0, 0.0, 8.0, 16.0]);
     tree.set_property(hero, "flip-h", Value::True).unwrap();
-    assert_eq!(region(&mut tree), [0.5, 0.0, 0.25, 1.0]);
+    assert_eq!(region(&mut tree), [8.0, 0.0, 4.0, 16.0]);
 
     let mut out = Frame::default();
     let mut run = || {

@@ -92,7 +92,7 @@ pub fn stage(tree: &mut Tree) -> &Stage {
 /// The centre of each sprite that is drawn, back to front, in the viewport's pixels.
 pub fn centres(tree: &mut Tree) -> Vec<[i32; 2]> {
     let centre = |sprite: &Sprite| {
-        let [x, y] = [0, 1].map(|i| sprite.corner[i] + (sprite.across[i] + sprite.down[i]) / 2.0);
+        let [x, y] = [0, 1].map(|i| sprite.corners[0][i].midpoint(sprite.corners[2][i]));
         [(x + 1.0) * 160.0, (1.0 - y) * 100.0].map(|part| part.round() as i32)
     };
     frame(tree).sprites.iter().map(centre).collect()

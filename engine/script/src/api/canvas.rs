@@ -51,13 +51,20 @@ builtins! { CANVAS:
     /// Draws an image at its own size.
     image "(texture: Texture, corner: vector)" |call| {
         let (texture, corner) = (texture(call)?, call.vector(2)?);
-        record(call, |canvas| canvas.draw_image(&texture.read().image, corner))
+        record(call, |canvas| {
+            let image = &texture.read().image;
+            canvas.draw_image(image, corner);
+            canvas.name_if_missing(&texture, Rect::from_corners(corner, corner + image.size().as_dvec2()));
+        })
     };
     /// Stretches a part of an image over a rectangle.
     image_region "(texture: Texture, from: vector, from_size: vector, corner: vector, size: vector, tint: Color?)" |call| {
         let (texture, source, target) = (texture(call)?, rect(call, 2)?, rect(call, 4)?);
         let tint = call.optional(6, Call::color)?.unwrap_or(Color::WHITE);
-        record(call, |canvas| canvas.draw_image_region(&texture.read().image, source, target, tint))
+        record(call, |canvas| {
+            canvas.draw_image_region(&texture.read().image, source, target, tint);
+            canvas.name_if_missing(&texture, target);
+        })
     };
     /// A hairline through points, which the editor shows and a game does not.
     guide_line "(points: { vector }, color: Color, while_selected: boolean?)" |call| {

@@ -1,0 +1,227 @@
+//! A layer's cells as quads. From near they are the cells in view, and from afar one image for each
+//! chunk, so a frame's cost is bounded by the size of the screen and not by the layer's.
+
+mod overview;
+
+use std::cell::OnceCell;
+use std::sync::Arc;
+
+use glam::{DAffine2, DVec2, IVec2, U16Vec2};
+use pyssel_scene::{Cell, Cells, Chunk, Color, Turn};
+use rustc_hash::FxHashMap;
+
+use self::overview::Overviews;
+use super::{Catalog, Tile, TileMapLayer, TileShape};
+use crate::draw::{Quad, caption};
+use crate::{Frame, Image, Rect, TextureFilter};
+
+/// A layer as it was last drawn.
+#[derive(Default)]
+pub(crate) struct TileDrawing {
+    look: Look,
+    cells: Cells,
+    /// Around the pictures of each chunk, and of all.
+    chunk_bounds: FxHashMap<IVec2, Rect>,
+    pub bounds: Option<Rect>,
+    overviews: Overviews,
+    /// What is missing, made when a placeholder is first seen.
+    caption: OnceCell<Vec<Quad>>,
+}
+
+/// All that decides a cell's picture.
+#[derive(Default)]
+struct Look {
+    catalog: Arc<Catalog>,
+    overhang: f64,
+    filter: TextureFilter,
+}
+
+/// How a layer is seen in one frame.
+pub(crate) struct Sight {
+    /// In the layer's own space.
+    pub area: Rect,
+    /// The view's units for each of the layer's pixels.
+    pub scale: f64,
+    pub time: f64,
+    /// Counts frames.
+    pub number: u64,
+    pub sorts_by_y: bool,
+}
+
+/// A quad, and the point by which it is sorted.
+pub(crate) type PlacedTile = (DVec2, Quad);
+
+impl TileDrawing {
+    /// Returns whether anything changed. It costs as much as the chunks that did.
+    pub fn follow(&mut self, layer: &TileMapLayer) -> bool {
+        let (catalog, filter) = (layer.catalog(), layer.texture_filter);
+        if !Arc::ptr_eq(&catalog, &self.look.catalog) || filter != self.look.filter {
+            let look = Look { overhang: catalog.overhang(), catalog, filter };
+            *self = Self { look, ..Self::default() };
+        } else if self.cells.is_same(&layer.cells) {
+            return false;
+        }
+        for key in layer.cells.changed_chunks(&self.cells) {
+            self.overviews.forget(key);
+            match layer.cells.chunk(key).and_then(|chunk| self.look.bounds(key, chunk)) {
+                Some(bounds) => self.chunk_bounds.insert(key, bounds),
+                None => self.chunk_bounds.remove(&key),
+            };
+        }
+        self.cells = layer.cells.clone();
+        self.bounds = self.chunk_bounds.values().copied().reduce(Rect::union);
+        true
+    }
+
+    /// Adds what is in sight to `tiles`, back to front. Returns when an animation next changes that.
+    pub fn gather(&mut self, sight: &Sight, tiles: &mut Vec<PlacedTile>) -> f64 {
+        let (look, start, mut next_change) = (&self.look, tiles.len(), f64::INFINITY);
+        let (min, max) = look.cells_near(sight.area);
+        if let Some(scale) = overview::scale_for(look, sight.scale) {
+            for (key, chunk) in self.cells.chunks_within(min, max) {
+                let bounds = self.chunk_bounds[&key];
+                if bounds.touches(sight.area) {
+                    let quad = self.overviews.of(look, (key, chunk), bounds, scale, sight.number);
+                    tiles.extend(quad.map(|quad| (bounds.min, quad)));
+                }
+            }
+            self.overviews.drop_stale(sight.number);
+            return next_change;
+        }
+        for (at, cell) in self.cells.within(min, max) {
+            let (quad, until) = look.quad(at, cell, sight.time);
+            if quad.target.touches(sight.area) {
+                next_change = next_change.min(until);
+                tiles.push((look.catalog.grid.centre(at), quad));
+            }
+        }
+        if sight.sorts_by_y || look.overlaps() {
+            tiles[start..].sort_by(|a, b| back_to_front(a.0, b.0));
+        }
+        let is_placeholder = |(_, quad): &&PlacedTile| {
+            quad.image.is_missing()
+                && sight.area.contains(quad.target.grown(look.catalog.grid.size.y))
+        };
+        if let Some(&(at, _)) = tiles[start..].iter().find(is_placeholder) {
+            let words = self.caption.get_or_init(|| caption(&look.missing_names(), DVec2::ZERO));
+            // In front of every row, and reading from the first placeholder rightward.
+            let shift = at - words.first().map_or(DVec2::ZERO, |plate| plate.target.min);
+            tiles.extend(words.iter().map(|quad| {
+                let target = quad.target.transformed(&DAffine2::from_translation(shift));
+                (at.with_y(sight.area.max.y + look.overhang), Quad { target, ..quad.clone() })
+            }));
+        }
+        next_change
+    }
+
+    /// The centre of the painted cell that `point` is in, or whose picture stands out over it.
+    pub fn cell_drawn_at(&self, point: DVec2) -> Option<DVec2> {
+        let (grid, (min, max)) = (&self.look.catalog.grid, self.look.cells_near(Rect::at(point)));
+        let covering = self.cells.within(min, max).filter(|&(at, cell)| {
+            at == grid.cell_at(point) || self.look.quad(at, cell, 0.0).0.covers(point)
+        });
+        covering.map(|(at, _)| grid.centre(at)).max_by(|a, b| back_to_front(*a, *b))
+    }
+
+    /// Outlines what the cells in sight collide with.
+    pub fn add_collision_guides(&self, sight: &Sight, to_clip: &DAffine2, frame: &mut Frame) {
+        let (catalog, (min, max)) = (&self.look.catalog, self.look.cells_near(sight.area));
+        if overview::scale_for(&self.look, sight.scale).is_some() {
+            return;
+        }
+        for (at, cell) in self.cells.within(min, max) {
+            let corners = catalog.collision(at, cell);
+            let sides = corners.iter().zip(corners.iter().cycle().skip(1)).map(|(a, b)| [*a, *b]);
+            let color = match catalog.tile(cell.tile) {
+                Tile { damage, .. } if *damage > 0.0 => Color::rgb(1.0, 0.3, 0.3),
+                Tile { one_way: true, .. } => Color::rgb(1.0, 0.8, 0.2),
+                _ => Color::rgb(0.2, 0.8, 1.0),
+            };
+            frame.add_hairlines(sides, to_clip, color);
+        }
+    }
+}
+
+impl Look {
+    /// A cell's picture at `time`, and until when it is that.
+    #[inline]
+    fn quad(&self, at: IVec2, cell: Cell, time: f64) -> (Quad, f64) {
+        let picture = self.catalog.picture(at, cell);
+        let image = picture.as_ref().and_then(|picture| picture.sheet.image.as_ref());
+        let (Some(picture), Some(image)) = (&picture, image.filter(|image| !image.is_missing()))
+        else {
+            return (self.placeholder(at), f64::INFINITY);
+        };
+        let (source, until) = match frame_at(picture.tile, time) {
+            Some((atlas, until)) => (picture.sheet.region(atlas, picture.tile.span), until),
+            None => (picture.source, f64::INFINITY),
+        };
+        let (image, filter, target) = (image.clone(), self.filter, picture.target);
+        (Quad { image, filter, source, target, turn: cell.turn, tint: Color::WHITE }, until)
+    }
+
+    fn placeholder(&self, at: IVec2) -> Quad {
+        let grid = &self.catalog.grid;
+        // The boxes around diamonds and hexagons overlap.
+        let size = if grid.shape == TileShape::Square { grid.size } else { grid.size / 2.0 };
+        Quad {
+            image: Image::missing(),
+            filter: TextureFilter::Nearest,
+            source: Rect::new(0.0, 0.0, 16.0, 16.0),
+            target: Rect::from_centre(grid.centre(at), size),
+            turn: Turn::NONE,
+            tint: Color::WHITE,
+        }
+    }
+
+    fn missing_names(&self) -> String {
+        let textures =
+            self.catalog.sheets.iter().filter_map(|sheet| sheet.source.read().texture.clone());
+        let missing = textures.filter(|texture| texture.read().image.is_missing());
+        let names: Vec<_> =
+            missing.filter_map(|texture| Some(texture.path()?.to_string())).take(3).collect();
+        match (names.is_empty(), self.catalog.sheets.is_empty()) {
+            (false, _) => names.join(", "),
+            (true, true) => "No tile set".into(),
+            (true, false) => "Not in the tile set".into(),
+        }
+    }
+
+    fn bounds(&self, key: IVec2, chunk: &Chunk) -> Option<Rect> {
+        let grid = &self.catalog.grid;
+        let boxes = chunk.cells(key).map(|(at, cell)| match self.overhang > 0.0 {
+            true => self.quad(at, cell, 0.0).0.target,
+            false => Rect::at(grid.centre(at)),
+        });
+        let margin = if self.overhang > 0.0 { DVec2::ZERO } else { grid.size / 2.0 };
+        boxes.reduce(Rect::union).map(|all| Rect { min: all.min - margin, max: all.max + margin })
+    }
+
+    /// The least and the greatest coordinates of the cells whose pictures may touch `area`.
+    fn cells_near(&self, area: Rect) -> (IVec2, IVec2) {
+        let grid = &self.catalog.grid;
+        let corners = if grid.shape == TileShape::Square { 0.0 } else { grid.size.max_element() };
+        grid.cells_touching(area.grown(self.overhang + corners))
+    }
+
+    fn overlaps(&self) -> bool {
+        self.overhang > 0.0 || self.catalog.grid.shape != TileShape::Square
+    }
+}
+
+/// Down the screen and then across it, which suits every shape of grid.
+fn back_to_front(a: DVec2, b: DVec2) -> std::cmp::Ordering {
+    a.y.total_cmp(&b.y).then(a.x.total_cmp(&b.x))
+}
+
+/// The tile that an animated one shows at `time`, and until when.
+fn frame_at(tile: &Tile, time: f64) -> Option<(U16Vec2, f64)> {
+    let last = tile.frames.last()?;
+    let length: f64 = tile.frames.iter().map(|frame| frame.seconds).sum();
+    let mut end = time - time % length;
+    let shown = tile.frames.iter().find(|frame| {
+        end += frame.seconds;
+        end > time
+    });
+    Some((shown.unwrap_or(last).atlas, end))
+}
