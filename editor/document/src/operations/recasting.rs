@@ -59,11 +59,17 @@ impl Document {
             Some("..") => NodeLink { record: id, rest: link.rest.clone() },
             _ => link.clone(),
         });
+        // A root and its only child may be alike in all things, and then swap without a trace.
+        let if_alike = (self.records[id].name == self.records[old_root].name).then(|| self.text());
         self.transact("Make Root", |document| {
             document.selection = [id].into_iter().collect();
             document.replace_records(records)?;
             document.stay_in_world(id, old_space)?;
-            document.stay_in_world(old_root, DAffine2::IDENTITY)
+            document.stay_in_world(old_root, DAffine2::IDENTITY)?;
+            if if_alike.is_some_and(|before| before == document.text()) {
+                refuse!("it is just like the root, so that would change nothing");
+            }
+            Ok(())
         })
     }
 

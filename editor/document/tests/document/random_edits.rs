@@ -117,7 +117,8 @@ fn assert_is_as_its_file_would_be(workspace: &Workspace) {
 
 #[test]
 fn random_edits_undo_to_each_earlier_text_and_redo_to_the_last() {
-    for seed in 0..12 {
+    // The last two make a root of its twin.
+    for seed in (0..12).chain([98, 190]) {
         let ((_folder, mut workspace), mut random) = (level(), Rng::with_seed(seed));
         let (mut texts, mut cut) = (vec![LEVEL.to_owned()], None);
         for _ in 0..200 {
