@@ -7,6 +7,7 @@ mod inspector;
 mod inspector_several;
 mod playing;
 mod real_window;
+mod regions;
 mod scene_dock;
 mod scene_dock_branches;
 mod scripts;

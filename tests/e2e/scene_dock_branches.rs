@@ -16,7 +16,7 @@ fn from_menu(editor: &mut Driver, item: &str) {
 }
 
 /// Sends Cut or Copy, and returns what reaches the system's clipboard.
-fn clipboard_after(editor: &mut Driver, event: Event) -> String {
+pub fn clipboard_after(editor: &mut Driver, event: Event) -> String {
     editor.harness.event(event);
     let copied = |_| {
         editor.harness.step();

@@ -36,7 +36,9 @@ pub use files::{ProjectFiles, Stamp};
 pub use format::formatted;
 pub use inspection::{Inspection, PropertyState};
 pub use mirror::Mirror;
-pub use operations::{Cut, Destination, Pose, Posed, RenamePattern, tidy};
+pub use operations::{
+    Cut, Destination, Pasted, Pose, Posed, RenamePattern, Slice, is_region_text, tidy,
+};
 pub use overrides::{Overridden, Override};
 pub use placement::is_editors_mark;
 pub use resource_file::ResourceFile;

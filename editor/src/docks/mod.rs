@@ -15,7 +15,7 @@ pub use game::{game_has_keyboard, give_game_keyboard};
 pub use layout::{Layout, bring_forward, front_docks, name_splitters};
 use pyssel::ProjectPath;
 use rustc_hash::FxHashMap;
-pub use scene::NodeCommand;
+pub use scene::{NodeCommand, cleared_references};
 
 use crate::commands::Command;
 use crate::icons::Icon;

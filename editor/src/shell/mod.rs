@@ -46,6 +46,7 @@ pub struct Shell {
     pub log: Log,
     pub tool: Tool,
     pub view: crate::viewport::ViewOptions,
+    pub region: crate::viewport::region::RegionTool,
     pub dialog: Option<Box<dyn Dialog>>,
     pub file_dialogs: FileDialogs,
     /// What the status line says of the last thing done, until the next.
@@ -81,6 +82,7 @@ impl Shell {
             log: Log::default(),
             tool: Tool::Select,
             view: start.settings.view.clone(),
+            region: Default::default(),
             dialog: None,
             file_dialogs,
             notice: None,

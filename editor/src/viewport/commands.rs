@@ -10,9 +10,10 @@ use super::camera::Camera;
 use super::drag::inform;
 use super::grid::{self, Grid};
 use super::snapping::Snapper;
-use super::{Tool, ViewOptions, Viewport, arranging, guides, whole_scene};
-use crate::commands::Command::View;
+use super::{Tool, ViewOptions, Viewport, arranging, guides, region, whole_scene};
+use crate::commands::Command::{Node, View};
 use crate::commands::{CTRL, Menu, PLAIN, Row, SHIFT};
+use crate::docks::NodeCommand::{CopyNodes, CutNodes, Delete, Duplicate, PasteNodes};
 use crate::icons::Icon;
 use crate::shell::Shell;
 
@@ -26,6 +27,7 @@ pub enum ViewCommand {
     RulerTool,
     BrushTool,
     WireTool,
+    RegionTool,
 
     CentreSelection,
     FrameSelection,
@@ -69,6 +71,11 @@ pub enum ViewCommand {
     BrushStamps,
     BrushScatters,
     BrushLines,
+
+    InsertColumns,
+    InsertRows,
+    RemoveColumns,
+    RemoveRows,
 }
 
 /// How many times as far a nudge with Shift goes.
@@ -78,7 +85,7 @@ impl ViewCommand {
     #[rustfmt::skip]
     pub const MENU: Menu = &[
         &[View(SelectTool), View(MoveTool), View(RotateTool), View(ScaleTool), View(PanTool),
-          View(RulerTool), View(BrushTool), View(WireTool)],
+          View(RulerTool), View(BrushTool), View(WireTool), View(RegionTool)],
         &[View(CentreSelection), View(FrameSelection), View(ZoomIn), View(ZoomOut), View(ActualSize)],
         &[View(ShowRulers), View(ShowGrid), View(ShowGuides), View(ShowWires)],
     ];
@@ -86,6 +93,11 @@ impl ViewCommand {
     pub(super) const SNAP_MENU: Menu = &[
         &[View(SmartSnap), View(GridSnap), View(PixelSnap), View(AngleSnap)],
         &[View(ShowGrid), View(SnapSettings), View(ClearGuides)],
+    ];
+
+    pub(super) const REGION_MENU: Menu = &[
+        &[Node(CutNodes), Node(CopyNodes), Node(PasteNodes), Node(Duplicate), Node(Delete)],
+        &[View(InsertColumns), View(InsertRows), View(RemoveColumns), View(RemoveRows)],
     ];
 
     pub(super) const ARRANGE_MENU: Menu = &[
@@ -106,6 +118,7 @@ impl ViewCommand {
             RulerTool => ("Ruler Tool", Icon::Ruler, Some((PLAIN, Key::M))),
             BrushTool => ("Brush Tool", Icon::Paintbrush, Some((PLAIN, Key::B))),
             WireTool => ("Wire Tool", Icon::Cable, Some((PLAIN, Key::C))),
+            RegionTool => ("Region Tool", Icon::SquareDashedMousePointer, Some((PLAIN, Key::A))),
 
             CentreSelection => ("Centre Selection", Icon::Crosshair, Some((PLAIN, Key::F))),
             FrameSelection => ("Frame Selection", Icon::Scan, Some((SHIFT, Key::F))),
@@ -149,6 +162,11 @@ impl ViewCommand {
             BrushStamps => ("Brush: Stamp", Icon::Stamp, None),
             BrushScatters => ("Brush: Scatter", Icon::SprayCan, None),
             BrushLines => ("Brush: Line", Icon::Waypoints, None),
+
+            InsertColumns => ("Insert Columns", Icon::BetweenVerticalStart, None),
+            InsertRows => ("Insert Rows", Icon::BetweenHorizontalStart, None),
+            RemoveColumns => ("Remove Columns", Icon::FoldHorizontal, None),
+            RemoveRows => ("Remove Rows", Icon::FoldVertical, None),
         }
     }
 
@@ -156,9 +174,11 @@ impl ViewCommand {
         let document = shell.workspace.active();
         let selected = document.selection.ids().len();
         match self {
-            ClearGuides => (0..2).any(|axis| !guides::along(document, axis).is_empty()),
+            ClearGuides => (0..2).any(|axis| !document.guides(axis).is_empty()),
             SetPivot | SetTemporaryPivot | ClearTemporaryPivot | DistributeAcross
             | DistributeDown => selected > 0,
+            _ if self.push().is_some() => region::marked(shell).is_some(),
+            _ if self.is_nudge() && region::marked(shell).is_some() => true,
             _ => selected > 0 || self.nudge().is_none() && self.alignment().is_none(),
         }
     }
@@ -185,6 +205,7 @@ impl ViewCommand {
             RulerTool => Tool::Ruler,
             BrushTool => Tool::Brush,
             WireTool => Tool::Wire,
+            RegionTool => Tool::Region,
             _ => return None,
         })
     }
@@ -227,6 +248,17 @@ impl ViewCommand {
         })
     }
 
+    /// The axis, and 1 to insert or -1 to remove.
+    pub(super) fn push(self) -> Option<(usize, f64)> {
+        Some(match self {
+            InsertColumns => (0, 1.0),
+            InsertRows => (1, 1.0),
+            RemoveColumns => (0, -1.0),
+            RemoveRows => (1, -1.0),
+            _ => return None,
+        })
+    }
+
     /// The axis, and how far along each box.
     fn alignment(self) -> Option<(usize, f64)> {
         Some(match self {
@@ -249,6 +281,12 @@ impl Viewport {
         }
         if let Some(stroke) = command.stroke() {
             (shell.view.brush.stroke, shell.tool) = (stroke, Tool::Brush);
+        }
+        if let Some((axis, sign)) = command.push() {
+            return region::push(shell, axis, sign);
+        }
+        if let Some((area, steps)) = region::marked(shell).zip(command.nudge()) {
+            return region::nudge(shell, area, steps);
         }
         let (by_grid, document) = (shell.view.snaps_to_grid, shell.workspace.active_mut());
         if let Some(steps) = command.nudge() {

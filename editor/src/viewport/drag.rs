@@ -32,7 +32,7 @@ impl Hand<'_> {
     }
 
     /// The same hand as it was at the press.
-    fn at(&mut self, pointer: Pos2, modifiers: Modifiers) -> Hand<'_> {
+    pub fn at(&mut self, pointer: Pos2, modifiers: Modifiers) -> Hand<'_> {
         Hand { shell: self.shell, pointer, modifiers, ..*self }
     }
 }
@@ -51,6 +51,11 @@ pub trait Drag {
     /// The undo step that it adds to, which is committed or aborted for it.
     fn gesture(&self) -> Option<Gesture> {
         None
+    }
+
+    /// Whether it goes on with no button held, and the next press ends it.
+    fn waits_for_press(&self) -> bool {
+        false
     }
 
     /// Whether it leaves every node as it is but for its pose, so that little need be measured anew.

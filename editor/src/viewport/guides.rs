@@ -1,7 +1,7 @@
 //! Guides: lines dragged out of the rulers, which the root's metadata keeps.
 
 use egui::{CursorIcon, Painter, Pos2, Stroke};
-use pyssel::{Result, Value};
+use pyssel::Result;
 use pyssel_document::{Document, Gesture};
 
 use super::camera::Camera;
@@ -10,8 +10,6 @@ use super::snapping::Snapper;
 use super::{overlays, rulers};
 use crate::theme;
 
-/// By axis: upright guides are at an x, and level ones at a y.
-const NAMES: [&str; 2] = ["edit-guides-x", "edit-guides-y"];
 const REACH: f32 = 4.0;
 
 #[derive(Debug, Clone, Copy, PartialEq)]
@@ -21,34 +19,22 @@ pub struct Guide {
     pub index: Option<usize>,
 }
 
-pub fn along(document: &Document, axis: usize) -> Vec<f64> {
-    match document.meta(document.records().root(), NAMES[axis].into()) {
-        Some(Value::List(places)) => places.iter().filter_map(Value::as_real).collect(),
-        _ => Vec::new(),
-    }
-}
-
-fn set(document: &mut Document, axis: usize, places: &[f64]) -> Result<()> {
-    let list = Value::List(places.iter().copied().map(Value::Double).collect());
-    let root = document.records().root();
-    document.set_meta(root, NAMES[axis].into(), (!places.is_empty()).then_some(list))
-}
-
 pub fn clear(document: &mut Document) -> Result<()> {
-    document
-        .transact("Clear Guides", |document| (0..2).try_for_each(|axis| set(document, axis, &[])))
+    document.transact("Clear Guides", |document| {
+        (0..2).try_for_each(|axis| document.set_guides(axis, &[]))
+    })
 }
 
 pub fn under(document: &Document, camera: &Camera, pointer: Pos2) -> Option<Guide> {
     (0..2).find_map(|axis| {
         let is_near = |&at: &f64| (camera.along_screen(axis, at) - pointer[axis]).abs() <= REACH;
-        Some(Guide { axis, index: Some(along(document, axis).iter().position(is_near)?) })
+        Some(Guide { axis, index: Some(document.guides(axis).iter().position(is_near)?) })
     })
 }
 
 pub fn paint(painter: &Painter, document: &Document, camera: &Camera) {
     for axis in 0..2 {
-        for at in along(document, axis) {
+        for at in document.guides(axis) {
             camera.paint_line(painter, axis, at, Stroke::new(1.0, theme::colors().ruler_guide));
         }
     }
@@ -75,7 +61,7 @@ impl GuideDrag {
         let snapper = Snapper::new(hand.shell, hand.camera, &[]).without_guides();
         let label = if guide.index.is_some() { "Move Guide" } else { "Add Guide" };
         let document = hand.shell.document();
-        let before = along(document, guide.axis);
+        let before = document.guides(guide.axis);
         Self { gesture: document.begin(label), guide, before, snapper, at: None }
     }
 }
@@ -87,7 +73,7 @@ impl Drag for GuideDrag {
         self.at = is_kept.then(|| self.snapper.point(hand.in_world())[axis]);
         let mut places = self.before.clone();
         places.splice(index.map_or(places.len()..places.len(), |index| index..index + 1), self.at);
-        set(hand.shell.document(), axis, &places)
+        hand.shell.document().set_guides(axis, &places)
     }
 
     fn gesture(&self) -> Option<Gesture> {

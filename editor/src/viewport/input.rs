@@ -3,10 +3,11 @@
 use egui::{Event, Key, MouseWheelUnit, PointerButton, Pos2, Response, Sense, Ui};
 
 use super::camera::Camera;
-use super::drag::{Hand, Press};
+use super::drag::{Drag, Hand, Press};
 use super::guides::Guide;
+use super::region::Pasting;
 use super::tools::Grip;
-use super::{Tool, Viewport, picking, rulers, selecting};
+use super::{Tool, ViewCommand, Viewport, picking, region, rulers, selecting};
 use crate::docks::NodeCommand;
 use crate::shell::{Shell, command_menu};
 
@@ -46,8 +47,29 @@ impl Viewport {
             || response.drag_stopped()
             || response.clicked();
         let mut pointer: Option<Pos2> = None;
+        if let Some(text) = shell.region.to_paste.take() {
+            self.press.cancel(shell.document());
+            let hand =
+                &mut Hand { shell, camera, measures, pointer: camera.area.center(), modifiers };
+            let pasting = Pasting::begin(hand, &text);
+            if let Some(pasting) = hand.shell.report(pasting) {
+                self.press = Press::Dragging(Box::new(pasting), None);
+                self.press.follow(hand);
+            }
+        }
         for event in events {
             match event {
+                Event::PointerButton {
+                    pos,
+                    button: PointerButton::Primary,
+                    pressed,
+                    modifiers,
+                } if self.press.drag().is_some_and(Drag::waits_for_press) => {
+                    let hand = &mut Hand { shell, camera, measures, pointer: pos, modifiers };
+                    if pressed && !is_panning {
+                        self.press.release(hand);
+                    }
+                }
                 Event::PointerButton {
                     pos,
                     button: PointerButton::Primary,
@@ -82,8 +104,13 @@ impl Viewport {
                     pos,
                     modifiers,
                 } if is_ours => {
+                    let is_for_region = shell.tool == Tool::Region;
                     let (document, point) = (shell.document(), camera.to_world(pos));
                     self.press.cancel(document);
+                    if is_for_region {
+                        self.listed = Listed::default();
+                        continue;
+                    }
                     let nodes = picking::all_at(document, point, camera.zoom);
                     self.listed = Listed { nodes, is_whole_menu: modifiers.alt };
                     let front = picking::at(document, point, camera.zoom).first().copied();
@@ -92,6 +119,13 @@ impl Viewport {
                     {
                         document.selection = [front].into_iter().collect();
                     }
+                }
+                Event::Key { key: Key::Escape, pressed: true, .. }
+                    if self.press.drag().is_none()
+                        && shell.dialog.is_none()
+                        && region::marked(shell).is_some() =>
+                {
+                    region::mark(shell, pyssel::Rect::default())
                 }
                 Event::Key { key: Key::Escape, pressed: true, .. }
                 | Event::WindowFocused(false) => self.press.cancel(shell.document()),
@@ -108,6 +142,9 @@ impl Viewport {
         let Listed { nodes, is_whole_menu } = &self.listed;
         if *is_whole_menu {
             return selecting::list(ui, shell, nodes);
+        }
+        if shell.tool == Tool::Region {
+            return command_menu(ui, shell, ViewCommand::REGION_MENU);
         }
         // Some desktops keep Alt+right-click for themselves.
         if nodes.len() > 1 {

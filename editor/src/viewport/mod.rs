@@ -17,6 +17,7 @@ mod options;
 mod overlays;
 mod painting;
 mod picking;
+pub mod region;
 mod reshaping;
 mod rulers;
 mod selecting;

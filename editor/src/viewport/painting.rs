@@ -9,7 +9,7 @@ use super::grid::Grid;
 use super::guides::{self, Guide};
 use super::snapping::Snapper;
 use super::tools::Grip;
-use super::{Tool, Viewport, dropping, handles, overlays, picking, rulers, shapes, wires};
+use super::{Tool, Viewport, dropping, handles, overlays, picking, region, rulers, shapes, wires};
 use crate::shell::Shell;
 
 impl Viewport {
@@ -34,8 +34,9 @@ impl Viewport {
         self.paint_selection(&painter, shell, camera, pointer, grip);
         self.paint_ghosts(&painter, response, shell, camera, pointer);
         let drag = self.press.drag();
-        if let Some((drag, pointer)) = drag.zip(latest) {
-            drag.paint(&painter, camera, pointer);
+        match drag {
+            Some(drag) => drag.paint(&painter, camera, latest.unwrap_or(camera.area.center())),
+            None => region::paint(&painter, shell, camera),
         }
         if shell.view.shows_rulers {
             let selected = self.measures.selection.whole.map(|whole| whole.in_world());
@@ -49,7 +50,11 @@ impl Viewport {
 
         let hand = (is_panning && response.contains_pointer())
             .then(|| if response.dragged() { CursorIcon::Grabbing } else { CursorIcon::Grab });
-        let aim = pointer.filter(|_| !shell.tool.transforms()).map(|_| CursorIcon::Crosshair);
+        let is_in_region =
+            |at| region::marked(shell).is_some_and(|area| camera.rect_on_screen(area).contains(at));
+        let aim = pointer.filter(|_| !shell.tool.transforms());
+        let aim =
+            aim.map(|at| if is_in_region(at) { CursorIcon::Move } else { CursorIcon::Crosshair });
         if let Some(cursor) = drag.map(Drag::cursor).or(hand).or(grip.map(Grip::cursor)).or(aim) {
             ui.set_cursor_icon(cursor);
         }

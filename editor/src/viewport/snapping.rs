@@ -6,7 +6,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::camera::Camera;
 use super::grid::Grid;
-use super::{guides, overlays, rulers};
+use super::{overlays, rulers};
 use crate::shell::Shell;
 use crate::theme;
 
@@ -39,7 +39,7 @@ impl Snapper {
         let nodes =
             if options.snaps_to_nodes { others_in_view(shell, camera, moving) } else { Vec::new() };
         let lines = [0, 1].map(|axis| {
-            let guides = guides::along(document, axis).into_iter().filter(|_| options.shows_guides);
+            let guides = document.guides(axis).into_iter().filter(|_| options.shows_guides);
             let of_node = |&rect: &Rect| stops(rect, axis).map(|at| Line { at, node: Some(rect) });
             let mut lines: Vec<_> = guides
                 .map(|at| Line { at, node: None })

@@ -40,12 +40,15 @@ pub fn show(ui: &mut Ui, shell: &mut Shell, zoom: f64) {
             shell,
             &[SelectTool, MoveTool, RotateTool, ScaleTool, PanTool, RulerTool, BrushTool, WireTool],
         );
+        buttons(ui, shell, &[RegionTool]);
         ui.separator();
         buttons(ui, shell, &[LocalSpace, SmartSnap, GridSnap]);
         menu(ui, shell, Icon::EllipsisVertical, "Snapping", ViewCommand::SNAP_MENU);
         ui.separator();
         if shell.tool == Tool::Brush {
             brush_options(ui, shell);
+        } else if shell.tool == Tool::Region {
+            super::region::toolbar(ui, shell);
         } else {
             menu(
                 ui,

@@ -9,6 +9,7 @@ use super::drag::{Drag, Hand};
 use super::guides::{self, Guide, GuideDrag};
 use super::handles::{self, Handle};
 use super::measures::Measures;
+use super::region;
 use super::reshaping::{self, Reshaping};
 use super::rulers::Measuring;
 use super::selecting::{self, Boxing};
@@ -27,6 +28,7 @@ pub enum Tool {
     Ruler,
     Brush,
     Wire,
+    Region,
 }
 
 impl Tool {
@@ -45,6 +47,9 @@ impl Tool {
             }
             Self::Wire => {
                 "Drag from one node to another to refer or connect to it. Ctrl+click a wire removes it."
+            }
+            Self::Region => {
+                "Drag to mark a region, and drag that to move it; with Ctrl, to copy it. Shift+drag inserts or removes columns and rows."
             }
         }
     }
@@ -120,6 +125,13 @@ pub fn click(hand: &mut Hand, grip: Option<Grip>) -> Result<()> {
             Ok(())
         }
         (_, Tool::Wire) if hand.modifiers.command => wiring::remove_under(hand),
+        (_, Tool::Region) => {
+            let point = pyssel::Rect::at(hand.in_world());
+            if !region::marked(hand.shell).is_some_and(|area| area.touches(point)) {
+                region::mark(hand.shell, pyssel::Rect::default());
+            }
+            Ok(())
+        }
         (_, Tool::Ruler | Tool::Pan | Tool::Brush) => Ok(()),
         _ => {
             selecting::click(hand);
@@ -145,6 +157,7 @@ pub fn begin_drag(hand: &mut Hand, grip: Option<Grip>) -> Result<Option<Box<dyn 
         (None, Tool::Pan) => None,
         (None, Tool::Ruler) => Some(boxed(Measuring::begin(hand))),
         (None, Tool::Brush) => Painting::begin(hand).map(boxed),
+        (None, Tool::Region) => Some(region::begin(hand)?),
         (None, Tool::Wire) => Some(boxed(Wiring::begin(hand)?)),
         (None, _) if !takes_selection && !selecting::take_hold(hand) => {
             Some(boxed(Boxing::begin(hand)))

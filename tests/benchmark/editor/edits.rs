@@ -82,7 +82,7 @@ pub async fn run(hand: Rc<Hand>) -> Result<Log> {
     hand.slowest([Event::PointerMoved(to)]).await;
     timer.time([button(to, false, PLAIN)]).await?;
 
-    click(&hand, &last, PLAIN).await?;
+    click(&hand, &before_last, PLAIN).await?;
     hand.press(CTRL, Key::A).await;
     hand.slowest([]).await;
     timer.time(typed("sprite")).await?;

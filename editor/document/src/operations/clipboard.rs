@@ -3,12 +3,14 @@
 //! The text is a scene whose marked root only holds the copied nodes. A reference to a node that
 //! was left behind climbs out of that root, and goes on by its path from its own scene's root.
 
+use std::collections::{BTreeMap, BTreeSet};
 use std::path::Path;
 use std::sync::Arc;
 
 use pyssel_scene::file::{self, FileKind};
 use pyssel_scene::{
-    Declared, Node, NodeLink, Record, RecordId, RecordKind, Records, Result, Value, refuse,
+    Declared, Node, NodeLink, Record, RecordId, RecordKind, Records, Result, Stored, Symbol, Value,
+    refuse,
 };
 use rustc_hash::FxHashMap;
 
@@ -22,7 +24,7 @@ const HOLDER: &str = "clipboard";
 impl Document {
     /// The selected branches as scene text, with their resources and their connections.
     pub fn copy_selection(&self) -> Result<String> {
-        self.text_of(&self.own_selection("copied")?)
+        text_of(&self.records, &self.own_selection("copied")?, None)
     }
 
     /// Adds copied nodes, or the text of any scene, under `parent` and selects them. Returns how
@@ -33,46 +35,43 @@ impl Document {
 
     pub(super) fn add_pasted(&mut self, parent: RecordId, text: &str) -> Result<usize> {
         let (from, tops) = self.read_pasted(text)?;
-        let outside = self.places_outside(&from);
-        let records = Arc::make_mut(&mut self.records);
-        let transfer =
-            Transfer::new(&from, &tops, records, |link| outside.get(&*link.rest).cloned())?;
-        let (pasted, mut namer): (Vec<_>, _) =
-            (tops.iter().map(|top| transfer.copies[top]).collect(), Namer::default());
-        for &id in &pasted {
+        let places: Vec<_> = tops.into_iter().map(|top| (top, parent)).collect();
+        let (pasted, lost) = self.add_from(&from, &places, |_| None)?;
+        self.selection = pasted.into_iter().collect();
+        Ok(lost)
+    }
+
+    /// Adds branches of the clipboard's records, each under a node here. `stand_in` may say where a
+    /// link to another of them leads. Returns the new nodes, and how many links were left out.
+    pub(super) fn add_from(
+        &mut self,
+        from: &Records,
+        places: &[(RecordId, RecordId)],
+        stand_in: impl Fn(&NodeLink) -> Option<NodeLink>,
+    ) -> Result<(Vec<RecordId>, usize)> {
+        let (outside, (tops, parents)): (_, (Vec<_>, Vec<_>)) =
+            (self.places_outside(from), places.iter().copied().unzip());
+        let transfer = Transfer::new(from, &tops, Arc::make_mut(&mut self.records), |link| {
+            stand_in(link).or_else(|| outside.get(&*link.rest).cloned())
+        })?;
+        let pasted: Vec<_> = tops.iter().map(|top| transfer.copies[top]).collect();
+        let (mut namer, mut lists) = (Namer::default(), BTreeMap::new());
+        for (&id, parent) in pasted.iter().zip(parents) {
             let name = namer.claim(self, parent, &self.records[id].name);
             Arc::make_mut(&mut self.records)[id].name = name;
+            lists.entry(parent).or_insert_with(|| self.records[parent].children.clone()).push(id);
         }
         for (number, resource) in transfer.resources {
             self.edit(Edit::Resource(number, Some(resource)));
         }
-        let children = [&self.records[parent].children[..], &pasted].concat();
-        self.edit(Edit::Children(vec![(parent, children)]));
+        self.edit(Edit::Children(lists.into_iter().collect()));
         let connections = [&self.records.connections[..], &transfer.connections].concat();
         self.edit(Edit::Connections(connections));
-        self.selection = pasted.into_iter().collect();
-        self.check_limits().map(|()| transfer.lost)
-    }
-
-    pub(super) fn text_of(&self, tops: &[RecordId]) -> Result<String> {
-        let mut holder = Record::new(RecordKind::Class(Node::class().name), HOLDER.into());
-        holder.meta_mut().set(HOLDER.into(), Some(Value::True));
-        let (from, mut copy) = (self.records(), Records::new(holder));
-        let root = copy.root();
-        let outside = |link: &NodeLink| {
-            let path = from.link_path(from.root(), link);
-            let rest = if path.starts_with('/') { path } else { format!("../{path}") };
-            Some(NodeLink { record: root, rest: rest.into() })
-        };
-        let copies = Transfer::new(from, tops, &mut copy, outside)?.finish(&mut copy);
-        let mut names = SiblingNames::default();
-        tops.iter().for_each(|top| copy[copies[top]].name = names.claim(&from[*top].name));
-        adopt(&mut copy, root, tops.iter().map(|top| copies[top]).collect());
-        Ok(file::write_records(&copy))
+        self.check_limits().map(|()| (pasted, transfer.lost))
     }
 
     /// The text's records, and those of them that are to be added.
-    fn read_pasted(&self, text: &str) -> Result<(Records, Vec<RecordId>)> {
+    pub(super) fn read_pasted(&self, text: &str) -> Result<(Records, Vec<RecordId>)> {
         if !text.to_ascii_lowercase().contains(":scene") {
             refuse!("the clipboard holds no nodes");
         }
@@ -87,7 +86,7 @@ impl Document {
             RecordKind::Instance(number) => from.resource_path(number),
             _ => None,
         });
-        let scenes: std::collections::BTreeSet<_> = scenes.collect();
+        let scenes: BTreeSet<_> = scenes.collect();
         scenes.into_iter().try_for_each(|path| self.check_no_loop(path))?;
         from.standardize(self.mirror.tree().library().registry(), |_| None);
         Ok((from, tops))
@@ -128,4 +127,26 @@ impl Document {
         }
         self.mirror.link_to(self.mirror.find(&link)?)
     }
+}
+
+/// `more` is metadata for the root.
+pub(super) fn text_of(
+    from: &Records,
+    tops: &[RecordId],
+    more: Option<(Symbol, Stored)>,
+) -> Result<String> {
+    let mut holder = Record::new(RecordKind::Class(Node::class().name), HOLDER.into());
+    *holder.meta_mut() = [(HOLDER.into(), Value::True)].into_iter().chain(more).collect();
+    let mut copy = Records::new(holder);
+    let root = copy.root();
+    let outside = |link: &NodeLink| {
+        let path = from.link_path(from.root(), link);
+        let rest = if path.starts_with('/') { path } else { format!("../{path}") };
+        Some(NodeLink { record: root, rest: rest.into() })
+    };
+    let copies = Transfer::new(from, tops, &mut copy, outside)?.finish(&mut copy);
+    let mut names = SiblingNames::default();
+    tops.iter().for_each(|top| copy[copies[top]].name = names.claim(&from[*top].name));
+    adopt(&mut copy, root, tops.iter().map(|top| copies[top]).collect());
+    Ok(file::write_records(&copy))
 }

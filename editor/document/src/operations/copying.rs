@@ -12,31 +12,34 @@ impl Document {
     /// among the nodes copied lead to the copies; those to other nodes stay as they are.
     pub fn duplicate_selection(&mut self) -> Result<()> {
         let tops = self.movable_selection("duplicated")?;
-        self.transact("Duplicate", |document| {
-            let copies = document.copy_records(&tops);
-            let mut namer = Namer::default();
-            for &top in &tops {
-                let parent = document.records[top].parent.ok_or_else(super::no_node)?;
-                let name = namer.claim(document, parent, &document.records[top].name);
-                Arc::make_mut(&mut document.records)[copies[&top]].name = name;
-            }
-            document.rearrange(&tops, |children| {
-                let with_copy = |id: &RecordId| [Some(*id), copies.get(id).copied()];
-                *children = children.iter().flat_map(with_copy).flatten().collect();
+        self.transact("Duplicate", |document| document.duplicate(&tops).map(drop))
+    }
+
+    /// Returns the copies.
+    pub(super) fn duplicate(&mut self, tops: &[RecordId]) -> Result<Vec<RecordId>> {
+        let (copies, mut namer) = (self.copy_records(tops), Namer::default());
+        for &top in tops {
+            let parent = self.records[top].parent.ok_or_else(super::no_node)?;
+            let name = namer.claim(self, parent, &self.records[top].name);
+            Arc::make_mut(&mut self.records)[copies[&top]].name = name;
+        }
+        self.rearrange(tops, |children| {
+            let with_copy = |id: &RecordId| [Some(*id), copies.get(id).copied()];
+            *children = children.iter().flat_map(with_copy).flatten().collect();
+        });
+        let connections = &self.records.connections;
+        let copied =
+            connections.iter().filter(|c| copies.contains_key(&c.source.record)).map(|c| {
+                ConnectionRecord {
+                    source: follow(&c.source, &copies),
+                    target: follow(&c.target, &copies),
+                    ..*c
+                }
             });
-            let connections = &document.records.connections;
-            let copied =
-                connections.iter().filter(|c| copies.contains_key(&c.source.record)).map(|c| {
-                    ConnectionRecord {
-                        source: follow(&c.source, &copies),
-                        target: follow(&c.target, &copies),
-                        ..*c
-                    }
-                });
-            document.edit(Edit::Connections(connections.iter().cloned().chain(copied).collect()));
-            document.selection = tops.iter().map(|top| copies[top]).collect();
-            document.check_limits()
-        })
+        self.edit(Edit::Connections(connections.iter().cloned().chain(copied).collect()));
+        let made: Vec<_> = tops.iter().map(|top| copies[top]).collect();
+        self.selection = made.iter().copied().collect();
+        self.check_limits().map(|()| made)
     }
 
     /// Copies branches to records that are not yet in the scene. Returns each record's copy.

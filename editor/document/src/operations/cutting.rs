@@ -3,6 +3,7 @@
 use pyssel_scene::{ConnectionRecord, Fields, Link, RecordId, Result, Stored, Symbol};
 use rustc_hash::FxHashSet;
 
+use super::clipboard::text_of;
 use super::deleting::without_links;
 use super::transfer::{Copies, follow, relinked};
 use crate::edit::Edit;
@@ -39,7 +40,18 @@ impl Cut {
 impl Document {
     /// Copies and deletes.
     pub fn cut_selection(&mut self) -> Result<Cut> {
-        let (tops, records) = (self.movable_selection("cut")?, self.records());
+        let tops = self.movable_selection("cut")?;
+        let cut = self.cut_of(&tops, text_of(&self.records, &tops, None)?);
+        self.transact("Cut", |document| {
+            document.selection = Default::default();
+            document.delete(&tops);
+            Ok(cut)
+        })
+    }
+
+    /// Of nodes that are about to be deleted.
+    pub(super) fn cut_of(&self, tops: &[RecordId], text: String) -> Cut {
+        let records = self.records();
         let gone: FxHashSet<_> = tops.iter().flat_map(|&top| records.descendants(top)).collect();
         let mut is_gone =
             |link: &Link| matches!(link, Link::Node(link) if gone.contains(&link.record));
@@ -57,36 +69,33 @@ impl Document {
         let connections = (records.connections.iter())
             .filter(|c| gone.contains(&c.target.record) && !gone.contains(&c.source.record))
             .map(|c| (records.path_of(c.source.record), c.clone()));
-        let cut = Cut {
-            text: self.text_of(&tops)?,
+        Cut {
+            text,
             document: self.id(),
-            originals: self.written_records(&tops),
+            originals: self.written_records(tops),
             moved_to: None.into(),
             referrers: referrers.collect(),
             connections: connections.collect(),
-        };
-        self.transact("Cut", |document| {
-            document.selection = Default::default();
-            document.delete(&tops);
-            Ok(cut)
-        })
+        }
     }
 
     /// As [`Self::paste`]. In the scene that the nodes were cut from, what led to them does again.
     pub fn paste_cut(&mut self, parent: RecordId, cut: &Cut) -> Result<usize> {
-        let is_out = |&id: &RecordId| !self.records.is_in_scene(id);
-        // A further paste is a copy, unless the earlier one was undone.
-        let is_move = cut.document == self.id()
-            && cut.originals.iter().chain(&cut.moved_to.get()).all(is_out);
+        let is_move = self.is_move(cut);
         self.transact("Paste", |document| {
             let lost = document.add_pasted(parent, &cut.text)?;
+            let pasted = document.selection.ids().to_vec();
             if is_move {
-                cut.moved_to.set(document.selection.last());
-                let pasted = document.written_records(document.selection.ids());
-                document.lead_back(cut, &cut.originals.iter().copied().zip(pasted).collect());
+                document.lead_back(cut, &pasted);
             }
             Ok(lost)
         })
+    }
+
+    /// A further paste is a copy, unless the earlier one was undone.
+    pub(super) fn is_move(&self, cut: &Cut) -> bool {
+        let is_out = |&id: &RecordId| !self.records.is_in_scene(id);
+        cut.document == self.id() && cut.originals.iter().chain(&cut.moved_to.get()).all(is_out)
     }
 
     fn written_records(&self, tops: &[RecordId]) -> Vec<RecordId> {
@@ -94,7 +103,9 @@ impl Document {
         all.filter(|&id| !self.records[id].says_nothing()).collect()
     }
 
-    fn lead_back(&mut self, cut: &Cut, copies: &Copies) {
+    pub(super) fn lead_back(&mut self, cut: &Cut, pasted: &[RecordId]) {
+        cut.moved_to.set(pasted.last().copied());
+        let copies = &cut.originals.iter().copied().zip(self.written_records(pasted)).collect();
         let records = self.records();
         // An id alone could name another node, were the file read again since.
         let is_still_at =

@@ -7,10 +7,12 @@ mod copying;
 mod cutting;
 mod deleting;
 mod dropping;
+mod guides;
 mod naming;
 mod poses;
 mod properties;
 mod recasting;
+mod region;
 mod relations;
 mod resources;
 mod scripted;
@@ -21,6 +23,7 @@ pub use cutting::Cut;
 pub use naming::RenamePattern;
 pub use poses::{Pose, Posed, tidy};
 use pyssel_scene::Error;
+pub use region::{Pasted, Slice, is_region_text};
 pub use structure::Destination;
 
 pub(crate) fn no_node() -> Error {

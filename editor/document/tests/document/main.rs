@@ -7,4 +7,5 @@ mod fixture;
 mod large_scenes;
 mod operations;
 mod random_edits;
+mod regions;
 mod workspace;

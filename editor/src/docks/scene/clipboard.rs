@@ -3,12 +3,13 @@
 use egui::Event;
 use egui::text_selection::LabelSelectionState;
 use pyssel::Result;
-use pyssel_document::Document;
+use pyssel_document::{Document, is_region_text};
 
 use super::{NodeCommand, SceneDock};
 use crate::commands::{Command, clipboard_key};
-use crate::docks::game_has_keyboard;
+use crate::docks::{Dock, game_has_keyboard};
 use crate::shell::{Line, Severity, Shell};
+use crate::viewport::Tool;
 
 const PASTE: Option<Command> = Some(Command::Node(NodeCommand::PasteNodes));
 
@@ -49,6 +50,12 @@ impl SceneDock {
             shell.context.send_viewport_cmd(egui::ViewportCommand::RequestPaste);
             return Ok(());
         };
+        if is_region_text(&text) {
+            (shell.region.to_paste, shell.tool) = (Some(text), Tool::Region);
+            shell.dock_to_show = Some(Dock::Viewport);
+            shell.context.request_repaint();
+            return Ok(());
+        }
         let document = shell.document();
         let state = |document: &Document| {
             Some((document.id(), document.revision(), document.selection.last()))

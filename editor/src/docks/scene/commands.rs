@@ -11,6 +11,7 @@ use crate::commands::{CTRL, CTRL_SHIFT, Menu, PLAIN, Row, SHIFT};
 use crate::dialogs;
 use crate::icons::Icon;
 use crate::shell::{Line, Severity, Shell};
+use crate::viewport::region;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, strum::EnumIter)]
 pub enum NodeCommand {
@@ -87,7 +88,7 @@ impl NodeCommand {
         match self {
             AddNode | InstanceScene | NewInheritedScene | PasteNodes | SelectAll => true,
             EditableChildren | MakeLocal => document.selection.ids().iter().any(is_instance),
-            _ => !document.selection.is_empty(),
+            _ => !document.selection.is_empty() || region::takes(self, shell),
         }
     }
 
@@ -100,6 +101,9 @@ impl NodeCommand {
 
 impl SceneDock {
     pub fn run(&mut self, command: NodeCommand, shell: &mut Shell) -> Result<()> {
+        if region::takes(command, shell) {
+            return region::run_on_nodes(command, shell);
+        }
         let is_on = command.is_on(shell);
         let document = shell.workspace.active_mut();
         let selected = document.selection.ids().to_vec();
@@ -135,7 +139,7 @@ pub(super) fn only_selected(document: &Document) -> Result<RecordId> {
     }
 }
 
-fn cleared_references(holders: usize) -> Option<Line> {
+pub fn cleared_references(holders: usize) -> Option<Line> {
     let text = match holders {
         0 => return None,
         1 => "Deleted, and cleared another node's reference to it".into(),

@@ -14,8 +14,8 @@ use pyssel::RecordId;
 use pyssel_document::{Cut, Document, DocumentId};
 use rustc_hash::FxHashMap;
 
-pub use self::commands::NodeCommand;
 use self::commands::NodeCommand::*;
+pub use self::commands::{NodeCommand, cleared_references};
 use self::dropping::DraggedNodes;
 use self::outline::{Outline, OutlineRow};
 use super::Dock;

@@ -204,7 +204,8 @@ impl Catalog {
         self.fit_each(cells, &self.around(places));
     }
 
-    fn fit_each(&self, cells: &mut Cells, places: &[IVec2]) {
+    /// As [`Self::fit_terrain`], for `places` alone.
+    pub fn fit_each(&self, cells: &mut Cells, places: &[IVec2]) {
         for &at in places {
             let Some(TerrainPart { name, mask: Some(own), .. }) = self.part_at(cells, at) else {
                 continue;

@@ -1,5 +1,6 @@
 //! The cells of a tile layer, as one value.
 
+mod blocks;
 mod cell;
 
 use std::collections::BTreeMap;
@@ -68,7 +69,7 @@ impl Cells {
             return;
         }
         let (chunks, key) = (Arc::make_mut(&mut self.0), Chunk::key_of(at));
-        let empty = || Arc::new(Chunk { count: 0, rows: Default::default() });
+        let empty = || Arc::new(Chunk::empty());
         let chunk = Arc::make_mut(chunks.entry([key.y, key.x]).or_insert_with(empty));
         let within = at & (Chunk::SIDE - 1);
         chunk.rows[within.y as usize][within.x as usize] = cell;
