@@ -197,6 +197,7 @@ fn hint(input: ParseStream) -> Result<TokenStream> {
         }
         ("flags", [_, ..]) => quote!(Flags(&[#(#arguments),*])),
         ("file", _) => quote!(File(&[#(#arguments),*])),
+        ("layers", []) => quote!(Layers),
         ("angle", []) => quote!(Angle),
         ("multiline", []) => quote!(Multiline),
         ("point", []) => quote!(Point),
@@ -208,7 +209,7 @@ fn hint(input: ParseStream) -> Result<TokenStream> {
         ("curve", []) => quote!(Curve),
         ("offset", []) => quote!(Offset),
         _ => {
-            let hints = "range(min, max), range(min, max, step), flags(\"a\", …), file(\"png\", …), angle, multiline, point, size, corner, radius, polygon, polyline, curve or offset";
+            let hints = "range(min, max), range(min, max, step), flags(\"a\", …), file(\"png\", …), layers, angle, multiline, point, size, corner, radius, polygon, polyline, curve or offset";
             return Err(Error::new(kind.span(), format!("a hint is {hints}")));
         }
     };

@@ -7,6 +7,7 @@ use crate::{documentation, lisp_name};
 /// Each has a setter of the same name on `ClassBuilder`.
 const CALLBACKS: &[&str] = &[
     "init",
+    "join_system",
     "enter_tree",
     "ready",
     "exit_tree",

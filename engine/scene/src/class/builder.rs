@@ -113,6 +113,7 @@ macro_rules! callback_setters {
 }
 
 callback_setters! {
+    join_system()
     enter_tree()
     ready()
     exit_tree()

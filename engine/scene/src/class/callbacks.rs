@@ -12,6 +12,9 @@ pub type Init = &'static (dyn Fn(&mut dyn Object) -> Result<()> + Sync);
 pub struct Callbacks {
     /// The object is made and has its saved properties, but for those that hold nodes.
     pub init: Option<Init>,
+    /// It joins a tree, in any mode, just before `enter_tree`. A base class makes itself known to
+    /// a system here, so that a subclass's `enter_tree` cannot undo that.
+    pub join_system: Option<Notify>,
     pub enter_tree: Option<Notify>,
     /// Once in a node's life, when it and its children have first entered a tree.
     pub ready: Option<Notify>,

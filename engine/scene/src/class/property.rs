@@ -26,6 +26,8 @@ pub enum Hint {
     },
     /// The names of an integer's bits, lowest first.
     Flags(&'static [&'static str]),
+    /// An integer's bits are physics layers, which the project names.
+    Layers,
     /// Radians, shown as degrees.
     Angle,
     Multiline,

@@ -57,7 +57,7 @@ pub struct Origin {
 
 bitflags::bitflags! {
     #[derive(Clone, Copy, PartialEq, Eq)]
-    pub(crate) struct Flags: u16 {
+    pub(crate) struct Flags: u32 {
         const FREED = 1 << 0;
         const CHANGED = 1 << 1;
         const INSIDE = 1 << 2;
@@ -76,6 +76,8 @@ bitflags::bitflags! {
         /// Freed in mid-callback: the slot is not yet vacant.
         const HELD = 1 << 14;
         const ON_ANIMATE_LIST = 1 << 15;
+        /// Its next change is to be noticed: see `Nodes::watch`.
+        const WATCHED = 1 << 16;
     }
 }
 

@@ -122,6 +122,7 @@ impl Nodes {
         let entry = self.slot_mut(child);
         (entry.parent, entry.previous, entry.next) = (Some(parent), previous, next);
         self.index_name(parent, child);
+        self.mark_changed(parent);
     }
 
     pub(crate) fn unlink(&mut self, child: NodeId) {
@@ -132,6 +133,7 @@ impl Nodes {
         *self.forward_link(parent, previous) = next;
         *self.back_link(parent, next) = previous;
         self.unindex_name(parent, child);
+        self.mark_changed(parent);
     }
 
     /// The link that leads on from a child, or from the start of the list.

@@ -62,6 +62,8 @@ pub struct Nodes {
     vacant: Vec<u32>,
     /// The slots flagged `CHANGED`, so it never outgrows the arena if no one reads it.
     changed: Vec<u32>,
+    /// Watched nodes that have changed since.
+    noticed: Vec<NodeId>,
     groups: FxHashMap<Symbol, FxHashSet<NodeId>>,
     connections_made: u64,
 }
@@ -124,6 +126,25 @@ impl Nodes {
             entry.flags.insert(Flags::CHANGED);
             self.changed.push(id.slot);
         }
+        if entry.has(Flags::WATCHED) {
+            entry.flags.remove(Flags::WATCHED);
+            self.noticed.push(id);
+        }
+    }
+
+    /// Has [`Self::take_noticed`] give the node once, after it next changes, leaves the tree, or
+    /// gains or loses a child. Physics follows its nodes so, whether or not anything is drawn.
+    #[inline]
+    pub fn watch(&mut self, id: NodeId) {
+        if let Ok(entry) = self.entry_mut(id) {
+            entry.flags.insert(Flags::WATCHED);
+        }
+    }
+
+    /// Moves into `nodes` the watched ones that have changed, in the order that they did.
+    #[inline]
+    pub fn take_noticed(&mut self, nodes: &mut Vec<NodeId>) {
+        nodes.append(&mut self.noticed);
     }
 
     #[inline]

@@ -19,12 +19,13 @@ pub(super) struct Clock {
     now: f64,
     frames: u64,
     wake_times: Vec<f64>,
+    simulation: Option<fn(&mut Tree)>,
 }
 
 impl Clock {
     pub fn new(physics_rate: u32) -> Self {
         let physics_step = 1.0 / f64::from(physics_rate.max(1));
-        Self { physics_step, owed: 0.0, now: 0.0, frames: 0, wake_times: Vec::new() }
+        Self { physics_step, owed: 0.0, now: 0.0, frames: 0, wake_times: Vec::new(), simulation: None }
     }
 
     /// Moves on by `delta`, and returns how many physics steps are due.
@@ -54,6 +55,12 @@ impl Tree {
             self.step_nodes(Call::Physics, self.clock.physics_step, |c| c.physics_process);
             self.step_timers(ProcessCallback::Physics, self.clock.physics_step);
             self.step_tweens(ProcessCallback::Physics, self.clock.physics_step);
+            if let Some(simulate) = self.clock.simulation {
+                self.run_for(None, "the physics", |tree| {
+                    simulate(tree);
+                    Ok(())
+                });
+            }
             self.input.end_physics_step();
         }
         self.step_nodes(Call::Process, delta, |callbacks| callbacks.process);
@@ -70,6 +77,16 @@ impl Tree {
         // Lists that no pass read this frame must not pile up what joined them.
         self.prepare_call_lists();
         Ok(())
+    }
+
+    /// Has each physics step end with `simulate`, after its callbacks, timers and tweens.
+    pub fn set_simulation(&mut self, simulate: fn(&mut Tree)) {
+        self.clock.simulation = Some(simulate);
+    }
+
+    /// The length of a physics step, in seconds.
+    pub fn physics_step(&self) -> f64 {
+        self.clock.physics_step
     }
 
     /// Seconds of frames so far.

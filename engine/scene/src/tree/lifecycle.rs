@@ -204,12 +204,15 @@ impl Tree {
             if entry.is_inside_tree() || !entry.parent().is_some_and(|p| self.is_staying(p)) {
                 continue;
             }
-            let callback = entry.class.callbacks.enter_tree;
+            let callbacks = &entry.class().callbacks;
             self.slot_mut(id).flags.insert(Flags::INSIDE);
             self.mark_changed(id);
             self.forget_order(id);
             self.join_call_lists(id);
-            self.announce(id, callback, Node::TREE_ENTERED);
+            if let Some(join_system) = callbacks.join_system {
+                self.run_or_stop(id, |tree| join_system(tree, id));
+            }
+            self.announce(id, callbacks.enter_tree, Node::TREE_ENTERED);
             if !self.is_freed(id) {
                 self.walk_stack.extend(self.nodes.children_reversed(id));
             }
