@@ -21,11 +21,21 @@ mod tiles;
 mod viewport;
 
 pub use audio::{AudioPlayer, Mixer, Sound, Speaker, Tone, TreeAudio, Voice};
+pub use behaviours::{
+    Actor, Chase, Checkpoint, Controller, Counter, CounterStyle, Death, Door, Health, HitBox,
+    LevelExit, Movement, MovingPlatform, Patrol, Pickup, PlatformerController, Repeat, Spawner,
+    Switch, SwitchKind, TopDownController,
+};
 pub use draw::{Canvas, DEFAULT_FONT, DrawHook, GuideHit, Paint};
 pub use frame::{Batch, Frame, Sprite, Vertex};
 pub use geometry::{Rect, View};
 pub use lyon;
 pub use nodes::*;
+pub use physics::{
+    AnimatableBody2D, Area2D, CharacterBody2D, CollisionCapsule2D, CollisionCircle2D,
+    CollisionObject2D, CollisionPolygon2D, CollisionRectangle2D, CollisionShape2D, MotionMode,
+    RayCast2D, RigidBody2D, StaticBody2D, layers,
+};
 use pyssel_scene::Registry;
 pub use stage::{Stage, Viewpoint};
 pub use texture::{Image, Texture};

@@ -2,7 +2,7 @@ use glam::{DVec2, uvec2};
 use pyssel_scene::{Color, Node, NodeId, Res, Result, This, Tree, methods};
 
 use super::Node2D;
-use crate::{Canvas, Rect, Texture};
+use crate::{Canvas, Image, Rect, Texture};
 
 /// Shows an image, or a part of one.
 #[derive(Node)]
@@ -71,21 +71,26 @@ impl Sprite2D {
     pub fn draw_texture(&self, canvas: &mut Canvas) {
         let Some(texture) = &self.texture else { return };
         let image = &texture.read().image;
-        let whole = Rect::from_corners(DVec2::ZERO, image.size().as_dvec2());
-        let mut source = if image.is_missing() { whole } else { self.source_in(whole) };
-        let size = source.size();
-        let corner = if self.centered { self.offset - size / 2.0 } else { self.offset };
+        let (mut source, target) = self.regions(image);
         if self.flip_h {
             std::mem::swap(&mut source.min.x, &mut source.max.x);
         }
         if self.flip_v {
             std::mem::swap(&mut source.min.y, &mut source.max.y);
         }
-        let target = Rect::from_corners(corner, corner + size);
         canvas.draw_image_region(image, source, target, Color::WHITE);
         if image.is_missing() {
             canvas.name_if_missing(texture, target);
         }
+    }
+
+    /// The pixels that it shows of its image, and where they go in its own space.
+    #[inline]
+    pub(crate) fn regions(&self, image: &Image) -> (Rect, Rect) {
+        let whole = Rect::from_corners(DVec2::ZERO, image.size().as_dvec2());
+        let source = if image.is_missing() { whole } else { self.source_in(whole) };
+        let corner = if self.centered { self.offset - source.size() / 2.0 } else { self.offset };
+        (source, Rect::from_corners(corner, corner + source.size()))
     }
 
     /// The pixels that it shows of an image.

@@ -185,7 +185,8 @@ impl Slider<'_> {
                 exit = exit.or_else(|| self.mover.nearest_exit(obstacle));
                 continue;
             };
-            let (depth, risen) = (self.mover.way_out(obstacle, up), obstacle.travel.dot(up).max(0.0));
+            let (depth, risen) =
+                (self.mover.way_out(obstacle, up), obstacle.travel.dot(up).max(0.0));
             if depth <= ONE_WAY_MARGIN + risen && self.velocity.dot(up) * seconds <= risen {
                 self.mover.at += up * depth;
             }

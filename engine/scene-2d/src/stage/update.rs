@@ -1,16 +1,22 @@
 //! Follows a tree's changes.
 
 use glam::DVec2;
-use pyssel_scene::{Declared, Handle, NodeId, Resource, Tree, Type, Value, WarningKind};
+use pyssel_scene::{Declared, Handle, Mode, NodeId, Resource, Tree, Type, Value, WarningKind};
 
 use super::{Item, Placement, Stage};
-use crate::{Camera2D, CanvasItem, CanvasLayer, Node2D, ParallaxLayer, Texture, TileMapLayer};
+use crate::{
+    Camera2D, CanvasItem, CanvasLayer, CollisionObject2D, Node2D, ParallaxLayer, Texture,
+    TileMapLayer,
+};
 
 impl Stage {
     pub(crate) fn update(&mut self, tree: &mut Tree) {
         self.notice_changed_resources(tree);
         let mut slots = std::mem::take(&mut self.changed_slots);
         tree.take_changed_slots(&mut slots);
+        if tree.mode() == Mode::Edit {
+            add_fitted_parents(tree, &mut slots);
+        }
         tree.update_order();
         // Parents first, as a child is placed from its parent.
         let node_in =
@@ -220,4 +226,15 @@ fn changed_since(value: &Value, version: u64, depth: usize) -> bool {
         resource.version() > version
             || depth < DEEPEST && held.any(|value| changed_since(&value, version, depth + 1))
     })
+}
+
+/// A body shows the shape that it would take from its children, so it is drawn again with them.
+fn add_fitted_parents(tree: &mut Tree, slots: &mut Vec<u32>) {
+    for &slot in slots.iter() {
+        let parent = tree.in_slot(slot).and_then(|id| tree[id].parent());
+        if let Some(body) = parent.filter(|&id| tree.get::<CollisionObject2D>(id).is_some()) {
+            tree.mark_changed(body);
+        }
+    }
+    tree.take_changed_slots(slots);
 }

@@ -6,10 +6,10 @@ use pyssel_scene::{
 };
 
 use super::{Catalog, TileGrid, TileSet};
-use crate::Node2D;
+use crate::{Node2D, layers, physics};
 
 /// A grid of tiles without bounds. Select it to paint.
-#[derive(Node, Default)]
+#[derive(Node)]
 #[class(name = "pyssel/scene-2d:tile-map-layer", icon = "grid-3x3")]
 pub struct TileMapLayer {
     #[base]
@@ -20,6 +20,19 @@ pub struct TileMapLayer {
     /// What is painted. A cell stays although its tile or the tile set goes missing.
     #[property]
     pub cells: Cells,
+    /// Whether its tiles block bodies and hurt them. Switch it off for a backdrop.
+    #[property]
+    pub collision_enabled: bool,
+    /// The physics layers that its tiles are on.
+    #[property(layers)]
+    pub collision_layer: u32,
+}
+
+impl Default for TileMapLayer {
+    fn default() -> Self {
+        let (node, tile_set, cells) = Default::default();
+        Self { node, tile_set, cells, collision_enabled: true, collision_layer: layers::WORLD }
+    }
 }
 
 #[methods]
@@ -32,6 +45,12 @@ impl TileMapLayer {
 
     pub fn grid(&self) -> TileGrid {
         self.tile_set.as_ref().map(|set| set.read().grid()).unwrap_or_default()
+    }
+
+    fn join_system(this: &mut This<Self>) -> Result<()> {
+        let id = this.id();
+        physics::follow(this.tree_mut(), id);
+        Ok(())
     }
 
     /// Paints a cell with the tile at that column and row of a source.

@@ -8,7 +8,8 @@ use crate::support::*;
 fn an_area_reports_each_coming_and_going_once() {
     let (mut tree, _) = level(&["#".repeat(20)]);
     let area = put(&mut tree, (100.0, -4.0), |_: &mut Area2D| {});
-    let [entered, exited, met] = ["body-entered", "body-exited", "area-entered"].map(|s| count(&mut tree, area, s));
+    let [entered, exited, met] =
+        ["body-entered", "body-exited", "area-entered"].map(|s| count(&mut tree, area, s));
     let id = walker(&mut tree, (50.0, -8.0), 60.0);
     add(&mut tree, id, Area2D::default());
     run(&mut tree, 50);
@@ -45,7 +46,8 @@ fn areas_agree_with_plain_arithmetic_through_random_changes() {
         }
         run(&mut tree, 1);
         for &area in &areas {
-            let is_inside = |id: &NodeId| (at(&tree, *id) - at(&tree, area)).abs().max_element() < 16.0;
+            let is_inside =
+                |id: &NodeId| (at(&tree, *id) - at(&tree, area)).abs().max_element() < 16.0;
             let inside: Vec<_> = bodies.iter().copied().filter(is_inside).collect();
             assert_eq!(tree.get::<Area2D>(area).unwrap().overlapping_bodies[..], inside);
         }
@@ -93,7 +95,8 @@ fn a_ball_rolls_downhill_a_character_pushes_a_crate_and_one_way_tiles_hold_from_
     let (mut tree, _) = level(&["\\         ---", "#\\", "##################"]);
     let ball = put(&mut tree, (6.0, -10.0), |_: &mut RigidBody2D| {});
     add(&mut tree, ball, CollisionCircle2D { radius: 4.0, ..Default::default() });
-    let thrown = put(&mut tree, (184.0, 24.0), |rigid: &mut RigidBody2D| rigid.linear_velocity.y = -330.0);
+    let thrown =
+        put(&mut tree, (184.0, 24.0), |rigid: &mut RigidBody2D| rigid.linear_velocity.y = -330.0);
     run(&mut tree, 50);
     assert!(at(&tree, ball).x > 36.0 && node(&mut tree, ball).rotation > 3.0);
     tree.free(ball).unwrap();
@@ -111,7 +114,13 @@ fn a_run_is_the_same_whether_or_not_it_is_drawn() {
     let play = |is_drawn: bool| {
         let (mut tree, _) = level(&["#      #", "#\\    /#", "########"]);
         let mut all: Vec<_> = (0..6)
-            .map(|n| put(&mut tree, (40.0 + 7.0 * f64::from(n), -20.0 * f64::from(n)), |_: &mut RigidBody2D| {}))
+            .map(|n| {
+                put(
+                    &mut tree,
+                    (40.0 + 7.0 * f64::from(n), -20.0 * f64::from(n)),
+                    |_: &mut RigidBody2D| {},
+                )
+            })
             .collect();
         all.push(walker(&mut tree, (24.0, -40.0), 30.0));
         for _ in 0..200 {
@@ -126,7 +135,9 @@ fn a_run_is_the_same_whether_or_not_it_is_drawn() {
 #[test]
 fn shapes_say_what_is_wrong_with_them() {
     let mut tree = tree();
-    let warnings = |tree: &Tree, id: NodeId| tree[id].class().callbacks.setup_warnings.unwrap()(tree, id).concat();
+    let warnings = |tree: &Tree, id: NodeId| {
+        tree[id].class().callbacks.setup_warnings.unwrap()(tree, id).concat()
+    };
     let stray = top(&mut tree, CollisionCircle2D::default());
     assert!(warnings(&tree, stray).contains("under a body"));
     let wall = top(&mut tree, StaticBody2D::default());

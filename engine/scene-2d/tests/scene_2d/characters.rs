@@ -35,14 +35,17 @@ fn body(tree: &mut Tree, id: NodeId) -> &mut Walker {
 fn shape_at_random(tree: &mut Tree, id: NodeId, random: &mut fastrand::Rng) -> DVec2 {
     let fraction = if random.bool() { 0.0 } else { random.f64() };
     let size = dvec2(random.u32(3..=12).into(), random.u32(4..=16).into()) * 2.0 + fraction;
-    let polygon = [(0.0, -0.5), (0.5, 0.0), (0.0, 0.5), (-0.5, 0.0)].map(|at| size * DVec2::from(at));
+    let polygon =
+        [(0.0, -0.5), (0.5, 0.0), (0.0, 0.5), (-0.5, 0.0)].map(|at| size * DVec2::from(at));
     match random.u8(..5) {
         0 => _ = add(tree, id, CollisionCapsule2D { size, ..Default::default() }),
         1 => {
             add(tree, id, CollisionCircle2D { radius: size.x / 2.0, ..Default::default() });
             return DVec2::splat(size.x);
         }
-        2 => _ = add(tree, id, CollisionPolygon2D { polygon: polygon.into(), ..Default::default() }),
+        2 => {
+            _ = add(tree, id, CollisionPolygon2D { polygon: polygon.into(), ..Default::default() })
+        }
         _ => body(tree, id).size = Some(size),
     }
     size
@@ -202,11 +205,16 @@ fn a_platform_carries_its_rider_every_way_whichever_comes_first_in_the_tree() {
     for seed in 0..24 {
         let mut tree = strict(tree());
         let early = (seed % 2 == 0).then(|| walker(&mut tree, (3.0, -16.0), 0.0));
-        let lift = put(&mut tree, (0.0, 0.0), |lift: &mut AnimatableBody2D| lift.one_way = seed % 3 == 0);
+        let lift =
+            put(&mut tree, (0.0, 0.0), |lift: &mut AnimatableBody2D| lift.one_way = seed % 3 == 0);
         let rider = early.unwrap_or_else(|| walker(&mut tree, (3.0, -16.0), 0.0));
         run(&mut tree, 2);
         let way = DVec2::from_angle(f64::from(seed)) * 200.0;
-        tree.create_tween(Some(lift)).unwrap().process_callback(ProcessCallback::Physics).property(lift, "position", way, 1.0).unwrap();
+        tree.create_tween(Some(lift))
+            .unwrap()
+            .process_callback(ProcessCallback::Physics)
+            .property(lift, "position", way, 1.0)
+            .unwrap();
         for _ in 0..70 {
             run(&mut tree, 1);
             assert_near(at(&tree, rider) - at(&tree, lift), (3.0, -16.0), 1e-5);
@@ -220,7 +228,7 @@ fn cells_and_bodies_that_change_in_play_take_effect_at_once() {
     let (mut tree, ground) = level(&["#", " ", " ", " ", " ", "#"]);
     let id = walker(&mut tree, (8.0, -8.0), 0.0);
     run(&mut tree, 2);
-    let mut paint = |tree: &mut Tree, y, mark| {
+    let paint = |tree: &mut Tree, y, mark| {
         tree.get_mut::<TileMapLayer>(ground).unwrap().cells.set(IVec2::new(0, y), cell(mark));
     };
     paint(&mut tree, 0, ' ');
@@ -235,7 +243,9 @@ fn cells_and_bodies_that_change_in_play_take_effect_at_once() {
     let holder = put(&mut tree, (500.0, 0.0), |_: &mut Node2D| {});
     let wall = add(&mut tree, holder, StaticBody2D::default());
     let shape = add(&mut tree, wall, CollisionRectangle2D::default());
-    let is_blocked = |tree: &mut Tree| !tree.call(id, "test-move", &[dvec2(20.0, 0.0).to_value()]).unwrap().is_nil();
+    let is_blocked = |tree: &mut Tree| {
+        !tree.call(id, "test-move", &[dvec2(20.0, 0.0).to_value()]).unwrap().is_nil()
+    };
     assert!(!is_blocked(&mut tree));
     node(&mut tree, holder).position = dvec2(50.0, 56.0);
     assert!(!is_blocked(&mut tree));

@@ -5,6 +5,11 @@ extern crate pyssel_scene_2d as pyssel;
 
 mod animations;
 mod audio;
+mod behaviours;
+mod bodies;
+mod characters;
+mod controllers;
+mod ground;
 mod paths;
 mod placing;
 mod redrawing;

@@ -185,6 +185,16 @@ impl Input {
         (pressed != self.held.contains(&button)).then_some(InputEvent::Button { button, pressed })
     }
 
+    pub(crate) fn bind_if_unbound(
+        &mut self,
+        action: Symbol,
+        buttons: impl Iterator<Item = Button>,
+    ) {
+        if !self.map.bindings.iter().any(|(bound, _)| *bound == action) {
+            buttons.for_each(|button| self.map.bind(action, button));
+        }
+    }
+
     pub(crate) fn record(&mut self, event: &InputEvent) {
         match *event {
             InputEvent::Button { button, pressed: true } if !self.held.contains(&button) => {

@@ -25,7 +25,14 @@ pub(super) struct Clock {
 impl Clock {
     pub fn new(physics_rate: u32) -> Self {
         let physics_step = 1.0 / f64::from(physics_rate.max(1));
-        Self { physics_step, owed: 0.0, now: 0.0, frames: 0, wake_times: Vec::new(), simulation: None }
+        Self {
+            physics_step,
+            owed: 0.0,
+            now: 0.0,
+            frames: 0,
+            wake_times: Vec::new(),
+            simulation: None,
+        }
     }
 
     /// Moves on by `delta`, and returns how many physics steps are due.

@@ -43,8 +43,8 @@ pub use self::tween::{Ease, Transition, TweenBuilder, TweenId};
 pub use self::window::TreeWindow;
 use crate::nodes::Flags;
 use crate::{
-    Class, Declared, Error, Input, InputMap, Library, Message, Node, NodeId, Nodes, Project,
-    Symbol, Warning, WarningKind,
+    Button, Class, Declared, Error, Input, InputMap, Library, Message, Node, NodeId, Nodes,
+    Project, Symbol, Warning, WarningKind,
 };
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Default)]
@@ -173,6 +173,11 @@ impl Tree {
 
     pub fn input(&self) -> &Input {
         &self.input
+    }
+
+    /// Gives an action some buttons, unless the input map has some for it already.
+    pub fn bind_if_unbound(&mut self, action: Symbol, buttons: impl IntoIterator<Item = Button>) {
+        self.input.bind_if_unbound(action, buttons.into_iter());
     }
 
     /// The members of a group that are in the tree, in tree order.

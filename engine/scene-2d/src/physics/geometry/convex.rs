@@ -69,7 +69,11 @@ impl Convex {
         }
         let mesh = TriMesh::from_polygon(corners.iter().map(|at| at.as_vec2()).collect())?;
         let pieces = hertel_mehlhorn_idx(mesh.vertices(), mesh.indices()).into_iter();
-        Some(pieces.filter_map(|piece| Self::new(piece.iter().map(|&i| corners[i as usize]))).collect())
+        Some(
+            pieces
+                .filter_map(|piece| Self::new(piece.iter().map(|&i| corners[i as usize])))
+                .collect(),
+        )
     }
 
     pub fn bounds(&self) -> Rect {

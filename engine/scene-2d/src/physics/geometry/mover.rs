@@ -71,7 +71,8 @@ impl Mover<'_> {
     /// The direction of the shortest way out of an obstacle that it overlaps.
     pub fn nearest_exit(&self, obstacle: &Obstacle) -> Option<DVec2> {
         let widest = |part| self.gaps(part, obstacle).max_by(|a, b| a.1.total_cmp(&b.1));
-        let deepest = self.parts.iter().filter_map(|part| widest(part)).min_by(|a, b| a.1.total_cmp(&b.1));
+        let deepest =
+            self.parts.iter().filter_map(|part| widest(part)).min_by(|a, b| a.1.total_cmp(&b.1));
         deepest.map(|(normal, _)| normal)
     }
 
@@ -94,7 +95,12 @@ impl Mover<'_> {
         let first = met.iter().filter(|met| (met.0 - share) * motion.length() <= TOUCH);
         let touches: SmallVec<[Touch; 4]> = first.map(|met| there.touch(met.1, met.2)).collect();
         let (normal, obstacle) = true_surface(&touches, motion, preferred)?;
-        Some(Hit { share, normal, node: obstacle.node, is_one_way: obstacle.part.one_way.is_some() })
+        Some(Hit {
+            share,
+            normal,
+            node: obstacle.node,
+            is_one_way: obstacle.part.one_way.is_some(),
+        })
     }
 
     #[inline]

@@ -43,7 +43,12 @@ impl Area2D {
 
     /// The bodies that were in it at the end of the last physics step.
     pub fn get_overlapping_bodies(this: &mut This<Self>) -> Result<Vec<NodeId>> {
-        Ok(this.overlapping_bodies.iter().copied().filter(|&id| !this.tree().is_freed(id)).collect())
+        Ok(this
+            .overlapping_bodies
+            .iter()
+            .copied()
+            .filter(|&id| !this.tree().is_freed(id))
+            .collect())
     }
 
     /// The areas that were in it at the end of the last physics step.
@@ -64,7 +69,12 @@ impl Area2D {
     }
 
     /// Takes in what is inside it now, and emits for what has left and then for what has come.
-    pub(crate) fn see_overlaps(tree: &mut Tree, id: NodeId, bodies: Overlaps, areas: Overlaps) -> Result<()> {
+    pub(crate) fn see_overlaps(
+        tree: &mut Tree,
+        id: NodeId,
+        bodies: Overlaps,
+        areas: Overlaps,
+    ) -> Result<()> {
         let this = &mut This::<Self>::checked(tree, id)?;
         let reaction = this.on_body_entered;
         let old_bodies = std::mem::replace(&mut this.overlapping_bodies, bodies.clone());
@@ -84,7 +94,8 @@ impl Area2D {
         nodes: &[NodeId],
         others: &[NodeId],
     ) -> Result<()> {
-        let mut others: smallvec::SmallVec<[u64; 8]> = others.iter().map(|id| id.to_bits()).collect();
+        let mut others: smallvec::SmallVec<[u64; 8]> =
+            others.iter().map(|id| id.to_bits()).collect();
         others.sort_unstable();
         // A handler may free either node, or end the level.
         let is_in_play = |tree: &Tree, id| tree.entry(id).is_ok_and(|own| own.is_inside_tree());

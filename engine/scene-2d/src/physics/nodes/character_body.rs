@@ -121,9 +121,12 @@ impl CharacterBody2D {
 
     /// Falls through the one-way platform that it stands on. Returns whether it stood on one.
     pub fn drop_through(this: &mut This<Self>) -> Result<bool> {
-        let Some(floor) = this.contacts.floor.filter(|hit| hit.is_one_way) else { return Ok(false) };
+        let Some(floor) = this.contacts.floor.filter(|hit| hit.is_one_way) else {
+            return Ok(false);
+        };
         let (id, down, step) = (this.id(), -this.up(), this.tree().physics_step());
-        let sinking = Space::with(this.tree_mut(), |space, _| space.travel_of(floor.node).dot(down));
+        let sinking =
+            Space::with(this.tree_mut(), |space, _| space.travel_of(floor.node).dot(down));
         let depth = 1.5 * ONE_WAY_MARGIN + sinking.abs();
         shift(this.tree_mut(), id, down * depth);
         // Or a lift on its way down would catch it again.
@@ -145,7 +148,9 @@ impl CharacterBody2D {
     pub(crate) fn ride(space: &mut Space, tree: &mut Tree, id: NodeId) {
         let Some(body) = tree.get::<Self>(id) else { return };
         let Some((floor, before)) = body.contacts.floor.zip(body.floor_transform) else { return };
-        let Some(now) = space.floor_transform(floor.node).filter(|now| *now != before) else { return };
+        let Some(now) = space.floor_transform(floor.node).filter(|now| *now != before) else {
+            return;
+        };
         let Some(mut slider) = body.slider(space, id) else { return };
         let (start, bounds) = (slider.mover.at, slider.mover.bounds());
         let feet = bounds.centre() - body.up() * bounds.size() / 2.0;
@@ -162,7 +167,9 @@ impl CharacterBody2D {
     }
 
     fn slide(space: &Space, tree: &mut Tree, id: NodeId) {
-        let Some(body) = tree.get::<Self>(id).filter(|body| body.velocity.is_finite()) else { return };
+        let Some(body) = tree.get::<Self>(id).filter(|body| body.velocity.is_finite()) else {
+            return;
+        };
         let (push_speed, step) = (body.push_speed, tree.physics_step());
         let Some(mut slider) = body.slider(space, id) else { return };
         let start = slider.mover.at;
@@ -203,7 +210,8 @@ impl CharacterBody2D {
 
 /// Moves a node by a step in the world.
 pub(crate) fn shift(tree: &mut Tree, id: NodeId, step: DVec2) {
-    let above = tree[id].parent().map_or(DAffine2::IDENTITY, |parent| tree.global_transform(parent));
+    let above =
+        tree[id].parent().map_or(DAffine2::IDENTITY, |parent| tree.global_transform(parent));
     let step = above.matrix2.inverse() * step;
     if step != DVec2::ZERO && step.is_finite() {
         tree.get_mut::<crate::Node2D>(id).into_iter().for_each(|node| node.position += step);

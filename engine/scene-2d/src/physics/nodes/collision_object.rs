@@ -105,9 +105,13 @@ impl CollisionObject2D {
             children.flat_map(|child| CollisionShape2D::parts(tree, child)).collect()
         } else if borrows_shape(tree, id) {
             let to_own = own.transform().inverse();
-            let lent = tree[id].parent().map(|parent| Self::parts(tree, parent)).unwrap_or_default();
+            let lent =
+                tree[id].parent().map(|parent| Self::parts(tree, parent)).unwrap_or_default();
             // A little larger, or it could never overlap what its parent blocks.
-            let grown = lent.iter().map(|part| part.convex.bounds().grown(0.5)).filter_map(Convex::rectangle);
+            let grown = lent
+                .iter()
+                .map(|part| part.convex.bounds().grown(0.5))
+                .filter_map(Convex::rectangle);
             grown.filter_map(|convex| Part::from(convex).transformed(&to_own)).collect()
         } else {
             let rect = own.size.map(|size| Rect::from_centre(DVec2::ZERO, size));

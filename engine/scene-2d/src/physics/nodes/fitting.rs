@@ -19,7 +19,11 @@ pub(crate) fn sprite_of(tree: &Tree, id: NodeId) -> Option<NodeId> {
 pub fn around_sprite(tree: &Tree, id: NodeId) -> Option<Rect> {
     let sprite = sprite_of(tree, id)?;
     let (texture, source, target) = match tree.get::<Sprite2D>(sprite) {
-        Some(still) => still.picture()?,
+        Some(still) => {
+            let texture = still.texture.clone()?;
+            let (source, target) = still.regions(&texture.read().image);
+            (texture, source, target)
+        }
         None => tree.get::<AnimatedSprite2D>(sprite)?.picture()?,
     };
     let margins = clear_margins(&texture.read().image, source);

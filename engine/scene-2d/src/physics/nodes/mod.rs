@@ -9,7 +9,7 @@ mod rigid_body;
 mod shapes;
 mod static_body;
 
-pub use area::{Area2D, Reaction};
+pub use area::Area2D;
 pub(crate) use character_body::shift;
 pub use character_body::{CharacterBody2D, MotionMode};
 pub use collision_object::CollisionObject2D;

@@ -70,7 +70,10 @@ impl RayCast2D {
         let tip = this.target_position;
         let back = -tip.clamp_length_max(4.0);
         canvas.guide_line(&[DVec2::ZERO, tip], RAY);
-        canvas.guide_line(&[tip + back + back.perp() / 2.0, tip, tip + back - back.perp() / 2.0], RAY);
+        canvas.guide_line(
+            &[tip + back + back.perp() / 2.0, tip, tip + back - back.perp() / 2.0],
+            RAY,
+        );
         Ok(())
     }
 

@@ -110,7 +110,9 @@ impl<'a> Form<'a> {
         };
         let rectangle = |size| Self::Rectangle(Rect::from_centre(DVec2::ZERO, size));
         (tree.get::<CollisionRectangle2D>(id).map(|own| rectangle(own.size)))
-            .or_else(|| Some(capsule(DVec2::splat(2.0 * tree.get::<CollisionCircle2D>(id)?.radius))))
+            .or_else(|| {
+                Some(capsule(DVec2::splat(2.0 * tree.get::<CollisionCircle2D>(id)?.radius)))
+            })
             .or_else(|| Some(capsule(tree.get::<CollisionCapsule2D>(id)?.size)))
             .or_else(|| Some(Self::Polygon(&tree.get::<CollisionPolygon2D>(id)?.polygon)))
     }
@@ -122,7 +124,9 @@ impl<'a> Form<'a> {
                 let convex = Convex::around(round).filter(|_| round.radius > 0.0);
                 Vec::from_iter(convex.map(|convex| Part { round: Some(round), ..convex.into() }))
             }
-            Self::Polygon(corners) => Convex::pieces(corners).into_iter().flatten().map(Part::from).collect(),
+            Self::Polygon(corners) => {
+                Convex::pieces(corners).into_iter().flatten().map(Part::from).collect()
+            }
         }
     }
 }
@@ -147,7 +151,9 @@ impl CollisionShape2D {
         match Form::of(tree, this.id()) {
             Some(Form::Rectangle(rect)) => draw(&rect.corners()),
             Some(Form::Polygon(corners)) => draw(corners),
-            Some(Form::Round(round)) => draw(&Vec::from_iter(Convex::around(round).iter().flat_map(Convex::corners))),
+            Some(Form::Round(round)) => {
+                draw(&Vec::from_iter(Convex::around(round).iter().flat_map(Convex::corners)))
+            }
             None => {}
         }
         Ok(())

@@ -57,11 +57,14 @@ impl Material {
 
     fn collider(self, part: &Part) -> Option<ColliderBuilder> {
         let corners = || part.convex.corners().map(|corner| corner.as_vec2()).collect();
-        let shape = match part.round.map(|own| (own.ends.map(|end| end.as_vec2()), own.radius as f32)) {
-            Some(([a, b], radius)) if a == b => return Some(self.of(SharedShape::ball(radius)).translation(a)),
-            Some(([a, b], radius)) => SharedShape::capsule(a, b, radius),
-            None => SharedShape::convex_polyline(corners())?,
-        };
+        let shape =
+            match part.round.map(|own| (own.ends.map(|end| end.as_vec2()), own.radius as f32)) {
+                Some(([a, b], radius)) if a == b => {
+                    return Some(self.of(SharedShape::ball(radius)).translation(a));
+                }
+                Some(([a, b], radius)) => SharedShape::capsule(a, b, radius),
+                None => SharedShape::convex_polyline(corners())?,
+            };
         Some(self.of(shape))
     }
 
@@ -103,7 +106,8 @@ impl Dynamics {
         body: Option<RigidBodyHandle>,
         surface: Option<Surface>,
     ) -> ColliderHandle {
-        let hooks = surface.as_ref().map_or(ActiveHooks::empty(), |_| ActiveHooks::MODIFY_SOLVER_CONTACTS);
+        let hooks =
+            surface.as_ref().map_or(ActiveHooks::empty(), |_| ActiveHooks::MODIFY_SOLVER_CONTACTS);
         let handle = self.world.insert_collider(collider.active_hooks(hooks), body);
         self.surfaces.0.extend(surface.map(|surface| (handle, surface)));
         handle
@@ -144,7 +148,9 @@ impl Dynamics {
                 body.lock_rotations(rigid.lock_rotation, true);
             }
             // A jump, such as a respawn, must not fling what it passes.
-            None if object.kind == Kind::Static || body.translation().distance(pose.translation) > METRE => {
+            None if object.kind == Kind::Static
+                || body.translation().distance(pose.translation) > METRE =>
+            {
                 body.set_position(pose, true);
             }
             None => {
@@ -159,11 +165,17 @@ impl Dynamics {
         let builder = RigidBodyBuilder::fixed().pose(pose).user_data(object.id.to_bits().into());
         let body = self.world.insert_body(builder);
         let transform = DAffine2::from_mat2(stretch);
-        let parts: Vec<_> = object.shape.iter().filter_map(|part| part.transformed(&transform)).collect();
+        let parts: Vec<_> =
+            object.shape.iter().filter_map(|part| part.transformed(&transform)).collect();
         for part in &parts {
             let Some(collider) = material.collider(part) else { continue };
-            let surface = part.one_way.map(|up| Surface { one_way: Some(up.as_vec2()), sides: Vec::new() });
-            self.add_collider(collider.mass(material.mass as f32 / parts.len() as f32), Some(body), surface);
+            let surface =
+                part.one_way.map(|up| Surface { one_way: Some(up.as_vec2()), sides: Vec::new() });
+            self.add_collider(
+                collider.mass(material.mass as f32 / parts.len() as f32),
+                Some(body),
+                surface,
+            );
         }
         self.twins.insert(object.id, Twin { body, shape: object.shape.clone(), stretch, material });
     }
@@ -192,7 +204,9 @@ impl Space {
     pub(super) fn step_dynamics(&mut self, tree: &mut Tree) {
         let Some(mut dynamics) = self.dynamics.take() else { return };
         let mut busy = std::mem::take(&mut dynamics.changed);
-        for object in busy.iter().filter_map(|&id| self.object(id)).filter(|own| own.kind != Kind::Area) {
+        for object in
+            busy.iter().filter_map(|&id| self.object(id)).filter(|own| own.kind != Kind::Area)
+        {
             dynamics.update_twin(object, tree.get(object.id));
         }
         busy.extend(dynamics.awake().map(|(id, _)| id));
@@ -208,13 +222,15 @@ impl Space {
 
         for (id, body) in dynamics.awake() {
             let Some(object) = self.object(id) else { continue };
-            let above = tree[id].parent().map_or(DAffine2::IDENTITY, |up| tree.global_transform(up));
+            let above =
+                tree[id].parent().map_or(DAffine2::IDENTITY, |up| tree.global_transform(up));
             let Some(node) = tree.get_mut::<RigidBody2D>(id) else { continue };
             let facing = DVec2::from_angle(body.rotation().angle().into());
             let turned = object.transform.matrix2.x_axis.angle_to(facing);
             node.position = above.inverse().transform_point2(body.translation().as_dvec2());
             node.rotation += turned * above.matrix2.determinant().signum();
-            (node.linear_velocity, node.angular_velocity) = (body.linvel().as_dvec2(), body.angvel().into());
+            (node.linear_velocity, node.angular_velocity) =
+                (body.linvel().as_dvec2(), body.angvel().into());
         }
         self.dynamics = Some(dynamics);
         self.catch_up(tree);
@@ -236,9 +252,15 @@ impl Space {
                     let tile = layer.obstacle(part, centre);
                     self.gather(tile.bounds().grown(0.1), layer.layer, None, &mut neighbours);
                     neighbours.retain(|other| other.node == layer.id);
-                    let Some(collider) = Material::passive(layer.layer).collider(part) else { continue };
+                    let Some(collider) = Material::passive(layer.layer).collider(part) else {
+                        continue;
+                    };
                     let surface = Some(Surface::of_tile(&tile, &neighbours));
-                    colliders.push(dynamics.add_collider(collider.translation(centre.as_vec2()), None, surface));
+                    colliders.push(dynamics.add_collider(
+                        collider.translation(centre.as_vec2()),
+                        None,
+                        surface,
+                    ));
                 }
             });
             dynamics.tiles.insert(layer.id, (cells, colliders));

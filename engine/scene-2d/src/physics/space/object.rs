@@ -101,7 +101,8 @@ impl Space {
         self.dynamics.iter_mut().for_each(|dynamics| dynamics.changed.push(id));
 
         let is_reshaped = has_new_shape || object.recipe != recipe;
-        if !is_reshaped && (object.transform, object.layer, object.mask) == (transform, layer, mask) {
+        if !is_reshaped && (object.transform, object.layer, object.mask) == (transform, layer, mask)
+        {
             return;
         }
         if is_reshaped {
@@ -117,7 +118,8 @@ impl Space {
         object.travel = (transform.translation - object.transform.translation, self.steps);
         (object.transform, object.layer, object.mask) = (transform, layer, mask);
         let bounds = Some(object.mover().bounds());
-        object.bounds = bounds.filter(|&bounds| !object.parts.is_empty() && EVERYWHERE.contains(bounds));
+        object.bounds =
+            bounds.filter(|&bounds| !object.parts.is_empty() && EVERYWHERE.contains(bounds));
         let bounds = object.bounds;
         self.stirred.extend(bounds.map(|bounds| (bounds, layer)));
         self.moved_areas.extend((kind == Kind::Area).then_some(id));

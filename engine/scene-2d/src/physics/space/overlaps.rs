@@ -37,7 +37,8 @@ pub fn report(tree: &mut Tree) {
 impl Space {
     /// The tile layers and bodies in an area, and the other areas.
     fn inside(&self, id: NodeId) -> (Overlaps, Overlaps) {
-        let Some((area, bounds)) = self.object(id).and_then(|area| Some((area, area.bounds?))) else {
+        let Some((area, bounds)) = self.object(id).and_then(|area| Some((area, area.bounds?)))
+        else {
             return Default::default();
         };
         let mover = area.mover();
@@ -57,6 +58,9 @@ impl Space {
             found
         });
         let ids = |index| self.objects_in(index, bounds, is_inside).into_iter().map(|own| own.id);
-        (layers.map(|layer| layer.id).chain(ids(&self.bodies)).collect(), ids(&self.areas).collect())
+        (
+            layers.map(|layer| layer.id).chain(ids(&self.bodies)).collect(),
+            ids(&self.areas).collect(),
+        )
     }
 }

@@ -35,7 +35,13 @@ impl Space {
     }
 
     /// Fills `obstacles` with the bodies and tiles of those layers that touch an area.
-    pub fn gather(&self, area: Rect, mask: u32, except: Option<NodeId>, obstacles: &mut Vec<Obstacle>) {
+    pub fn gather(
+        &self,
+        area: Rect,
+        mask: u32,
+        except: Option<NodeId>,
+        obstacles: &mut Vec<Obstacle>,
+    ) {
         obstacles.clear();
         if !(area.min.is_finite() && area.max.is_finite()) {
             return;
@@ -64,7 +70,9 @@ impl Space {
             let area = there.swept(rest);
             self.gather(area, filter.mask, filter.except, &mut obstacles);
             let is_met = |area: &Object| {
-                filter.meets_areas && area.layer & filter.mask != 0 && Some(area.id) != filter.except
+                filter.meets_areas
+                    && area.layer & filter.mask != 0
+                    && Some(area.id) != filter.except
             };
             for object in self.objects_in(&self.areas, area, is_met) {
                 obstacles.extend(object.obstacles(self.steps));
@@ -90,7 +98,9 @@ impl Space {
     pub fn hazard_touching(&self, id: NodeId) -> Option<(f64, DVec2)> {
         let object = self.object(id)?;
         let (mover, area, mut worst) = (object.mover(), object.bounds?, None);
-        for layer in self.layers.iter().filter(|own| own.has_hazards && own.layer & object.mask != 0) {
+        for layer in
+            self.layers.iter().filter(|own| own.has_hazards && own.layer & object.mask != 0)
+        {
             layer.visit(area.grown(HAZARD_REACH), |_, centre, shape| {
                 let touches = |part| mover.is_within(HAZARD_REACH, &layer.obstacle(part, centre));
                 if shape.damage > worst.map_or(0.0, |(damage, _)| damage)
@@ -106,10 +116,12 @@ impl Space {
     /// Whether no body or tile of those layers lies as low as `y`, though some lie higher.
     pub fn is_below_all(&self, y: f64, filter: Filter) -> bool {
         let layers = self.layers.iter().filter(|layer| layer.blocks(filter.mask));
-        let lowest_tile = layers.filter_map(|layer| layer.bounds()).map(|b| b.max.y).reduce(f64::max);
+        let lowest_tile =
+            layers.filter_map(|layer| layer.bounds()).map(|b| b.max.y).reduce(f64::max);
         let has_body = |area: Rect| {
             let near = aabb(area);
-            let mut found = self.bodies.intersect_aabb(&near).filter_map(|leaf| self.objects.get(&leaf));
+            let mut found =
+                self.bodies.intersect_aabb(&near).filter_map(|leaf| self.objects.get(&leaf));
             // What falls too is no ground.
             found.any(|object| {
                 object.layer & filter.mask != 0

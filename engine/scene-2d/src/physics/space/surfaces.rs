@@ -28,7 +28,8 @@ impl Surface {
             solid.any(|other| other.part.convex.contains(point - other.offset))
         };
         let sides = tile.part.convex.sides().iter().map(|side| {
-            let just_outside = |share| tile.offset + side.start.lerp(side.end, share) + side.normal * 0.01;
+            let just_outside =
+                |share| tile.offset + side.start.lerp(side.end, share) + side.normal * 0.01;
             (side.normal.as_vec2(), [0.1, 0.9].map(just_outside).into_iter().all(is_covered))
         });
         Self { one_way: tile.part.one_way.map(|up| up.as_vec2()), sides: sides.collect() }
@@ -48,8 +49,10 @@ impl PhysicsHooks for Surfaces {
         for (handle, sign) in [(context.collider1, 1.0), (context.collider2, -1.0)] {
             let Some(surface) = self.0.get(&handle) else { continue };
             if let Some(up) = surface.one_way {
-                let [own, first] = [handle, context.collider1].map(|c| context.colliders[c].position().rotation);
-                context.update_as_oneway_platform(first.inverse() * (own * up) * sign, ONE_WAY_ANGLE);
+                let [own, first] =
+                    [handle, context.collider1].map(|c| context.colliders[c].position().rotation);
+                context
+                    .update_as_oneway_platform(first.inverse() * (own * up) * sign, ONE_WAY_ANGLE);
             }
             if let Some(contact) = context.rigid_mut()
                 && surface.is_seam(*contact.normal * sign)

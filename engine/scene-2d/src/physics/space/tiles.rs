@@ -114,8 +114,13 @@ impl Layer {
             let turn = DAffine2::from_mat2(self.transform.matrix2);
             let one_way = tile.one_way.then_some(DVec2::NEG_Y);
             let pieces = Convex::pieces(&outline).into_iter().flatten();
-            let parts = pieces.filter_map(|convex| Part { one_way, ..convex.into() }.transformed(&turn));
-            Rc::new(CellShape { parts: parts.map(Rc::new).collect(), is_solid, damage: tile.damage })
+            let parts =
+                pieces.filter_map(|convex| Part { one_way, ..convex.into() }.transformed(&turn));
+            Rc::new(CellShape {
+                parts: parts.map(Rc::new).collect(),
+                is_solid,
+                damage: tile.damage,
+            })
         };
         self.shapes.borrow_mut().entry(cell).or_insert_with(make).clone()
     }
@@ -131,9 +136,14 @@ impl Space {
         let old = place.map(|index| &mut self.layers[index]);
         let layer = if node.collision_enabled { node.collision_layer } else { 0 };
         let changed = match old {
-            Some(old) if Arc::ptr_eq(&old.catalog, &catalog) && old.transform.matrix2 == transform.matrix2 => {
+            Some(old)
+                if Arc::ptr_eq(&old.catalog, &catalog)
+                    && old.transform.matrix2 == transform.matrix2 =>
+            {
                 old.resources_seen = resources_seen;
-                if (old.transform, old.layer) == (transform, layer) && old.cells.is_same(&node.cells) {
+                if (old.transform, old.layer) == (transform, layer)
+                    && old.cells.is_same(&node.cells)
+                {
                     return;
                 }
                 let before = std::mem::replace(&mut old.layer, layer);
@@ -176,8 +186,11 @@ impl Space {
 fn cells_within(cells: &Cells, min: IVec2, max: IVec2) -> impl Iterator<Item = (IVec2, Cell)> {
     cells.chunks_within(min, max).flat_map(move |(key, chunk)| {
         let corner = key * Chunk::SIDE;
-        let (first, last) = ((min - corner).max(IVec2::ZERO), (max - corner).min(IVec2::splat(Chunk::SIDE - 1)));
-        let places = (first.y..=last.y).flat_map(move |y| (first.x..=last.x).map(move |x| IVec2::new(x, y)));
-        places.filter_map(move |at| Some((corner + at, chunk.rows()[at.y as usize][at.x as usize]?)))
+        let (first, last) =
+            ((min - corner).max(IVec2::ZERO), (max - corner).min(IVec2::splat(Chunk::SIDE - 1)));
+        let places =
+            (first.y..=last.y).flat_map(move |y| (first.x..=last.x).map(move |x| IVec2::new(x, y)));
+        places
+            .filter_map(move |at| Some((corner + at, chunk.rows()[at.y as usize][at.x as usize]?)))
     })
 }

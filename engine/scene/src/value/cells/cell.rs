@@ -19,7 +19,7 @@ impl TileId {
     }
 }
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
 pub struct Cell {
     pub tile: TileId,
     pub turn: Turn,
@@ -33,7 +33,7 @@ impl From<TileId> for Cell {
 
 /// One of the eight ways that a tile can lie: its axes swapped or not, and then each mirrored or not.
 // A bit that is always set leaves room for an empty cell, in eight bytes.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
 pub struct Turn(NonZeroU8);
 
 impl Turn {

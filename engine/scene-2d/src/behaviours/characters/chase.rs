@@ -1,0 +1,142 @@
+use glam::DVec2;
+use pyssel_scene::{Color, Node, NodeId, Result, This, Tree, methods};
+
+use super::{Actor, Navigator, Patrol};
+use crate::physics::{Filter, Space, warnings};
+use crate::{Canvas, Node2D, Tree2D, layers};
+
+const SIGHT: Color = Color::rgb(1.0, 0.4, 0.35);
+
+/// An enemy that goes after a target that comes near, finding its way round solid tiles. Otherwise
+/// it keeps to its route, or stays at its post. Put a sprite and a hit box under it.
+#[derive(Node)]
+#[class(name = "pyssel/scene-2d:chase", icon = "crosshair")]
+#[signal(spotted, doc = "It has begun to chase.")]
+#[signal(lost, doc = "It has given up, and is on its way back.")]
+pub struct Chase {
+    #[base]
+    pub patrol: Patrol,
+    /// What it chases. With none, it chases the player.
+    #[property]
+    pub target: Option<NodeId>,
+    /// It starts to chase a target that is within this many pixels.
+    #[property(radius)]
+    pub sight_range: f64,
+    /// It gives up when the target is this many times as far away.
+    #[property(range(1.0, 10.0))]
+    pub persistence: f64,
+    /// Multiplies its speed while it chases.
+    #[property(range(0.0, 4.0))]
+    pub chase_speed_scale: f64,
+    /// It comes no nearer than this many pixels, as a companion would.
+    #[property(range(0.0, 200.0))]
+    pub stop_distance: f64,
+    /// Off, it does not notice a target behind a wall.
+    #[property]
+    pub sees_through_walls: bool,
+    pub is_chasing: bool,
+    /// It has yet to get back to its route.
+    pub is_astray: bool,
+    pub player: Option<NodeId>,
+    pub navigator: Navigator,
+}
+
+impl Default for Chase {
+    fn default() -> Self {
+        Self {
+            patrol: Patrol { route: Vec::new(), ..Patrol::default() },
+            target: None,
+            sight_range: 128.0,
+            persistence: 2.0,
+            chase_speed_scale: 1.4,
+            stop_distance: 0.0,
+            sees_through_walls: true,
+            is_chasing: false,
+            is_astray: false,
+            player: None,
+            navigator: Navigator::default(),
+        }
+    }
+}
+
+#[methods]
+impl Chase {
+    fn physics_process(this: &mut This<Self>, delta: f64) -> Result<()> {
+        Patrol::prepare(&mut this.as_base()?);
+        if this.is_dead {
+            return Ok(());
+        }
+        let quarry = way_to_quarry(this);
+        if quarry.is_some() != this.is_chasing {
+            (this.is_chasing, this.is_astray) = (quarry.is_some(), !this.is_grounded());
+            this.navigator = Navigator::default();
+            this.emit(if quarry.is_some() { Self::SPOTTED } else { Self::LOST }, ())?;
+        }
+        let (way, speed) = match quarry {
+            Some(way) if way.length() <= this.stop_distance => (DVec2::ZERO, 0.0),
+            Some(way) => (way, this.speed * this.chase_speed_scale),
+            None if this.is_astray && this.running => {
+                (Patrol::way_to_stop(&this.as_base()?), this.speed)
+            }
+            None => return Patrol::physics_process(&mut this.as_base()?, delta),
+        };
+        let step = if this.is_grounded() || speed == 0.0 {
+            way
+        } else {
+            let (id, mut navigator) = (this.id(), std::mem::take(&mut this.navigator));
+            let step =
+                Space::with(this.tree_mut(), |space, _| navigator.next_step(space, id, way, delta));
+            this.navigator = navigator;
+            step
+        };
+        this.is_astray &= quarry.is_some() || way.length() > speed * delta;
+        Patrol::go(&mut this.as_base()?, step, speed, delta).map(drop)
+    }
+
+    fn draw(this: &This<Self>, canvas: &mut Canvas) -> Result<()> {
+        this.draw_with_route(this.tree(), this.id(), canvas);
+        canvas.while_selected(|canvas| canvas.guide_circle(DVec2::ZERO, this.sight_range, SIGHT));
+        Ok(())
+    }
+
+    fn setup_warnings(&self, tree: &Tree, id: NodeId) -> Vec<String> {
+        let is_placeless = self.target.is_some_and(|target| tree.get::<Node2D>(target).is_none());
+        let own = warnings([
+            (is_placeless, "Its Target has no position. Choose a 2D node, or none for the player."),
+            (self.target == Some(id), "Its Target is itself."),
+        ]);
+        [self.warnings(tree, id), own].concat()
+    }
+}
+
+/// From it to its target, if it is to chase that now.
+fn way_to_quarry(this: &mut This<Chase>) -> Option<DVec2> {
+    if this.target.is_none() {
+        let known = this.player;
+        this.player = Actor::find_player(this.tree_mut(), known);
+    }
+    let (tree, target) = (this.tree(), this.target.or(this.player).filter(|_| this.running)?);
+    if !tree.entry(target).ok()?.is_inside_tree()
+        || tree.get::<Actor>(target).is_some_and(|own| own.is_dead)
+    {
+        return None;
+    }
+    let own = tree.global_transform(this.id());
+    let way = tree.global_transform(target).translation - own.translation;
+    // In its own pixels, as the circle is drawn.
+    let range = this.sight_range * own.matrix2.x_axis.length();
+    if this.is_chasing {
+        return (way.length() <= range * this.persistence.max(1.0)).then_some(way);
+    }
+    let filter = Filter {
+        mask: this.collision_mask & layers::WORLD,
+        except: Some(target),
+        meets_areas: false,
+    };
+    let is_seen = way.length() <= range
+        && (this.sees_through_walls
+            || Space::with(this.tree_mut(), |space, _| {
+                space.cast_ray(own.translation, way, filter).is_none()
+            }));
+    is_seen.then_some(way)
+}
