@@ -51,10 +51,14 @@ pub fn is_identifier(name: &str) -> bool {
 }
 
 /// The global and type name of each class. Of two that would have the same, the engine's or else
-/// the first keeps it, and the other's starts with its package.
+/// the first keeps it, and the other's starts with its package. A ready-made behaviour gives way,
+/// as a project may well have a `Door` of its own.
 pub fn type_names(classes: impl IntoIterator<Item = Symbol>) -> Vec<(String, Symbol)> {
     let mut classes: Vec<_> = classes.into_iter().collect();
-    classes.sort_by_key(|class| (!class.as_str().starts_with("pyssel/"), class.as_str()));
+    classes.sort_by_key(|class| {
+        let is_behaviour = class.package() == Some("pyssel/behaviours");
+        (is_behaviour, !class.as_str().starts_with("pyssel/"), class.as_str())
+    });
     classes.dedup();
     let mut named: Vec<(String, Symbol)> = Vec::new();
     for class in classes {

@@ -11,7 +11,7 @@ const MAX_ICONS: i64 = 50;
 /// Shows how many of an item the player has, such as coins, keys or health. Put it under a canvas
 /// layer to keep it on the screen.
 #[derive(Node)]
-#[class(name = "pyssel/scene-2d:counter", icon = "tally-5")]
+#[class(name = "pyssel/behaviours:counter", icon = "tally-5")]
 #[signal(changed(count: i64), doc = "The count has gone up or down.")]
 #[signal(filled, doc = "The count has come up to the goal.")]
 pub struct Counter {

@@ -10,7 +10,7 @@ const REACH: f64 = 2.0;
 /// Blocks the way until a signal or a key opens it. Open, it plays its sprite's "open" animation,
 /// or else is hidden.
 #[derive(Node)]
-#[class(name = "pyssel/scene-2d:door", icon = "door-closed")]
+#[class(name = "pyssel/behaviours:door", icon = "door-closed")]
 #[signal(opened, doc = "It has opened.")]
 #[signal(closed, doc = "It has closed.")]
 #[signal(refused, doc = "The player has touched it without its key.")]

@@ -11,7 +11,7 @@ const BLINK_RATE: f64 = 8.0;
 /// Lets the body that is its parent be hurt by hit boxes and hazard tiles, and die. A character
 /// without one dies at the first hit.
 #[derive(Node)]
-#[class(name = "pyssel/scene-2d:health", icon = "heart")]
+#[class(name = "pyssel/behaviours:health", icon = "heart")]
 #[signal(damaged(amount: f64), doc = "It has been hurt.")]
 #[signal(healed, doc = "It has got some health back.")]
 #[signal(died, doc = "Its health has run out.")]

@@ -7,7 +7,7 @@ use crate::{AnimatableBody2D, Canvas, CollisionObject2D};
 
 /// A platform or a lift that patrols a route, and carries those who stand on it.
 #[derive(Node)]
-#[class(name = "pyssel/scene-2d:moving-platform", icon = "arrow-up-down")]
+#[class(name = "pyssel/behaviours:moving-platform", icon = "arrow-up-down")]
 #[signal(arrived, doc = "It has come to an end of its route.")]
 pub struct MovingPlatform {
     #[base]

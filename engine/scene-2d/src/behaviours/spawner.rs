@@ -10,7 +10,7 @@ const GUIDE: Color = Color::rgb(0.85, 0.5, 0.95);
 
 /// Makes copies of a scene where it stands, by the clock or at a signal. They become its siblings.
 #[derive(Node)]
-#[class(name = "pyssel/scene-2d:spawner", icon = "sparkles")]
+#[class(name = "pyssel/behaviours:spawner", icon = "sparkles")]
 #[signal(spawned(node: NodeId), doc = "A copy has joined the level.")]
 #[signal(cleared, doc = "It has made its Total, and all of them are gone.")]
 pub struct Spawner {

@@ -78,9 +78,12 @@ impl Slider<'_> {
                 self.gather(self.mover.bounds().grown(reach));
             }
             self.contacts.floor = None;
+            let start = self.mover.at;
             self.slide(motion);
+            // Over a crest, it has gone on climbing to the end of the step.
+            let climb = self.footing.map_or(0.0, |footing| (self.mover.at - start).dot(footing.up));
             let snaps = is_on_floor || self.contacts.floor.is_some();
-            self.find_floor(if snaps { follow } else { CONTACT });
+            self.find_floor(if snaps { follow + climb.max(0.0) } else { CONTACT });
             is_on_floor = self.contacts.floor.is_some();
         }
     }

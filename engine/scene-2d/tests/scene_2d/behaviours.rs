@@ -162,9 +162,9 @@ fn an_exit_wants_its_coins_and_leads_to_an_entrance_with_what_is_kept() {
         put(tree, (70.0, 0.0), |own: &mut Pickup| own.item = item.into());
     }
     let [refused, reached] = ["refused", "reached"].map(|signal| count(tree, exit, signal));
-    for key in [Key::Right, Key::Left] {
+    for (key, frames) in [(Key::Right, 48), (Key::Left, 30)] {
         hold(tree, key, true);
-        run(tree, 48);
+        run(tree, frames);
         hold(tree, key, false);
     }
     assert_eq!((refused(), reached(), tree.current_scene()), (1, 1, Some(field)));

@@ -229,6 +229,7 @@ fn a_template_loads_and_runs_for_every_parent() {
             game.tree.prepare_viewport();
             assert_eq!(game.stopped_by(id), None);
             assert_eq!(game.tree.stage().unwrap().draw_error(id), None);
+            game.tree.free(id).unwrap();
         }
     }
     assert!(template(&registry, "no package", None).is_err());

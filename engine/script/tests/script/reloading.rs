@@ -123,10 +123,11 @@ fn a_broken_script_leaves_its_last_good_class() {
 
 #[test]
 fn a_class_outlasts_the_loss_of_its_parent() {
-    let files = [("main.luau", &*counter("")), ("child.luau", "class('test::child', Counter)")];
+    let files =
+        [("main.luau", &*counter("")), ("child.luau", "class('test::child', 'test::counter')")];
     let mut game = Game::with(&files, pyssel_scene_2d::registry());
     game.save("main.luau", "");
-    assert_eq!(game.errors(), ["child.luau:1: there is no class Counter"]);
+    assert_eq!(game.errors(), ["child.luau:1: there is no class test::counter"]);
     game.add("test::child");
     game.save("main.luau", &counter(""));
     game.save("a-copy.luau", &counter(""));

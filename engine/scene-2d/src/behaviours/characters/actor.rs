@@ -15,7 +15,7 @@ const ABYSS: f64 = 96.0;
 /// A character that moves with no script. It turns its child sprite to face its way, and plays the
 /// animations that the sprite has of idle, run, jump, fall, walk-up, walk-down, walk-side and hurt.
 #[derive(Node)]
-#[class(name = "pyssel/scene-2d:actor", icon = "person-standing", internal)]
+#[class(name = "pyssel/behaviours:actor", icon = "person-standing", internal)]
 #[signal(damaged(amount: f64), doc = "It has been hurt.")]
 #[signal(died, doc = "Its health has run out, or it has fallen out of the level.")]
 pub struct Actor {

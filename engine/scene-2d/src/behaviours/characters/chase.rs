@@ -10,7 +10,7 @@ const SIGHT: Color = Color::rgb(1.0, 0.4, 0.35);
 /// An enemy that goes after a target that comes near, finding its way round solid tiles. Otherwise
 /// it keeps to its route, or stays at its post. Put a sprite and a hit box under it.
 #[derive(Node)]
-#[class(name = "pyssel/scene-2d:chase", icon = "crosshair")]
+#[class(name = "pyssel/behaviours:chase", icon = "crosshair")]
 #[signal(spotted, doc = "It has begun to chase.")]
 #[signal(lost, doc = "It has given up, and is on its way back.")]
 pub struct Chase {

@@ -14,7 +14,7 @@ pub(super) const PLAYER_COLOR: Color = Color::rgb(0.35, 0.65, 1.0);
 /// The player's character, which is in the group "player". An action that the project's input map
 /// lacks has the usual keys and gamepad buttons.
 #[derive(Node)]
-#[class(name = "pyssel/scene-2d:controller", icon = "gamepad-2", internal)]
+#[class(name = "pyssel/behaviours:controller", icon = "gamepad-2", internal)]
 pub struct Controller {
     #[base]
     pub actor: Actor,

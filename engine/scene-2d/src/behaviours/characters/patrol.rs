@@ -13,7 +13,7 @@ const MAX_FALL_SPEED: f64 = 600.0;
 /// An enemy or another character that goes to and fro. Put a sprite under it, and a hit box if it
 /// is to hurt. For a platform or a lift, see Moving Platform.
 #[derive(Node)]
-#[class(name = "pyssel/scene-2d:patrol", icon = "route")]
+#[class(name = "pyssel/behaviours:patrol", icon = "route")]
 #[signal(arrived, doc = "It has come to an end of its route, or has had to turn.")]
 pub struct Patrol {
     #[base]

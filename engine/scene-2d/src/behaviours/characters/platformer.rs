@@ -14,7 +14,7 @@ const LONGEST_ARC: usize = 600;
 /// The player of a platform game: a character that runs and jumps. Put a sprite under it. Down and
 /// jump together drop it through a one-way platform.
 #[derive(Node)]
-#[class(name = "pyssel/scene-2d:platformer-controller", icon = "rabbit")]
+#[class(name = "pyssel/behaviours:platformer-controller", icon = "rabbit")]
 #[signal(jumped, doc = "The player has jumped.")]
 #[signal(landed, doc = "It has come down on a floor.")]
 pub struct PlatformerController {

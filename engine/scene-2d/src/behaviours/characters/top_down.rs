@@ -8,7 +8,7 @@ use crate::physics::{Filter, Space, shift};
 /// The player of a game seen from above: a character that walks in any direction. Put a sprite
 /// under it.
 #[derive(Node)]
-#[class(name = "pyssel/scene-2d:top-down-controller", icon = "move")]
+#[class(name = "pyssel/behaviours:top-down-controller", icon = "move")]
 pub struct TopDownController {
     #[base]
     pub controller: Controller,

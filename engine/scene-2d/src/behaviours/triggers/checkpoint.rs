@@ -7,7 +7,7 @@ use crate::{Area2D, Sound, layers};
 
 /// Once the player has touched it, this is where they respawn. Its sprite then plays "on".
 #[derive(Node)]
-#[class(name = "pyssel/scene-2d:checkpoint", icon = "flag")]
+#[class(name = "pyssel/behaviours:checkpoint", icon = "flag")]
 #[signal(activated(body: NodeId), doc = "It has been touched for the first time.")]
 pub struct Checkpoint {
     #[base]

@@ -7,7 +7,7 @@ use crate::{Area2D, CharacterBody2D, MotionMode, Tree2D, layers};
 /// Hurts the bodies that touch it: by default the player. Under an enemy it covers that enemy, and
 /// lets it be stomped on.
 #[derive(Node)]
-#[class(name = "pyssel/scene-2d:hit-box", icon = "swords")]
+#[class(name = "pyssel/behaviours:hit-box", icon = "swords")]
 #[signal(hit(body: NodeId), doc = "It has hurt a body.")]
 #[signal(stomped(body: NodeId), doc = "A body has landed on it, and bounced.")]
 pub struct HitBox {

@@ -6,7 +6,7 @@ use crate::{Area2D, Sound, Tree2D, layers};
 
 /// Ends the level when the player touches it, and starts another. It can ask for some items first.
 #[derive(Node)]
-#[class(name = "pyssel/scene-2d:level-exit", icon = "log-out")]
+#[class(name = "pyssel/behaviours:level-exit", icon = "log-out")]
 #[signal(reached, doc = "The player has finished the level. The scene changes after this.")]
 #[signal(refused, doc = "The player has touched it with too few items.")]
 pub struct LevelExit {

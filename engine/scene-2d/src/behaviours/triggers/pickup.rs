@@ -6,7 +6,7 @@ use crate::{Area2D, AudioPlayer, Canvas, Sound, layers};
 /// A coin, a key or a heart, which the player collects by touching it. Counters, doors and level
 /// exits know it by its item, with no wiring.
 #[derive(Node)]
-#[class(name = "pyssel/scene-2d:pickup", icon = "coins")]
+#[class(name = "pyssel/behaviours:pickup", icon = "coins")]
 #[signal(collected(body: NodeId), doc = "It has been taken, and is about to be removed.")]
 pub struct Pickup {
     #[base]

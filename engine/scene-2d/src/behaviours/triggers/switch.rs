@@ -6,7 +6,7 @@ use crate::{Area2D, Canvas, Sound, layers};
 /// A lever or a pressure plate. Wire its signals to doors, lifts and spawners. Its sprite plays
 /// "on" and "off", or else is mirrored.
 #[derive(Node)]
-#[class(name = "pyssel/scene-2d:switch", icon = "toggle-right")]
+#[class(name = "pyssel/behaviours:switch", icon = "toggle-right")]
 #[signal(turned_on, doc = "It has been switched on.")]
 #[signal(turned_off, doc = "It has been switched off.")]
 #[signal(toggled(on: bool), doc = "It has been switched either way.")]
