@@ -1,9 +1,10 @@
 //! Each edit of a whole level, and its undo, by keys and pointer. A time is the editor's own in the
 //! slowest frame from the input that makes the edit to the frames that show it.
 
+use std::path::Path;
 use std::rc::Rc;
 
-use anyhow::{Result, ensure};
+use anyhow::{Context, Result, ensure};
 use egui::{Event, Key, Modifiers, PointerButton, Pos2};
 use pyssel::{Node, Res, Resource, Sprite2D};
 
@@ -20,9 +21,11 @@ macro_rules! with_undo {
 /// In the order that they are made.
 pub const METRICS: &[&str] = with_undo!(
     "duplicate" "delete" "cut" "paste" "nudge" "lock" "inspector" "rename" "change_class"
-    "own_resources" "reorder" "reparent" "add_node" "make_root" "save_branch" "make_local"
+    "own_resources" "reorder" "reparent" "add_node" "make_root" "save_branch" "move_region"
+    "insert_columns" "make_local" "move_tile_region" "insert_tile_columns"
 );
 
+const TILES: &str = "large-layer.scene";
 const PLAIN: Modifiers = Modifiers::NONE;
 const CTRL: Modifiers = Modifiers::COMMAND;
 
@@ -90,14 +93,45 @@ pub async fn run(hand: Rc<Hand>) -> Result<Log> {
     timer.time(key(PLAIN, Key::Enter)).await?;
     command(&hand, "Save Branch as Scene").await;
     timer.time(key(PLAIN, Key::Enter)).await?;
+    timer.time_region().await?;
 
     open_and_select_all(&hand, "instances.scene").await;
     hand.search(CTRL | Modifiers::SHIFT, "Make Local").await;
     timer.time(key(PLAIN, Key::Enter)).await?;
+    open_and_select_all(&hand, TILES).await;
+    timer.time_region().await?;
     Ok(METRICS.iter().copied().zip(timer.times).collect())
 }
 
+/// A layer of 1000 by 1000 cells, on a sheet that is the project's first image.
+pub fn write_tile_scene(project: &Path) -> Result<()> {
+    let mut images = pyssel::file::project_entries(project).into_iter().map(|(path, _)| path);
+    let image = images.find(|path| path.has_extension("png")).context("there is no image")?;
+    let rows: String = (0..1000).map(|y| format!("(0 {y} \"0:0,0*1000\")")).collect();
+    let scene = format!(
+        r#"(:scene :format 1
+         :resources ((1 :file "{image}")
+                     (2 :embedded (pyssel/scene-2d:tile-source :texture (:resource 1)))
+                     (3 :embedded (pyssel/scene-2d:tile-set :sources (:list (:resource 2)))))
+         :root ((pyssel/scene-2d:node-2d) :children
+                ((pyssel/scene-2d:tile-map-layer :tile-set (:resource 3) :cells (:cells {rows})))))"#
+    );
+    Ok(std::fs::write(project.join(TILES), scene)?)
+}
+
 impl Timer {
+    /// Of most of what is in view.
+    async fn time_region(&mut self) -> Result<()> {
+        let (hand, reach) = (self.hand.clone(), egui::vec2(380.0, 220.0));
+        let centre = hand.find("Viewport canvas").await?;
+        hand.press(PLAIN, Key::A).await;
+        hand.button(PointerButton::Primary, centre - reach, true).await;
+        hand.button(PointerButton::Primary, centre + reach, false).await;
+        self.time(key(PLAIN, Key::ArrowRight)).await?;
+        hand.search(CTRL | Modifiers::SHIFT, "Insert Columns").await;
+        self.time(key(PLAIN, Key::Enter)).await
+    }
+
     async fn time(&mut self, events: impl IntoIterator<Item = Event>) -> Result<()> {
         let (hand, metric) = (&self.hand, METRICS[self.times.len()]);
         let text = || hand.editor.borrow().workspace().active().text();

@@ -16,6 +16,9 @@ use crate::workload::Workload;
 /// Prints the samples of one process, which was started at `launched_ms`.
 pub fn run_sample(workload: &Workload, launched_ms: f64, of_edits: bool) -> Result<()> {
     let bullet = workload.folder.join("pyssel/bullet.scene");
+    if of_edits {
+        edits::write_tile_scene(&workload.folder.join("pyssel"))?;
+    }
     let registry = pyssel::registry().with_class::<edits::Unit>().with_class::<edits::Stats>();
     let start = Editor::load(&bullet, registry.into(), None)?;
     let nodes = workload.nodes;
