@@ -221,10 +221,14 @@ impl Document {
     /// Adds to the open gesture, or if there is none runs as [`Self::transact`] does.
     pub(crate) fn within_gesture<T>(
         &mut self,
-        label: &str,
+        label: impl std::fmt::Display,
         operation: impl FnOnce(&mut Self) -> Result<T>,
     ) -> Result<T> {
-        if self.open.is_some() { operation(self) } else { self.transact(label, operation) }
+        if self.open.is_some() {
+            operation(self)
+        } else {
+            self.transact(&label.to_string(), operation)
+        }
     }
 
     pub(crate) fn edit(&mut self, edit: Edit) {

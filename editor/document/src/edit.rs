@@ -3,7 +3,7 @@
 use std::mem::replace;
 
 use pyssel_scene::{
-    ConnectionRecord, Fields, Name, RecordId, Records, ResourceRecord, Stored, Symbol,
+    ConnectionRecord, Fields, Name, Record, RecordId, Records, ResourceRecord, Stored, Symbol,
 };
 
 /// What has properties.
@@ -39,6 +39,8 @@ pub(crate) enum Edit {
     Children(Vec<(RecordId, Vec<RecordId>)>),
     Resource(u32, Option<ResourceRecord>),
     Connections(Vec<ConnectionRecord>),
+    /// Some whole records, whose nodes are made anew, and which record is the root.
+    Records(Vec<(RecordId, Record)>, RecordId),
     /// The whole scene, as when its file is read again. The live tree is made anew.
     All(Box<Records>),
 }
@@ -82,13 +84,16 @@ impl Edit {
             Self::Resource(number, None) => {
                 Self::Resource(number, records.resources.remove(&number))
             }
+            Self::Records(mut new, root) => {
+                new.iter_mut().for_each(|(id, new)| std::mem::swap(&mut records[*id], new));
+                let old_root = records.root();
+                records.set_root(root);
+                Self::Records(new, old_root)
+            }
             Self::All(mut new) => {
                 // The table never shrinks, so an id that someone still holds is at worst out of the scene.
                 while new.id_count() < records.id_count() {
-                    new.add(pyssel_scene::Record::new(
-                        pyssel_scene::RecordKind::Change,
-                        "gone".into(),
-                    ));
+                    new.add(vacant_record());
                 }
                 Self::All(Box::new(replace(records, *new)))
             }
@@ -106,7 +111,7 @@ impl Edit {
     }
 
     pub fn changes_outline(&self) -> bool {
-        matches!(self, Self::Place(..) | Self::Children(_) | Self::All(_))
+        matches!(self, Self::Place(..) | Self::Children(_) | Self::Records(..) | Self::All(_))
     }
 
     /// Whether the records are already as it would leave them.
@@ -122,8 +127,14 @@ impl Edit {
             }
             Self::Resource(number, record) => records.resources.get(number) == record.as_ref(),
             Self::Children(lists) => lists.iter().all(|(id, list)| records[*id].children == *list),
+            Self::Records(all, _) => all.iter().all(|(id, record)| records[*id] == *record),
             Self::All(_) => false,
             Self::Connections(connections) => records.connections == *connections,
         }
     }
+}
+
+/// Holds the place of a record that is on the other side of an edit.
+pub(crate) fn vacant_record() -> Record {
+    Record::new(pyssel_scene::RecordKind::Change, "gone".into())
 }

@@ -50,6 +50,14 @@ impl History {
 
     pub fn push(&mut self, step: Step) {
         self.done.push(step);
-        self.undone.clear();
+        if !self.undone.is_empty() {
+            drop_aside(Vec::from_iter(self.undone.drain(..).map(|step| step.edits)));
+        }
     }
+}
+
+/// Freeing a large scene's records takes a good part of a frame, so another thread does it.
+pub(crate) fn drop_aside(value: impl Send + 'static) {
+    // Without a thread, it is dropped here.
+    _ = std::thread::Builder::new().spawn(move || drop(value));
 }

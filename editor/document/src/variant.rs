@@ -6,6 +6,7 @@ use pyssel_scene::{
 };
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use crate::operations::relink_nodes;
 use crate::overrides::resources_reached;
 use crate::placement::is_placement;
 
@@ -70,7 +71,7 @@ impl<'a> Split<'a> {
             record.parent = record.parent.and_then(|parent| copies.get(&parent).copied());
             record.children.iter_mut().for_each(|child| *child = copies[child]);
             record.changes_mut().iter_mut().for_each(|change| *change = copies[change]);
-            relink(&mut record, follow);
+            relink_nodes(&mut record, follow);
             if let RecordKind::Instance(number) = record.kind {
                 scenes.push(Value::Ref(Link::Resource(number)));
             }
@@ -112,20 +113,11 @@ impl<'a> Split<'a> {
             _ => link.clone(),
         };
         for id in scene.descendants(scene.root()).collect::<Vec<_>>() {
-            relink(&mut scene[id], follow);
+            relink_nodes(&mut scene[id], follow);
         }
         let others = source.connections.iter().filter(|c| !self.is_within(c));
         scene.connections = others.map(|c| with_ends(c, follow)).collect();
         Ok(scene)
-    }
-}
-
-fn relink(record: &mut Record, follow: impl Fn(&NodeLink) -> NodeLink) {
-    for value in record.values_mut().filter(|value| value.holds_node()) {
-        *value = value.map_refs(|link| match link {
-            Link::Node(link) => Value::Ref(Link::Node(Box::new(follow(link)))),
-            Link::Resource(_) => Value::Ref(link.clone()),
-        });
     }
 }
 

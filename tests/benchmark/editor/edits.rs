@@ -105,7 +105,7 @@ pub async fn run(hand: Rc<Hand>) -> Result<Log> {
 
 /// A layer of 1000 by 1000 cells, on a sheet that is the project's first image.
 pub fn write_tile_scene(project: &Path) -> Result<()> {
-    let mut images = pyssel::file::project_entries(project).into_iter().map(|(path, _)| path);
+    let mut images = pyssel::file::project_entries(project).map(|(path, _)| path);
     let image = images.find(|path| path.has_extension("png")).context("there is no image")?;
     let rows: String = (0..1000).map(|y| format!("(0 {y} \"0:0,0*1000\")")).collect();
     let scene = format!(

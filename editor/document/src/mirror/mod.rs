@@ -3,6 +3,7 @@
 mod inner;
 mod placing;
 mod relations;
+mod remaking;
 
 use std::cell::RefCell;
 use std::rc::Rc;
@@ -27,7 +28,7 @@ pub struct Mirror {
     nodes: Vec<Option<NodeId>>,
     /// `node_defaults` makes a whole instance, too much to do for each frame of a drag.
     defaults: FxHashMap<RecordId, Rc<[Value]>>,
-    /// Those that hold no node or resource are the same for every node of a class and a scene.
+    /// Those that hold no node are the same for every node of a class and a scene.
     shared_defaults: FxHashMap<(Symbol, Option<SceneId>), Rc<[Value]>>,
     /// The change that stands for each editable child.
     inner: FxHashMap<NodeId, RecordId>,
@@ -125,6 +126,7 @@ impl Mirror {
         self.messages.borrow_mut().extend(messages);
     }
 
+    #[inline]
     pub fn node(&self, record: RecordId) -> Option<NodeId> {
         self.nodes.get(record.index())?.filter(|&id| !self.tree.is_freed(id))
     }
@@ -201,7 +203,7 @@ impl Mirror {
         let values: Rc<[_]> =
             self.tree.properties(fresh)?.into_iter().map(|(_, value)| value).collect();
         self.tree.free(fresh)?;
-        match kind.filter(|_| !values.iter().any(|value| value.any_ref(&mut |_| true))) {
+        match kind.filter(|_| !values.iter().any(Value::holds_node)) {
             Some(kind) => self.shared_defaults.insert(kind, values.clone()),
             None => self.defaults.insert(record, values.clone()),
         };
@@ -231,9 +233,9 @@ impl Mirror {
                 }
                 self.patch_resource(records, *number, old.as_ref())
             }
+            Edit::Records(old, _) => self.patch_records(records, old, own),
             Edit::All(_) => {
-                let (library, project) = (self.tree.library().clone(), self.project.clone());
-                self.rebuild(&library, &project, records, own);
+                self.remake(records, own);
                 Ok(())
             }
             Edit::Connections(old) => {

@@ -55,7 +55,9 @@ impl Mirror {
             self.take_out(records, child)?;
         }
         // A scene that is past its limits gets no more nodes, but keeps those that moved.
-        let linked = self.link(records, records.root(), own);
+        let mut children = old.iter().flat_map(|(parent, _)| &records[*parent].children);
+        let has_new = children.any(|&child| self.node(child).is_none());
+        let linked = if has_new { self.link(records, records.root(), own) } else { Ok(()) };
         for (parent, _) in old {
             let Some(parent_node) = self.node(*parent) else { continue };
             let mut nodes = Vec::new();

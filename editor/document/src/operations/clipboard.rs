@@ -72,7 +72,7 @@ impl Document {
 
     /// The text's records, and those of them that are to be added.
     pub(super) fn read_pasted(&self, text: &str) -> Result<(Records, Vec<RecordId>)> {
-        if !text.to_ascii_lowercase().contains(":scene") {
+        if !text.as_bytes().windows(6).any(|word| word.eq_ignore_ascii_case(b":scene")) {
             refuse!("the clipboard holds no nodes");
         }
         let mut from = file::read_records(text, Path::new(HOLDER))?;

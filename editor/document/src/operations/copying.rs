@@ -44,12 +44,12 @@ impl Document {
 
     /// Copies branches to records that are not yet in the scene. Returns each record's copy.
     fn copy_records(&mut self, tops: &[RecordId]) -> Copies {
-        let originals = tops.iter().flat_map(|&top| self.records.descendants(top));
-        let originals = originals.map(|id| (id, self.records[id].clone())).collect();
+        let originals: Vec<_> =
+            tops.iter().flat_map(|&top| self.records.descendants(top)).collect();
         let records = Arc::make_mut(&mut self.records);
-        let copies = add_copies(records, originals);
-        for &copy in copies.values() {
-            relink_nodes(&mut records[copy], |link| follow(link, &copies));
+        let copies = add_copies(records, &originals, |records, id| records[id].clone());
+        for original in &originals {
+            relink_nodes(&mut records[copies[original]], |link| follow(link, &copies));
         }
         copies
     }

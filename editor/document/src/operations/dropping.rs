@@ -31,7 +31,7 @@ impl Document {
         path: &ProjectPath,
         position: Option<DVec2>,
     ) -> Result<RecordId> {
-        self.within_gesture(&format!("Add {}", path.file_name()), |document| {
+        self.within_gesture(format_args!("Add {}", path.file_name()), |document| {
             let id = if path.is_scene() {
                 document.add_instance(parent, path)?
             } else {

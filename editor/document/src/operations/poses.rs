@@ -1,7 +1,7 @@
 //! Where 2D nodes stand.
 
 use glam::{DAffine2, DVec2};
-use pyssel_scene::{Class, RecordId, RecordKind, Result, Symbol, Typed, Value};
+use pyssel_scene::{Class, RecordId, RecordKind, Result, Symbol, Value};
 use pyssel_scene_2d::{CanvasItem, Node2D, Tree2D};
 
 use crate::edit::Edit;
@@ -140,38 +140,30 @@ impl Document {
         item.map_or(DAffine2::IDENTITY, |parent| tree.global_transform(parent))
     }
 
-    /// The authored position, rotation and scale of a 2D node.
-    pub fn pose(&mut self, id: RecordId) -> Option<Node2D> {
-        self.mirror.tree().get::<Node2D>(self.mirror.node(id)?)?;
-        let properties = self.inspect(Holder::Node(id)).ok()?.properties;
-        let value = |name: &str| {
-            Some(properties.iter().find(|state| state.property.name.name() == name)?.value.clone())
-        };
-        let (position, scale) =
-            (DVec2::from_value(value("position")?)?, DVec2::from_value(value("scale")?)?);
-        Some(Node2D { rotation: value("rotation")?.as_real()?, scale, ..Node2D::at(position) })
-    }
-
-    /// Gives a node the pose that it has after `change` of its parent's space.
-    pub(super) fn keep_pose(
-        &mut self,
-        id: RecordId,
-        pose: &Node2D,
-        change: DAffine2,
-    ) -> Result<()> {
+    /// Gives nodes that have new parents the places in the world that they had in their old spaces.
+    pub(super) fn stay_in_world(&mut self, old_spaces: &[(RecordId, DAffine2)]) -> Result<()> {
         const ROUNDING: f64 = 1e-9;
-        let (holder, moved) = (Holder::Node(id), change * pose.transform());
-        if !moved.translation.abs_diff_eq(pose.position, ROUNDING) {
-            self.set_property(holder, "position", Value::Vector(moved.translation.map(tidy)))?;
+        let mut nodes = self.take_poses(&Vec::from_iter(old_spaces.iter().map(|(id, _)| *id)));
+        let mut old_spaces = old_spaces.iter();
+        for Posed { id, space, pose, .. } in &mut nodes {
+            let Some((_, old)) = old_spaces.find(|(other, _)| other == id) else { break };
+            if old == space {
+                continue;
+            }
+            let change = space.inverse() * *old;
+            let moved = change
+                * DAffine2::from_scale_angle_translation(pose.scale, pose.rotation, pose.position);
+            if moved.is_finite() && !moved.translation.abs_diff_eq(pose.position, ROUNDING) {
+                pose.position = moved.translation.map(tidy);
+            }
+            if !change.matrix2.abs_diff_eq(glam::DMat2::IDENTITY, ROUNDING)
+                && moved.matrix2.determinant().is_normal()
+            {
+                let (scale, rotation, _) = moved.to_scale_angle_translation();
+                (pose.rotation, pose.scale) = ((rotation * 1e12).round() / 1e12, scale.map(tidy));
+            }
         }
-        if !change.matrix2.abs_diff_eq(glam::DMat2::IDENTITY, ROUNDING)
-            && moved.matrix2.determinant() != 0.0
-        {
-            let (scale, rotation, _) = moved.to_scale_angle_translation();
-            self.set_property(holder, "rotation", Value::Double((rotation * 1e12).round() / 1e12))?;
-            self.set_property(holder, "scale", Value::Vector(scale.map(tidy)))?;
-        }
-        Ok(())
+        self.set_poses(&nodes, |node| node.pose)
     }
 }
 

@@ -24,7 +24,7 @@ impl Document {
         let is_placeholder =
             matches!(holder, Holder::Node(id) if self.mirror.known_class(id).is_none());
         let is_kept = is_placeholder || value != defaults[index];
-        self.within_gesture(&format!("Set {}", name.name()), |document| {
+        self.within_gesture(format_args!("Set {}", name.name()), |document| {
             let stored = is_kept.then(|| document.store(&value, holder)).transpose()?;
             let mut fields = holder.fields(&document.records).ok_or_else(no_node)?.clone();
             let place = if is_placeholder { fields.len() } else { fields.place_for(class, name) };
@@ -44,7 +44,7 @@ impl Document {
 
     /// As [`Self::revert_property`], within the open gesture if there is one.
     pub fn unset_property(&mut self, holder: Holder, name: Symbol) -> Result<()> {
-        self.within_gesture(&format!("Revert {}", name.name()), |document| {
+        self.within_gesture(format_args!("Revert {}", name.name()), |document| {
             let mut fields = holder.fields(&document.records).ok_or_else(no_node)?.clone();
             fields.set(name, None);
             document.set_fields(holder, fields);

@@ -1,14 +1,18 @@
 //! Operations that change what a node is: its class, or its being the root.
 
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
 use glam::DAffine2;
 use pyssel_scene::{
-    Class, ClassKind, NodeLink, RecordId, RecordKind, Records, Result, Value, refuse,
+    Class, ClassKind, ConnectionRecord, NodeLink, Record, RecordId, RecordKind, Records, Result,
+    Value, refuse,
 };
 
 use super::naming::Namer;
-use super::transfer::{adopt, relink_scene};
+use super::transfer::relink_nodes;
 use crate::Document;
-use crate::edit::Edit;
+use crate::edit::{Edit, vacant_record};
 use crate::inner_nodes::EDITABLE_CHILDREN;
 
 impl Document {
@@ -30,12 +34,13 @@ impl Document {
         }
         self.check_class_can_change()?;
         let kind = RecordKind::Class(class.name);
-        if self.selection.ids().iter().all(|&id| self.records[id].kind == kind) {
-            return Ok(());
-        }
-        let mut records = self.records().clone();
-        self.selection.ids().iter().for_each(|&id| records[id].kind = kind);
-        self.transact("Change Class", |document| document.replace_records(records))
+        let others = self.selection.ids().iter().filter(|&&id| self.records[id].kind != kind);
+        let mut changed: Vec<_> = others.map(|&id| (id, self.records[id].clone())).collect();
+        changed.iter_mut().for_each(|(_, record)| record.kind = kind);
+        self.transact("Change Class", |document| {
+            document.swap_records(changed, document.records.root());
+            Ok(())
+        })
     }
 
     /// Makes a node the root, with the old root as its last child. Nothing moves in the world.
@@ -45,27 +50,49 @@ impl Document {
             refuse!("\"{}\" is the root already", self.name_of(id));
         };
         let (old_root, old_space) = (self.records.root(), self.parent_transform(id));
-        let mut records = self.records().clone();
-        if self.has_editable_children(old_root) {
-            records[old_root].meta_mut().set(EDITABLE_CHILDREN.into(), Some(Value::True));
-        }
-        records[old_root].name = Namer::default().claim(self, id, &self.records[old_root].name);
-        records[parent].children.retain(|&child| child != id);
-        records[id].parent = None;
-        records.set_root(id);
-        adopt(&mut records, id, vec![old_root]);
+        let mut changed = BTreeMap::new();
         // A path out of the scene starts at whichever node is its root.
-        relink_scene(&mut records, |link| match link.rest.split('/').next() {
+        let follow = |link: &NodeLink| match link.rest.split('/').next() {
             Some("..") => NodeLink { record: id, rest: link.rest.clone() },
             _ => link.clone(),
+        };
+        for other in self.records.descendants(old_root) {
+            if [old_root, parent, id].contains(&other)
+                || self.records[other].values().any(Value::holds_node)
+            {
+                relink_nodes(changed.entry(other).or_insert(self.records[other].clone()), follow);
+            }
+        }
+        let mut change =
+            |id, change: &dyn Fn(&mut Record)| changed.get_mut(&id).into_iter().for_each(change);
+        change(parent, &|parent| parent.children.retain(|&child| child != id));
+        change(old_root, &|root| {
+            (root.name, root.parent) = (Namer::default().claim(self, id, &root.name), Some(id));
+            if self.has_editable_children(old_root) {
+                root.meta_mut().set(EDITABLE_CHILDREN.into(), Some(Value::True));
+            }
         });
+        change(id, &|root| {
+            root.parent = None;
+            root.children.push(old_root);
+        });
+        let connections = self.records.connections.iter();
+        let connections = connections
+            .map(|c| ConnectionRecord {
+                source: follow(&c.source),
+                target: follow(&c.target),
+                ..*c
+            })
+            .collect();
         // A root and its only child may be alike in all things, and then swap without a trace.
         let if_alike = (self.records[id].name == self.records[old_root].name).then(|| self.text());
         self.transact("Make Root", |document| {
             document.selection = [id].into_iter().collect();
-            document.replace_records(records)?;
-            document.stay_in_world(id, old_space)?;
-            document.stay_in_world(old_root, DAffine2::IDENTITY)?;
+            document.edit(Edit::Connections(connections));
+            document.swap_records(changed.into_iter().collect(), id);
+            document.check_limits()?;
+            document.stay_in_world(&[(id, old_space)])?;
+            document.stay_in_world(&[(old_root, DAffine2::IDENTITY)])?;
             if if_alike.is_some_and(|before| before == document.text()) {
                 refuse!("it is just like the root, so that would change nothing");
             }
@@ -73,12 +100,34 @@ impl Document {
         })
     }
 
-    /// Takes a changed clone of the records, in which ids mean what they did.
-    pub(super) fn replace_records(&mut self, records: Records) -> Result<()> {
-        let used = self.resources_in_use();
-        self.edit(Edit::All(Box::new(records)));
-        self.standardize();
-        self.drop_unused_resources(used);
+    /// Takes what differs in a changed clone of the records, in which ids mean what they did.
+    pub(crate) fn replace_records(&mut self, mut new: Records) -> Result<()> {
+        while self.records.id_count() < new.id_count() {
+            Arc::make_mut(&mut self.records).add(vacant_record());
+        }
+        let differing = new.all_mut().filter(|(id, record)| self.records[*id] != **record);
+        let changed = differing
+            .map(|(id, record)| (id, std::mem::replace(record, vacant_record())))
+            .collect();
+        for (number, resource) in std::mem::take(&mut new.resources) {
+            self.edit(Edit::Resource(number, Some(resource)));
+        }
+        self.swap_records(changed, new.root());
+        self.edit(Edit::Connections(std::mem::take(&mut new.connections)));
+        crate::history::drop_aside(new);
         self.check_limits()
+    }
+
+    fn swap_records(&mut self, changed: Vec<(RecordId, Record)>, root: RecordId) {
+        let ids: Vec<_> = changed.iter().map(|(id, _)| *id).collect();
+        self.edit(Edit::Records(changed, root));
+        // Only the new nodes can tell their classes.
+        let records = Arc::make_mut(&mut self.records);
+        for id in ids {
+            self.mirror
+                .known_class(id)
+                .into_iter()
+                .for_each(|class| records[id].fields.standardize(class));
+        }
     }
 }

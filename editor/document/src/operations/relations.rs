@@ -20,7 +20,7 @@ impl Document {
         {
             return Err(Type::Any.refusal(format_args!("the metadata {name}"), value));
         }
-        self.within_gesture(&format!("Set {}", name.name()), |document| {
+        self.within_gesture(format_args!("Set {}", name.name()), |document| {
             let stored = value.map(|value| document.store(&value, Holder::Node(id))).transpose()?;
             let mut meta: Fields<_> = document.records[id].meta().iter().cloned().collect();
             meta.set(name, stored);

@@ -19,7 +19,7 @@ impl Document {
     }
 
     /// Each as often as it is used.
-    pub(super) fn resources_in_use(&self) -> Vec<u32> {
+    fn resources_in_use(&self) -> Vec<u32> {
         let mut used = Vec::new();
         self.records
             .descendants(self.records.root())
@@ -45,6 +45,15 @@ impl Document {
                 Edit::Children(old) => {
                     let children = old.iter().flat_map(|(_, children)| children);
                     children.for_each(|&id| self.released_if_deleted(id, &mut released));
+                }
+                Edit::Records(old, _) => {
+                    for (id, was) in old {
+                        let now = &self.records[*id];
+                        let is_instance = matches!(was.kind, RecordKind::Instance(_));
+                        if is_instance || now.parent.is_none() || !now.values().eq(was.values()) {
+                            in_record(was, &mut released);
+                        }
+                    }
                 }
                 Edit::Resource(number, None) => released.push(*number),
                 Edit::Resource(_, Some(old)) => in_resource(old, &mut released),

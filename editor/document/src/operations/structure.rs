@@ -2,7 +2,6 @@
 
 use std::sync::Arc;
 
-use glam::DAffine2;
 use pyssel_scene::{
     Class, ClassKind, ProjectPath, Record, RecordId, RecordKind, ResourceStore, Result, check_name,
     refuse,
@@ -33,7 +32,7 @@ impl Document {
         if class.kind != ClassKind::Node {
             refuse!("{} is not a node class", class.name);
         }
-        self.within_gesture(&format!("Add {}", class.name.name()), |document| {
+        self.within_gesture(format_args!("Add {}", class.name.name()), |document| {
             document.add_record(parent, RecordKind::Class(class.name))
         })
     }
@@ -42,7 +41,7 @@ impl Document {
     pub fn add_instance(&mut self, parent: RecordId, path: &ProjectPath) -> Result<RecordId> {
         self.check_no_loop(path)?;
         self.mirror.tree().library().scene(path)?;
-        self.within_gesture(&format!("Instance {}", path.file_name()), |document| {
+        self.within_gesture(format_args!("Instance {}", path.file_name()), |document| {
             let mut store = ResourceStore::of(&document.records, &document.mirror.linked);
             let number = store.file(path, None)?;
             document.add_resources(store.added);
@@ -96,9 +95,7 @@ impl Document {
             lists.push((parent, order));
             document.edit(Edit::Children(lists));
             names.into_iter().for_each(|name| document.edit(name));
-            for (id, old_space) in newcomers {
-                document.stay_in_world(id, old_space)?;
-            }
+            document.stay_in_world(&newcomers)?;
             document.check_limits()
         })
     }
@@ -220,15 +217,5 @@ impl Document {
         self.edit(Edit::Place(id, Some((parent, self.records[parent].children.len()))));
         self.selection = [id].into_iter().collect();
         self.check_limits().map(|()| id)
-    }
-
-    /// Gives a node that has a new parent the place in the world that it had in `old_space`.
-    pub(super) fn stay_in_world(&mut self, id: RecordId, old_space: DAffine2) -> Result<()> {
-        let new_space = self.parent_transform(id);
-        let change = new_space.inverse() * old_space;
-        if new_space == old_space || !change.is_finite() {
-            return Ok(());
-        }
-        self.pose(id).map_or(Ok(()), |pose| self.keep_pose(id, &pose, change))
     }
 }

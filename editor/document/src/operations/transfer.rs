@@ -29,7 +29,7 @@ impl Transfer {
         outside: impl Fn(&NodeLink) -> Option<NodeLink>,
     ) -> Result<Self> {
         let originals: Vec<_> = tops.iter().flat_map(|&top| from.descendants(top)).collect();
-        let copies = add_copies(into, originals.iter().map(|&id| (id, from[id].clone())).collect());
+        let copies = add_copies(into, &originals, |_, id| from[id].clone());
         let (mut numbers, mut lost) = (Numbers::new(from, into)?, 0);
         let mut follow = |link: &NodeLink| {
             let inside = |&record| NodeLink { record, rest: link.rest.clone() };
@@ -117,10 +117,17 @@ impl<'a> Numbers<'a> {
     }
 }
 
-/// Adds clones of whole branches, joined to each other as their originals are.
-pub(super) fn add_copies(records: &mut Records, clones: Vec<(RecordId, Record)>) -> Copies {
-    let copies: Copies = clones.into_iter().map(|(id, clone)| (id, records.add(clone))).collect();
-    for &copy in copies.values() {
+/// Adds clones of whole branches, joined to each other as their originals are. `clone` is given
+/// the records that they are added to.
+pub(super) fn add_copies(
+    records: &mut Records,
+    originals: &[RecordId],
+    clone: impl Fn(&Records, RecordId) -> Record,
+) -> Copies {
+    // In order, as a walk of the map would leap about in memory.
+    let made: Vec<_> = originals.iter().map(|&id| (id, records.add(clone(records, id)))).collect();
+    let copies: Copies = made.iter().copied().collect();
+    for (_, copy) in made {
         let record = &mut records[copy];
         record.parent = record.parent.and_then(|parent| copies.get(&parent).copied());
         record.children.iter_mut().for_each(|child| *child = copies[child]);
@@ -154,19 +161,26 @@ pub(super) fn relinked(
 }
 
 fn relink(record: &mut Record, change: &mut dyn FnMut(&Link) -> Option<Link>) {
-    if record.values().any(|value| value.any_ref(&mut |_| true)) {
-        record.fields = relinked(&record.fields, change);
-        if !record.meta().is_empty() {
-            *record.meta_mut() = relinked(record.meta(), change);
+    // Most hold no node, and then nothing can go.
+    if !record.values().any(Value::holds_node) {
+        for value in record.values_mut().filter(|value| value.any_ref(&mut |_| true)) {
+            *value = value.map_refs(|link| change(link).map_or(Value::Nil, Value::Ref));
         }
+        return;
+    }
+    record.fields = relinked(&record.fields, change);
+    if !record.meta().is_empty() {
+        *record.meta_mut() = relinked(record.meta(), change);
     }
 }
 
-pub(super) fn relink_nodes(record: &mut Record, change: impl Fn(&NodeLink) -> NodeLink) {
-    relink(record, &mut |link| match link {
-        Link::Node(link) => Some(Link::Node(Box::new(change(link)))),
-        Link::Resource(_) => Some(link.clone()),
-    });
+pub(crate) fn relink_nodes(record: &mut Record, change: impl Fn(&NodeLink) -> NodeLink) {
+    for value in record.values_mut().filter(|value| value.holds_node()) {
+        *value = value.map_refs(|link| match link {
+            Link::Node(link) => Value::Ref(Link::Node(Box::new(change(link)))),
+            Link::Resource(_) => Value::Ref(link.clone()),
+        });
+    }
 }
 
 /// Changes every reference and connection in a scene.

@@ -3,7 +3,6 @@
 use pyssel_scene::{Error, Handle, ProjectPath, RecordId, Result, Value, file, refuse};
 
 use super::Workspace;
-use crate::edit::Edit;
 use crate::inner_nodes::add_change;
 use crate::operations::no_node;
 use crate::variant::Split;
@@ -59,7 +58,7 @@ impl Workspace {
         self.write_new(&path, &file::write_records(&variant))?;
         self.files.note_saved(&self.library, &path);
         self.active_mut().transact("Save as Variant", |document| {
-            document.edit(Edit::All(Box::new(scene)));
+            document.replace_records(scene)?;
             document.drop_unused_resources(variant.resources.into_keys().collect());
             document.selection = [instance].into_iter().collect();
             Ok(path)

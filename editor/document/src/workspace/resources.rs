@@ -45,7 +45,7 @@ impl Workspace {
         let file = self.resource_files.iter().find(|file| file.holds(resource));
         let file = file.ok_or_else(|| Error::new("that resource is in no resource file"))?;
         let edit = file.edit(resource, name, value)?;
-        self.active_mut().within_gesture(&format!("Set {}", name.name()), |document| {
+        self.active_mut().within_gesture(format_args!("Set {}", name.name()), |document| {
             document.edit_file(edit);
             Ok(())
         })

@@ -33,7 +33,9 @@ impl Operation {
             Self::Divide(by) => old? / by,
         };
         // So that 0.1 and 0.2 make 0.3.
-        format!("{new:.13e}").parse().ok().filter(|_| Some(new) != old)
+        let is_short = (new * 1e4).round() / 1e4 == new;
+        let rounded = if is_short { Some(new) } else { format!("{new:.13e}").parse().ok() };
+        rounded.filter(|_| Some(new) != old)
     }
 }
 

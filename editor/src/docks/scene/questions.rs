@@ -41,8 +41,7 @@ pub fn save_branch(shell: &mut Shell) -> Result<()> {
 /// By the selection, which follows a reload of the scene while the dialog is open, as no id does.
 fn save_selected_branch(shell: &mut Shell, text: &str) -> Result<()> {
     let path = ProjectPath::new(&format!("{}.scene", text.trim_end_matches(".scene")))?;
-    let document = shell.document();
-    document.save_branch(only_selected(document)?, &path)?;
+    shell.workspace.save_branch(only_selected(shell.workspace.active())?, &path)?;
     shell.refresh();
     shell.notice = Some(Line::new(Severity::Info, format!("Saved the branch as {path}")));
     Ok(())

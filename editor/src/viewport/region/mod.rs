@@ -30,18 +30,23 @@ struct Mark {
     document: DocumentId,
     steps_done: usize,
     area: Rect,
+    grid: Grid,
     /// It lasts only while these are selected, so that Delete never means two things.
     selected: Vec<RecordId>,
 }
 
 /// The marked area, while the tool is in hand.
 pub fn marked(shell: &Shell) -> Option<Rect> {
+    current(shell).map(|mark| mark.area)
+}
+
+fn current(shell: &Shell) -> Option<&Mark> {
     let document = shell.workspace.active();
     let mut marks = shell.region.marks.iter().filter(|_| shell.tool == Tool::Region);
     let mark = marks
         .rfind(|mark| mark.document == document.id() && mark.steps_done <= document.steps().1)?;
     (mark.selected == document.selection.ids() && mark.area.size().min_element() > 0.0)
-        .then_some(mark.area)
+        .then_some(mark)
 }
 
 /// An empty area is no mark.
@@ -50,9 +55,9 @@ pub fn mark(shell: &mut Shell, area: Rect) {
     document.finish_gesture();
     document.selection = document.nodes_in_region(area).into_iter().collect();
     let (id, steps_done) = (document.id(), document.steps().1);
-    let selected = document.selection.ids().to_vec();
+    let (selected, grid) = (document.selection.ids().to_vec(), grid_of(document));
     shell.region.marks.retain(|mark| mark.document != id || mark.steps_done < steps_done);
-    shell.region.marks.push(Mark { document: id, steps_done, area, selected });
+    shell.region.marks.push(Mark { document: id, steps_done, area, grid, selected });
 }
 
 /// The tile layers', or without any the scene's own.
@@ -63,8 +68,7 @@ fn grid_of(document: &Document) -> Grid {
 }
 
 pub fn paint(painter: &Painter, shell: &Shell, camera: &Camera) {
-    let Some(area) = marked(shell) else { return };
-    let grid = grid_of(shell.workspace.active());
+    let Some(&Mark { area, grid, .. }) = current(shell) else { return };
     match shell.region.previewed {
         Some((axis, sign)) => {
             let length = area.size()[axis] * sign;

@@ -57,7 +57,7 @@ pub enum RecordKind {
     Change,
 }
 
-#[derive(Debug, Clone)]
+#[derive(Debug, Clone, PartialEq)]
 pub struct Record {
     pub kind: RecordKind,
     pub name: Name,
@@ -69,7 +69,7 @@ pub struct Record {
 }
 
 /// What most records lack.
-#[derive(Debug, Clone, Default)]
+#[derive(Debug, Clone, Default, PartialEq)]
 struct Rare {
     groups: Vec<Symbol>,
     meta: Fields<Stored>,
@@ -79,6 +79,7 @@ struct Rare {
 
 macro_rules! rare_parts {
     ($($part:ident, $part_mut:ident: [$item:ty] in $container:ty;)*) => {$(
+        #[inline]
         pub fn $part(&self) -> &[$item] {
             self.rare.as_ref().map_or(&[], |rare| &rare.$part)
         }
@@ -200,11 +201,22 @@ impl Records {
 
     /// Depths count from 1, for `top`.
     pub fn descendants_with_depth(&self, top: RecordId) -> impl Iterator<Item = (RecordId, usize)> {
-        let mut stack = vec![(top, 1)];
+        // Most branches are shallow, and are walked without the heap.
+        let mut stack = smallvec::SmallVec::<[_; 8]>::new();
+        let mut next = Some(top);
         std::iter::from_fn(move || {
-            let (id, depth) = stack.pop()?;
-            let below = self[id].changes().iter().chain(&self[id].children);
-            stack.extend(below.rev().map(|&child| (child, depth + 1)));
+            let id = next?;
+            let (record, depth) = (&self[id], stack.len() + 1);
+            stack.push(record.changes().iter().chain(&record.children));
+            next = None;
+            while next.is_none()
+                && let Some(below) = stack.last_mut()
+            {
+                next = below.next().copied();
+                if next.is_none() {
+                    stack.pop();
+                }
+            }
             Some((id, depth))
         })
     }
@@ -227,7 +239,8 @@ impl Records {
         name.filter(|name| crate::check_name(name).is_ok()).unwrap_or("node").into()
     }
 
-    pub(crate) fn all_mut(&mut self) -> impl Iterator<Item = (RecordId, &mut Record)> {
+    /// Every record that has an id, in the scene or not.
+    pub fn all_mut(&mut self) -> impl Iterator<Item = (RecordId, &mut Record)> {
         (0..).map(RecordId).zip(&mut self.records)
     }
 }
@@ -235,12 +248,14 @@ impl Records {
 impl Index<RecordId> for Records {
     type Output = Record;
 
+    #[inline]
     fn index(&self, id: RecordId) -> &Record {
         &self.records[id.index()]
     }
 }
 
 impl IndexMut<RecordId> for Records {
+    #[inline]
     fn index_mut(&mut self, id: RecordId) -> &mut Record {
         &mut self.records[id.index()]
     }

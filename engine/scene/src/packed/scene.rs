@@ -26,19 +26,21 @@ pub(super) struct Size {
 
 impl Size {
     pub fn of(records: &Records, linked: &Linked, top: RecordId) -> Self {
-        records.descendants_with_depth(top).fold(Self::default(), |total, (id, depth)| {
-            let own = match records[id].kind {
-                RecordKind::Instance(number) if let Some(scene) = linked.scene(number) => {
-                    scene.0.size
-                }
-                RecordKind::Change => Self::default(),
-                _ => Self { nodes: 1, depth: 0 },
-            };
-            Self {
-                nodes: total.nodes.saturating_add(own.nodes),
-                depth: total.depth.max(depth + own.depth),
-            }
-        })
+        let all = records.descendants_with_depth(top);
+        all.fold(Self::default(), |total, (id, depth)| total.with(records[id].kind, depth, linked))
+    }
+
+    /// With one more record.
+    pub fn with(self, kind: RecordKind, depth: usize, linked: &Linked) -> Self {
+        let own = match kind {
+            RecordKind::Instance(number) if let Some(scene) = linked.scene(number) => scene.0.size,
+            RecordKind::Change => Self::default(),
+            _ => Self { nodes: 1, depth: 0 },
+        };
+        Self {
+            nodes: self.nodes.saturating_add(own.nodes),
+            depth: self.depth.max(depth + own.depth),
+        }
     }
 }
 

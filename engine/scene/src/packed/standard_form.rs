@@ -14,23 +14,25 @@ impl Records {
                 RecordKind::Class(name) => registry.class(name),
                 RecordKind::Instance(_) | RecordKind::Change => class_within(id),
             };
-            class.into_iter().for_each(|class| standardize(&mut record.fields, class));
+            class.into_iter().for_each(|class| record.fields.standardize(class));
         }
         for resource in self.resources.values_mut() {
             if let ResourceRecord::Embedded { class, fields } = resource
                 && let Some(class) = registry.class(*class)
             {
-                standardize(fields, class);
+                fields.standardize(class);
             }
         }
     }
 }
 
-fn standardize(fields: &mut Fields<Stored>, class: &Class) {
-    fields.sort_for(class);
-    for (name, value) in fields.iter_mut() {
-        if let Some(property) = class.property(name) {
-            property.value_type.conform(value);
+impl Fields<Stored> {
+    pub fn standardize(&mut self, class: &Class) {
+        self.sort_for(class);
+        for (name, value) in self.iter_mut() {
+            if let Some(property) = class.property(name) {
+                property.value_type.conform(value);
+            }
         }
     }
 }

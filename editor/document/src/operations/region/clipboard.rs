@@ -82,7 +82,7 @@ impl Document {
             .filter(|(_, sources)| sources.len() == tops.len())
             .ok_or_else(|| Error::new("the clipboard's region is damaged"))?;
         let was_cut = cut.filter(|cut| cut.text == text && self.is_move(cut));
-        let layers = Survey::of(self, Rect::default()).layers;
+        let layers = Survey::layers_of(self);
         let marks: Vec<_> = layers.iter().map(|layer| Some(self.tile_set_mark(layer.id))).collect();
         let mut lifted: Vec<_> =
             layers.into_iter().map(|layer| layer.lift(Rect::default(), false)).collect();
@@ -114,7 +114,7 @@ impl Document {
             self.add_from(&from, &places, |link| matches.get(&link.record).cloned())?;
         let (mut new_layers, mut nodes) = (Vec::new(), Vec::new());
         for (&id, (_, source)) in pasted.iter().zip(&added) {
-            self.stay_in_world(id, source.space[0])?;
+            self.stay_in_world(&[(id, source.space[0])])?;
             if source.tile_set.is_some() { &mut new_layers } else { &mut nodes }.push(id);
         }
         self.put_among_layers(&new_layers, lifted.iter().map(|lifted| &lifted.layer));

@@ -37,7 +37,7 @@ pub struct Slice {
 impl Document {
     /// The step and a corner of the finest grid on which every painted layer moves by whole cells.
     pub fn region_grid(&self) -> Option<(DVec2, DVec2)> {
-        layer::common_grid(&Survey::of(self, Rect::default()).layers)
+        layer::common_grid(&Survey::layers_of(self))
     }
 
     /// The nodes that go with an area when it is copied or deleted.

@@ -39,6 +39,20 @@ impl Survey {
         survey
     }
 
+    /// The layers that any area has a part in.
+    pub fn layers_of(document: &Document) -> Vec<Layer> {
+        let (mut layers, mut stack) = (Vec::new(), vec![document.records().root()]);
+        while let Some(id) = stack.pop() {
+            match role_of(document, id, Rect::default()) {
+                Role::Stays | Role::Thing => continue,
+                Role::Layer(layer) => layers.push(layer),
+                Role::Folder | Role::Shape(_) => {}
+            }
+            stack.extend(document.shown_children(id).into_iter().rev());
+        }
+        layers
+    }
+
     /// Of some branches, wherever they are.
     pub fn of_all_in(document: &Document, tops: &[RecordId]) -> Self {
         let mut survey = Self { area: EVERYWHERE, ..Self::default() };

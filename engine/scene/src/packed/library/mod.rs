@@ -221,26 +221,27 @@ impl Library {
         loading: &mut Loading,
     ) -> Result<Size> {
         self.link_resources(&records.resources, linked, loading)?;
-        for id in records.descendants(top) {
-            let RecordKind::Instance(number) = records[id].kind else { continue };
-            if linked.scenes.contains_key(&number) {
-                continue;
-            }
-            let scene = match records.resource_path(number) {
-                Some(path) => self.scene_within(path, loading),
-                None => Err(Error::new(format!("resource {number} is not a scene file"))),
-            };
-            if loading.met_loop && loading.tolerates_loops_at == Some(loading.chain.len()) {
-                (loading.refused, loading.met_loop) = (false, false);
-            }
-            match scene {
-                Err(error) if loading.refused => {
-                    return Err(linked.locate(error, Subject::Record(id), None));
+        let mut size = Size::default();
+        for (id, depth) in records.descendants_with_depth(top) {
+            if let RecordKind::Instance(number) = records[id].kind
+                && !linked.scenes.contains_key(&number)
+            {
+                let scene = match records.resource_path(number) {
+                    Some(path) => self.scene_within(path, loading),
+                    None => Err(Error::new(format!("resource {number} is not a scene file"))),
+                };
+                if loading.met_loop && loading.tolerates_loops_at == Some(loading.chain.len()) {
+                    (loading.refused, loading.met_loop) = (false, false);
                 }
-                scene => linked.scenes.insert(number, scene),
-            };
+                match scene {
+                    Err(error) if loading.refused => {
+                        return Err(linked.locate(error, Subject::Record(id), None));
+                    }
+                    scene => linked.scenes.insert(number, scene),
+                };
+            }
+            size = size.with(records[id].kind, depth, linked);
         }
-        let size = Size::of(records, linked, top);
         let excess = match size {
             _ if size.nodes > MAX_NODES => {
                 format!("{} nodes, past the limit of {MAX_NODES}", size.nodes)
