@@ -4,7 +4,7 @@ use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use egui_dock::{DockArea, DockState};
+use egui_dock::{DockArea, DockState, TabViewer};
 use pyssel::{Registry, Result};
 use pyssel_document::Workspace;
 
@@ -12,6 +12,7 @@ use crate::commands::{Command, Keyboard};
 use crate::docks::{self, Dock, Docks, Layout};
 use crate::input_queue::InputQueue;
 use crate::launch::WINDOW_SIZE;
+use crate::play::PlayCommand;
 use crate::screen::Screen;
 use crate::settings::Settings;
 use crate::shell::{self, Closing, Line, Severity, Shell};
@@ -65,7 +66,12 @@ impl Editor {
 
     /// Whether a game is running, and has shown its first frame.
     pub fn is_game_shown(&self) -> bool {
-        self.shell.game.as_ref().is_some_and(|game| game.has_drawn)
+        self.shell.play.is_running() && self.shell.play.picture.is_some()
+    }
+
+    /// The run that is going on, or else the last.
+    pub fn session(&self) -> Option<&pyssel_replay::Session> {
+        self.shell.play.session.as_ref()
     }
 
     pub fn workspace(&self) -> &Workspace {
@@ -74,9 +80,10 @@ impl Editor {
 
     fn show(&mut self, ui: &mut egui::Ui) {
         let context = ui.ctx().clone();
-        if self.shell.dialog.is_none() {
+        if self.shell.dialog.is_none() || self.shell.play.is_running() {
             let keyboard = match () {
-                () if self.shell.game.is_some() && docks::game_has_keyboard(&context) => {
+                () if self.shell.dialog.is_some() => Keyboard::Dialog,
+                () if self.shell.play.is_running() && docks::game_has_keyboard(&context) => {
                     Keyboard::Game
                 }
                 () if context.text_edit_focused() => Keyboard::TextField,
@@ -99,7 +106,11 @@ impl Editor {
 
         shell::menu_bar(ui, &mut self.shell);
         shell::status_bar(ui, &self.shell);
+        crate::play::timeline(ui, &mut self.shell);
         egui::CentralPanel::no_frame().show(ui, |ui| {
+            if self.shell.play.is_maximised && self.shell.play.is_running() {
+                return self.docks.viewer(&mut self.shell).ui(ui, &mut Dock::Game);
+            }
             DockArea::new(&mut self.layout)
                 .style(theme::dock_style(ui.style()))
                 .show_close_buttons(false)
@@ -173,12 +184,17 @@ impl Editor {
                 self.layout = Layout::default().build();
                 self.shell.settings.layout = None;
             }
+            if command == Command::Play(PlayCommand::GameBesideViewport) {
+                docks::move_game(&mut self.layout);
+                self.shell.settings.layout = Some(Layout::of(&self.layout));
+            }
             let outcome = self.docks.run(command, &mut self.shell);
             self.shell.report(outcome);
         }
-        if let Some(dock) = self.shell.dock_to_show.take() {
+        for dock in self.shell.play.docks_to_show.drain(..).chain(self.shell.dock_to_show.take()) {
             docks::bring_forward(&mut self.layout, dock);
         }
+        self.shell.play.is_beside_viewport = docks::is_game_apart(&self.layout);
     }
 }
 

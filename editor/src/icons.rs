@@ -31,6 +31,9 @@ pub fn of_file(path: &ProjectPath, registry: &Registry) -> Badge {
         Some(kind) => of_class(kind.class),
         None if path.has_extension("luau") => (Icon::FileCode, theme::colors().family_game),
         None if path.has_extension("resource") => (Icon::Box, theme::colors().family_resource),
+        None if path.has_extension(pyssel_replay::Test::EXTENSION) => {
+            (Icon::FlaskConical, theme::colors().good)
+        }
         None if path.as_str() == Project::FILE_NAME => (Icon::Settings, theme::colors().text_weak),
         None => (Icon::File, theme::colors().text_weak),
     }

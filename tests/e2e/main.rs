@@ -1,10 +1,12 @@
 //! The `pyssel` program from outside: the editor through input events, and the command line.
 
+mod checking;
 mod command_line;
 mod driver;
 mod files;
 mod inspector;
 mod inspector_several;
+mod play_testing;
 mod playing;
 mod real_window;
 mod regions;

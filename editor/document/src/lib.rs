@@ -45,4 +45,4 @@ pub use resource_file::ResourceFile;
 pub use script_file::ScriptFile;
 pub use selection::Selection;
 pub use several::Several;
-pub use workspace::{NewHandler, PlaySetup, Refreshed, Workspace, evaluate_and_print};
+pub use workspace::{Follower, NewHandler, Refreshed, Workspace};

@@ -2,6 +2,7 @@
 
 use std::cell::RefCell;
 use std::rc::Rc;
+use std::sync::Arc;
 
 use pyssel_scene::file::{self, FileKind};
 use pyssel_scene::{
@@ -20,7 +21,8 @@ pub struct ResourceFile {
 }
 
 struct State {
-    records: Records,
+    /// Shared with runs, and copied at the next edit.
+    records: Arc<Records>,
     /// As last read or written.
     saved: Records,
     is_unsaved: bool,
@@ -47,7 +49,7 @@ impl ResourceFile {
         let records = library.read(path, FileKind::Resource)?;
         let mut state = State {
             saved: records.clone(),
-            records,
+            records: Arc::new(records),
             is_unsaved: false,
             on_disk,
             library: library.clone(),
@@ -64,6 +66,10 @@ impl ResourceFile {
 
     pub fn path(&self) -> &ProjectPath {
         &self.path
+    }
+
+    pub(crate) fn records(&self) -> Arc<Records> {
+        self.state.borrow().records.clone()
     }
 
     pub fn is_unsaved(&self) -> bool {
@@ -125,12 +131,12 @@ impl ResourceFile {
         let value = value.filter(|value| *value != default);
         let no_nodes = |_| refuse!("a resource cannot hold a node");
         let value = value.map(|value| store.store(&value, &no_nodes)).transpose()?;
-        let mut records = state.records.clone();
+        let mut records = Records::clone(&state.records);
         records.resources.extend(store.added.into_iter().map(|(n, record, _)| (n, record)));
         if leads_to(&state.library, &records, &self.path, 0) {
             refuse!("{} cannot hold itself", self.path);
         }
-        state.records = records;
+        state.records = Arc::new(records);
         let place = state.fields(part).map_or(0, |fields| fields.place_for(class, name));
         Ok(FileEdit { file: self.clone(), part, name, place, value })
     }
@@ -144,9 +150,9 @@ impl State {
     }
 
     fn fields(&mut self, part: Option<u32>) -> Option<&mut Fields<Stored>> {
-        let root = self.records.root();
-        let Some(number) = part else { return Some(&mut self.records[root].fields) };
-        match self.records.resources.get_mut(&number)? {
+        let (root, records) = (self.records.root(), Arc::make_mut(&mut self.records));
+        let Some(number) = part else { return Some(&mut records[root].fields) };
+        match records.resources.get_mut(&number)? {
             ResourceRecord::Embedded { fields, .. } => Some(fields),
             ResourceRecord::File(_) => None,
         }
@@ -160,7 +166,7 @@ impl State {
     fn to_save(&self) -> Records {
         let used = |of: &Records| resources_reached(of, of[of.root()].values());
         let (now, before, mut records) =
-            (used(&self.records), used(&self.saved), self.records.clone());
+            (used(&self.records), used(&self.saved), Records::clone(&self.records));
         records.resources.retain(|number, _| {
             now.contains_key(number)
                 || self.saved.resources.contains_key(number) && !before.contains_key(number)

@@ -7,11 +7,9 @@ use std::rc::Rc;
 use anyhow::Result;
 use pyssel::script::Scripts;
 use pyssel::{Error, Library, Message, Mode, NodeId, Project, Registry, Tree, TreeOptions};
+use pyssel_replay::FRAME_SECONDS;
 
 use super::complain;
-
-/// Each frame that is played without a window lasts this long.
-const FRAME_SECONDS: f64 = 1.0 / 60.0;
 
 /// A scene's nodes, made and not yet in their tree.
 pub struct Loaded {
@@ -27,9 +25,8 @@ impl Loaded {
     /// Takes a scene, or a project for its main scene. What the game prints goes to `print`.
     pub fn new(path: &Path, registry: Registry, mode: Mode, print: fn(&str)) -> Result<Self> {
         let project = Project::containing(path)?;
-        project.warnings.iter().for_each(|warning| complain(warning));
         let scripts = Scripts::load(&project.directory, registry);
-        scripts.errors().values().for_each(|error| complain(error));
+        let (output, failed) = reporter(&project, &scripts, print);
         let library = Library::new(&project.directory, scripts.registry());
         let scene = if path.is_dir() || path.ends_with(Project::FILE_NAME) {
             let no_main = || {
@@ -42,15 +39,7 @@ impl Loaded {
         };
         let scene = library.scene(&scene)?;
         let mut tree = Tree::new(library, TreeOptions { mode, ..(&project).into() });
-        let failed = Rc::new(Cell::new(!scripts.errors().is_empty()));
-        let note = failed.clone();
-        tree.set_output(move |message| match message {
-            Message::Print(text) => print(&text),
-            Message::Warning(warning) => {
-                note.set(note.get() || crate::shell::is_failure(warning.kind));
-                complain(&warning);
-            }
-        });
+        tree.set_output(output);
         let scene = tree.instantiate(&scene)?;
         Ok(Self { project, scripts, tree, scene, failed })
     }
@@ -68,4 +57,24 @@ impl Loaded {
         }
         Ok(())
     }
+}
+
+/// Tells of a project's problems. Returns the output for its tree, and what says whether anything failed.
+pub fn reporter(
+    project: &Project,
+    scripts: &Scripts,
+    print: fn(&str),
+) -> (impl FnMut(Message) + use<>, Rc<Cell<bool>>) {
+    project.warnings.iter().for_each(|warning| complain(warning));
+    scripts.errors().values().for_each(|error| complain(error));
+    let failed = Rc::new(Cell::new(!scripts.errors().is_empty()));
+    let note = failed.clone();
+    let output = move |message| match message {
+        Message::Print(text) => print(&text),
+        Message::Warning(warning) => {
+            note.set(note.get() || crate::shell::is_failure(warning.kind));
+            complain(&warning);
+        }
+    };
+    (output, failed)
 }

@@ -1,6 +1,7 @@
 //! The command line. Results go to standard output and problems to standard error. The exit status
 //! is 0 for success, 1 for a problem and 2 for wrong usage.
 
+mod check;
 mod fmt;
 mod loaded;
 mod play;
@@ -44,6 +45,8 @@ enum Task {
     Render(render::Arguments),
     /// Rewrite scene files in the standard layout
     Fmt(fmt::Arguments),
+    /// List a project's problems, and replay its recorded tests
+    Check(check::Arguments),
 }
 
 /// Runs the `pyssel` program with these classes.
@@ -57,6 +60,7 @@ pub fn main(registry: Registry) -> ExitCode {
         Some(Task::Play(arguments)) => play::run(&arguments, registry),
         Some(Task::Tree(arguments)) => tree::run(&arguments, registry),
         Some(Task::Render(arguments)) => render::run(&arguments, registry),
+        Some(Task::Check(arguments)) => check::run(&arguments, registry),
         Some(Task::Fmt(arguments)) => fmt::run(&arguments, &registry),
     };
     outcome.unwrap_or_else(|error| {

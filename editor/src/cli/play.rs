@@ -1,29 +1,38 @@
 use std::io::Write;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
 use pyssel::script::Scripts;
-use pyssel::{Mode, Registry, RunOptions, Tree};
+use pyssel::{Mode, Project, Registry, RunOptions, Tree};
 use pyssel_document::ProjectFiles;
+use pyssel_replay::{Run, Sources, Test};
 
+use super::loaded::reporter;
 use super::{Loaded, complain, status};
 use crate::watcher::ProjectWatcher;
 
 #[derive(clap::Args)]
 pub struct Arguments {
     /// A project, for its main scene, or a scene
-    path: PathBuf,
+    #[arg(required_unless_present = "replay")]
+    path: Option<PathBuf>,
     /// Open no window, and run frames of 1/60 s as fast as they go
     #[arg(long)]
     headless: bool,
     /// Stop after this many frames
     #[arg(long, value_name = "N")]
     frames: Option<u64>,
+    /// Play the input of a recorded test, in its own scene
+    #[arg(long, value_name = "FILE")]
+    replay: Option<PathBuf>,
 }
 
 pub fn run(arguments: &Arguments, registry: Registry) -> anyhow::Result<ExitCode> {
-    let print = |text: &str| _ = writeln!(std::io::stdout(), "{text}");
-    let mut game = Loaded::new(&arguments.path, registry, Mode::Play, print)?;
+    let path = arguments.path.as_ref().or(arguments.replay.as_ref()).expect("clap asks for one");
+    if let Some(file) = &arguments.replay {
+        return replay(arguments, Project::containing(path)?, file, registry);
+    }
+    let mut game = Loaded::new(path, registry, Mode::Play, print)?;
     if arguments.headless {
         game.play_headless(arguments.frames.unwrap_or(u64::MAX))?;
     } else {
@@ -32,6 +41,39 @@ pub fn run(arguments: &Arguments, registry: Registry) -> anyhow::Result<ExitCode
         pyssel::run(game.tree, RunOptions { frames: arguments.frames, ..(&game.project).into() })?;
     }
     Ok(status(game.failed.get()))
+}
+
+fn print(text: &str) {
+    _ = writeln!(std::io::stdout(), "{text}");
+}
+
+fn replay(
+    arguments: &Arguments,
+    project: Project,
+    file: &Path,
+    registry: Registry,
+) -> anyhow::Result<ExitCode> {
+    let in_project = project.directory.join(file);
+    let Test { scene, recording, .. } =
+        Test::read(if file.exists() || !in_project.exists() { file } else { &in_project })?;
+    let scripts = Scripts::load(&project.directory, registry);
+    let (output, failed) = reporter(&project, &scripts, print);
+    let (mut run, mut tree) =
+        Run::new(Sources::on_disk(project, scripts.registry(), scene), output);
+    run.settle(&mut tree, &recording)?;
+    let end = arguments.frames.unwrap_or(u64::MAX).min(recording.frames.into());
+    let mut run_to = move |tree: &mut Tree, frame: u64| -> pyssel::Result<()> {
+        while tree.frame_count() < frame.min(end) && !tree.is_quitting() {
+            run.step(tree, &recording)?;
+        }
+        if tree.frame_count() == end {
+            tree.quit();
+        }
+        Ok(())
+    };
+    anyhow::ensure!(arguments.headless, "--replay needs --headless");
+    run_to(&mut tree, end)?;
+    Ok(status(failed.get()))
 }
 
 /// Gives the tree the project's classes whenever a script is saved, for as long as the watcher lives.

@@ -8,6 +8,7 @@ use strum::{EnumIter, IntoEnumIterator};
 
 use crate::docks::NodeCommand;
 use crate::icons::Icon;
+use crate::play::PlayCommand;
 use crate::viewport::ViewCommand;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, EnumIter)]
@@ -42,12 +43,8 @@ pub enum Command {
     LightTheme,
     ResetLayout,
 
-    PlayProject,
-    PlayScene,
-    Pause,
-    NextFrame,
-    Stop,
-
+    #[strum(disabled)]
+    Play(PlayCommand),
     #[strum(disabled)]
     Node(NodeCommand),
     #[strum(disabled)]
@@ -74,6 +71,8 @@ pub enum Keyboard {
     List,
     TextField,
     Game,
+    /// A dialog is open over a running game.
+    Dialog,
 }
 
 /// A command's label, its icon and its default key.
@@ -85,6 +84,7 @@ pub type Menu = &'static [&'static [Command]];
 impl Command {
     pub fn all() -> impl Iterator<Item = Self> {
         Self::iter()
+            .chain(PlayCommand::iter().map(Self::Play))
             .chain(NodeCommand::iter().map(Self::Node))
             .chain(ViewCommand::iter().map(Self::View))
     }
@@ -120,12 +120,7 @@ impl Command {
             Self::LightTheme => ("Light Theme", Icon::Sun, None),
             Self::ResetLayout => ("Reset Layout", Icon::LayoutDashboard, None),
 
-            Self::PlayProject => ("Play Project", Icon::Play, Some((PLAIN, Key::F5))),
-            Self::PlayScene => ("Play This Scene", Icon::Clapperboard, Some((PLAIN, Key::F6))),
-            Self::Pause => ("Pause", Icon::Pause, Some((PLAIN, Key::F7))),
-            Self::NextFrame => ("Next Frame", Icon::StepForward, Some((PLAIN, Key::F10))),
-            Self::Stop => ("Stop", Icon::Square, Some((PLAIN, Key::F8))),
-
+            Self::Play(command) => command.describe(),
             Self::Node(command) => command.describe(),
             Self::View(command) => command.describe(),
         };
@@ -164,13 +159,18 @@ impl Command {
                 };
                 // Whatever they are bound to, these belong to a field or a game that has the keyboard.
                 let is_function_key = (Key::F1..=Key::F35).contains(key);
-                if matches!(keyboard, Keyboard::TextField | Keyboard::Game)
+                if matches!(keyboard, Keyboard::TextField | Keyboard::Game | Keyboard::Dialog)
                     && !(modifiers.command || modifiers.ctrl || is_function_key)
                 {
                     return true;
                 }
                 let found = Self::all().find(|&c| {
                     c.works_with(keyboard) && keymap.shortcut(c).is_some_and(is_pressed)
+                });
+                // The game may have the player holding Shift or Ctrl.
+                let found = found.or_else(|| {
+                    let plain = keymap.command(KeyboardShortcut::new(PLAIN, *key));
+                    plain.filter(|c| is_function_key && c.works_with(Keyboard::Dialog))
                 });
                 pressed.extend(found);
                 found.is_none()
@@ -182,7 +182,9 @@ impl Command {
     fn works_with(self, keyboard: Keyboard) -> bool {
         use Command::*;
         match self {
-            PlayProject | PlayScene | Pause | NextFrame | Stop | Save | Quit => true,
+            Play(command) if command.always_works() => true,
+            _ if keyboard == Keyboard::Dialog => false,
+            Play(_) | Save | Quit => true,
             NewScene | OpenScene | QuickOpen | SaveAs | SaveAll | Close | Reopen | Find
             | Palette | Preferences | ClassReference => keyboard != Keyboard::Game,
             View(command) if command.is_nudge() => keyboard == Keyboard::Editor,

@@ -7,6 +7,8 @@ mod preferences;
 mod project_settings;
 mod prompt;
 mod question;
+mod save_test;
+mod tunings;
 
 pub use choosers::{
     add_node, instance_scene, new_class, node_classes, palette, pick_file, pick_node, quick_open,
@@ -21,6 +23,8 @@ pub use preferences::Preferences;
 pub use project_settings::ProjectSettings;
 pub use prompt::{prompt, prompt_until_accepted};
 pub use question::{Answer, ask};
+pub use save_test::save_test;
+pub use tunings::review_tunings;
 
 use crate::shell::Shell;
 use crate::theme;

@@ -19,8 +19,9 @@ impl Default for Layout {
     fn default() -> Self {
         use Dock::*;
         let tabs = |docks: &[Dock]| Box::new(Self::Tabs(docks.into()));
-        let left = Self::Above(620, tabs(&[Scene]), tabs(&[Files]));
-        let centre = Self::Above(790, tabs(&[Viewport, Script, Game, Classes]), tabs(&[Output]));
+        let left = Self::Above(620, tabs(&[Scene, Remote]), tabs(&[Files]));
+        let centre =
+            Self::Above(790, tabs(&[Viewport, Script, Game, Classes]), tabs(&[Output, Profiler]));
         Self::Beside(
             775,
             Self::Beside(250, left.into(), centre.into()).into(),
@@ -103,12 +104,32 @@ pub fn front_docks(state: &DockState<Dock>) -> Vec<Dock> {
     let fronts =
         groups.filter_map(|leaf| leaf.tabs.get(leaf.active.0).filter(|_| leaf.active.0 > 0));
     // No game runs when the editor starts.
-    fronts.copied().filter(|&dock| dock != Dock::Game).collect()
+    fronts.copied().filter(|dock| !matches!(dock, Dock::Game | Dock::Remote)).collect()
 }
 
 pub fn bring_forward(state: &mut DockState<Dock>, dock: Dock) {
     if let Some(tab) = state.find_tab(&dock) {
         _ = state.set_active_tab(tab);
+    }
+}
+
+/// Whether the game and the viewport can both be seen.
+pub fn is_game_apart(state: &DockState<Dock>) -> bool {
+    let group = |dock| state.main_surface().find_tab(&dock).map(|(node, _)| node);
+    group(Dock::Game) != group(Dock::Viewport)
+}
+
+/// Puts the Game tab beside the viewport or, if it is apart, back behind it.
+pub fn move_game(state: &mut DockState<Dock>) {
+    let was_apart = is_game_apart(state);
+    let tree = state.main_surface_mut();
+    tree.find_tab(&Dock::Game).and_then(|tab| tree.remove_tab(tab));
+    let Some((group, _)) = tree.find_tab(&Dock::Viewport) else { return };
+    if was_apart {
+        tree[group].append_tab(Dock::Game);
+    } else {
+        tree.split_right(group, 0.5, vec![Dock::Game]);
+        bring_forward(state, Dock::Viewport);
     }
 }
 

@@ -7,12 +7,15 @@ mod history;
 mod inspector;
 mod layout;
 mod output;
+mod profiler;
+mod remote;
 mod scene;
 mod script;
 
 use egui_dock::TabViewer;
 pub use game::{game_has_keyboard, give_game_keyboard};
-pub use layout::{Layout, bring_forward, front_docks, name_splitters};
+pub use inspector::{keep_tuning, name_of_tuning};
+pub use layout::{Layout, bring_forward, front_docks, is_game_apart, move_game, name_splitters};
 use pyssel::ProjectPath;
 use rustc_hash::FxHashMap;
 pub use scene::{NodeCommand, cleared_references};
@@ -39,11 +42,13 @@ use crate::{backdrop, theme};
 #[serde(rename_all = "kebab-case")]
 pub enum Dock {
     Scene,
+    Remote,
     Files,
     Viewport,
     Script,
     Game,
     Output,
+    Profiler,
     Inspector,
     History,
     Classes,
@@ -59,6 +64,7 @@ pub struct Docks {
     viewport: Viewport,
     script: script::ScriptDock,
     game: game::GameDock,
+    remote: remote::RemoteDock,
     output: output::OutputDock,
     inspector: inspector::Inspector,
     history: history::HistoryDock,
@@ -77,6 +83,7 @@ impl Docks {
             viewport: Viewport::new(screen),
             script,
             game,
+            remote: Default::default(),
             output,
             inspector,
             history,
@@ -111,6 +118,7 @@ impl Docks {
 
     pub fn viewer<'a>(&'a mut self, shell: &'a mut Shell) -> impl TabViewer<Tab = Dock> {
         self.game.notice_focus(shell);
+        shell.play.pointer_in_level = None;
         self.scene.take_clipboard_events(shell);
         Viewer { docks: self, shell }
     }
@@ -135,6 +143,8 @@ impl TabViewer for Viewer<'_> {
             Dock::Viewport => Icon::Frame,
             Dock::Script => Icon::FileCode,
             Dock::Game => Icon::Gamepad2,
+            Dock::Remote => Icon::Radio,
+            Dock::Profiler => Icon::Gauge,
             Dock::Output => Icon::SquareTerminal,
             Dock::History => Icon::History,
             Dock::Classes => Icon::BookOpen,
@@ -158,12 +168,21 @@ impl TabViewer for Viewer<'_> {
             || ui.input(|input| input.pointer.any_pressed())
                 && ui.rect_contains_pointer(ui.max_rect())
         {
+            // The Inspector goes back to the scene's selection with these.
+            if matches!(dock, Dock::Viewport | Dock::Scene) {
+                shell.play.select_remote(None);
+            }
             match dock {
                 Dock::Script => shell.works_on_script = true,
                 Dock::Viewport | Dock::Scene | Dock::Inspector | Dock::History => {
                     shell.works_on_script = false
                 }
-                Dock::Files | Dock::Game | Dock::Output | Dock::Classes => {}
+                Dock::Files
+                | Dock::Game
+                | Dock::Remote
+                | Dock::Profiler
+                | Dock::Output
+                | Dock::Classes => {}
             }
         }
         shell.view.notice_press(ui, matches!(dock, Dock::Viewport | Dock::Inspector));
@@ -172,6 +191,8 @@ impl TabViewer for Viewer<'_> {
             Dock::Files => docks.files.show(ui, shell),
             Dock::Viewport => docks.viewport.show(ui, shell),
             Dock::Game => docks.game.show(ui, shell),
+            Dock::Remote => docks.remote.show(ui, shell),
+            Dock::Profiler => profiler::show(ui, shell),
             Dock::Script => docks.script.show(ui, shell),
             Dock::Output => docks.output.show(ui, shell),
             Dock::History => docks.history.show(ui, shell),

@@ -42,7 +42,7 @@ impl OutputDock {
             let end = self.typed.chars().count();
             widgets::select_text(ui.ctx(), id, end..end);
         }
-        let hint = if shell.game.is_some() {
+        let hint = if shell.play.is_running() {
             "Evaluate Luau in the running game"
         } else {
             "Evaluate Luau in the open scene, as one undo step"

@@ -6,6 +6,9 @@ use super::{Severity, Shell};
 use crate::commands::Command::{self, *};
 use crate::commands::Menu;
 use crate::docks::NodeCommand;
+use crate::play::PlayCommand::{
+    self, NextFrame, Pause, PlayFromPointer, PlayProject, PlayScene, Stop,
+};
 use crate::viewport::ViewCommand;
 use crate::{theme, widgets};
 
@@ -23,7 +26,7 @@ const MENUS: [(&str, Menu); 7] = [
     ("Node", NodeCommand::MENU),
     ("View", ViewCommand::MENU),
     ("Project", &[&[ProjectSettings], &[NewProject, OpenProject, RecentProjects]]),
-    ("Play", &[&[PlayProject, PlayScene], &[Pause, NextFrame, Stop]]),
+    ("Play", PlayCommand::MENU),
     ("Help", &[&[ClassReference]]),
 ];
 
@@ -39,7 +42,8 @@ pub fn menu_bar(ui: &mut Ui, shell: &mut Shell) {
             for (title, groups) in MENUS {
                 ui.menu_button(title, |ui| command_menu(ui, shell, groups));
             }
-            let buttons = [PlayProject, PlayScene, Pause, NextFrame, Stop];
+            let buttons =
+                [PlayProject, PlayScene, PlayFromPointer, Pause, NextFrame, Stop].map(Play);
             let width = buttons.len() as f32 * (theme::ROW_HEIGHT + 4.0);
             ui.add_space((bar.center().x - width / 2.0 - ui.cursor().left()).max(0.0));
             for command in buttons {
@@ -91,8 +95,8 @@ pub fn command_button(ui: &mut Ui, shell: &mut Shell, command: Command) {
     let description = command.describe();
     let is_lit = shell.is_on(command);
     let color = match command {
-        PlayProject => theme::colors().good,
-        Stop if shell.game.is_some() => theme::colors().error,
+        Play(PlayProject) => theme::colors().good,
+        Play(Stop) if shell.play.is_running() => theme::colors().error,
         _ => theme::colors().text,
     };
     let button = |ui: &mut Ui| {

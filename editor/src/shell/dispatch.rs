@@ -6,7 +6,6 @@ use pyssel_document::Document;
 use super::{Closing, Line, Severity, Shell};
 use crate::commands::Command;
 use crate::dialogs;
-use crate::play::Game;
 
 impl Shell {
     /// Has a command run at the start of the next frame, when no dock is half drawn.
@@ -31,7 +30,7 @@ impl Shell {
             Find | OpenOutside => self.shown_script().is_some(),
             SaveAs => !(self.works_on_script && self.shown_script().is_some()),
             Reopen => !self.closed_files.is_empty(),
-            Pause | NextFrame | Stop => self.game.is_some(),
+            Play(command) => command.can_run(self),
             _ => true,
         }
     }
@@ -39,7 +38,7 @@ impl Shell {
     /// Whether what the command switches on is on.
     pub fn is_on(&self, command: Command) -> bool {
         match command {
-            Command::Pause => self.game.as_ref().is_some_and(|game| game.paused),
+            Command::Play(command) => command.is_on(self),
             Command::LightTheme => self.settings.light_theme,
             Command::Node(command) => command.is_on(self),
             Command::View(command) => command.is_on(self),
@@ -104,11 +103,7 @@ impl Shell {
                 self.workspace.redo()?;
             }
 
-            Command::PlayProject => self.play(self.workspace.play_project())?,
-            Command::PlayScene => self.play(self.workspace.play_active())?,
-            Command::Pause => self.game.iter_mut().for_each(|game| game.paused = !game.paused),
-            Command::NextFrame => self.game.iter_mut().for_each(Game::step_one_frame),
-            Command::Stop => self.stop(),
+            Command::Play(command) => command.run(self)?,
             // These are the docks' own.
             Command::Find
             | Command::ClassReference

@@ -6,6 +6,7 @@ use std::sync::atomic::Ordering;
 
 use pyssel::{Error, Project, ProjectPath, Registry, Result};
 use pyssel_document::{DocumentId, Workspace};
+use pyssel_replay::Test;
 
 use super::{Line, Severity, Shell};
 
@@ -81,12 +82,18 @@ fn changed_outside(path: &ProjectPath) -> String {
 
 impl Shell {
     pub fn can_open(path: &ProjectPath) -> bool {
-        path.is_scene() || path.has_extension("luau")
+        path.is_scene() || ["luau", Test::EXTENSION].iter().any(|own| path.has_extension(own))
     }
 
-    /// Opens a scene, or a script at `line`.
+    /// Opens a scene, or a script at `line`. A recorded test is played back.
     pub fn open(&mut self, path: &ProjectPath, line: Option<u32>) {
-        if path.is_scene() { self.open_scene(path) } else { self.open_script(path, line) }
+        if path.is_scene() {
+            self.open_scene(path);
+        } else if !path.has_extension(Test::EXTENSION) {
+            self.open_script(path, line);
+        } else if let Err(error) = self.watch_test(path) {
+            self.alert("The test cannot be played", &error);
+        }
     }
 
     pub fn open_scene(&mut self, path: &ProjectPath) {
@@ -198,7 +205,7 @@ impl Shell {
             self.log.push(self.warning_line(&warning));
         }
         self.log_script_errors();
-        self.game_errors.clear();
+        self.play.errors.clear();
         let (changed, context) = (self.files_changed.clone(), self.context.clone());
         // Without one, changes are still noticed when the window gets the focus.
         self.watcher = ProjectWatcher::new(move || {
@@ -256,7 +263,8 @@ impl Shell {
             Closing::Project(path) => {
                 match load(&path, self.workspace.base_registry().clone(), &self.settings) {
                     Ok((workspace, problem)) => {
-                        self.stop();
+                        self.forget_run();
+                        (self.play.last_start, self.dock_to_show) = (None, Some(Dock::Viewport));
                         (self.workspace, self.notice) = (workspace, None);
                         self.closed_files.clear();
                         (self.view, self.tool) = (self.view.remembered(), super::Tool::Select);

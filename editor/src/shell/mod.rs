@@ -16,12 +16,13 @@ pub use files::{Closing, PendingClose, load};
 pub use log::{Line, Log, Severity, is_failure};
 use pyssel::{Error, Result};
 use pyssel_document::{Document, DocumentId, Workspace};
+use pyssel_replay::Session;
 
 use crate::app::Start;
 use crate::commands::Command;
 use crate::dialogs::{Dialog, FileDialogs};
 use crate::docks::Dock;
-use crate::play::{FailedNode, Game};
+use crate::play::Play;
 use crate::screen::Screen;
 use crate::settings::Settings;
 use crate::viewport::Tool;
@@ -30,9 +31,7 @@ use crate::watcher::ProjectWatcher;
 pub struct Shell {
     pub context: egui::Context,
     pub workspace: Workspace,
-    pub game: Option<Game>,
-    /// The nodes that stopped in the last run, until their scripts change.
-    pub game_errors: Vec<FailedNode>,
+    pub play: Play,
     /// The script that the Script tab shows.
     pub script: Option<DocumentId>,
     pub line_to_show: Option<u32>,
@@ -74,8 +73,7 @@ impl Shell {
         let mut shell = Self {
             context,
             workspace: start.workspace,
-            game: None,
-            game_errors: Vec::new(),
+            play: Play::new(screen.another()),
             script: None,
             line_to_show: None,
             works_on_script: false,
@@ -172,8 +170,9 @@ impl Shell {
             .documents()
             .iter()
             .flat_map(|document| document.mirror().take_messages());
-        let messages: Vec<_> =
-            of_scenes.chain(self.game.iter().flat_map(Game::take_messages)).collect();
+        let messages: Vec<_> = of_scenes
+            .chain(self.play.session.iter_mut().flat_map(Session::take_messages))
+            .collect();
         for message in messages {
             self.log.push(match message {
                 pyssel::Message::Print(text) => Line::new(Severity::Print, text),

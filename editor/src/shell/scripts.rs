@@ -38,7 +38,7 @@ impl Shell {
 
     /// Why a script does not compile or, if it does, what last stopped a node in it.
     pub fn error_in(&self, script: &ProjectPath) -> Option<&Error> {
-        let of_nodes = self.game_errors.iter().map(|failed| &failed.error);
+        let of_nodes = self.play.errors.iter().map(|failed| &failed.error);
         let mut errors = self
             .workspace
             .script_errors()
@@ -75,8 +75,8 @@ impl Shell {
     /// In the game while one runs, and otherwise in the open scene.
     pub fn evaluate(&mut self, line: &str) {
         self.log.push(Line::new(Severity::Typed, line.to_owned()));
-        match &mut self.game {
-            Some(game) => game.evaluate(line.to_owned()),
+        match self.play.game() {
+            Some(game) => game.change(pyssel_replay::Change::Console(line.into())),
             None => {
                 let outcome = self.workspace.evaluate(line);
                 self.collect_messages();
@@ -94,7 +94,7 @@ impl Shell {
         lines.into_iter().for_each(|line| self.log.push(line));
     }
 
-    /// Takes in what has changed on disk, and gives a running game the new classes.
+    /// Takes in what has changed on disk.
     pub fn refresh(&mut self) {
         let known: Vec<_> = self.workspace.script_errors().cloned().collect();
         let refreshed = self.workspace.refresh();
@@ -106,11 +106,8 @@ impl Shell {
             self.log.push(self.notice.insert(Line::new(Severity::Info, text)).clone());
         }
         if refreshed.has_new_classes {
-            self.game_errors.clear();
+            self.play.errors.clear();
             self.notice.take_if(|line| line.severity == Severity::Error);
-            self.game
-                .iter_mut()
-                .for_each(|game| game.redefine(self.workspace.library().registry().clone()));
         }
         for mended in
             known.iter().filter(|old| !self.workspace.script_errors().any(|error| error == *old))

@@ -1,5 +1,7 @@
 //! What the pointer and the wheel do in the viewport.
 
+pub mod starting;
+
 use egui::{Event, Key, MouseWheelUnit, PointerButton, Pos2, Response, Sense, Ui};
 
 use super::camera::Camera;
@@ -17,6 +19,8 @@ pub struct Listed {
     nodes: Vec<pyssel::RecordId>,
     /// The menu is that list alone.
     is_whole_menu: bool,
+    /// In the world.
+    point: pyssel::DVec2,
 }
 
 /// The guide that a press on a ruler would pull out.
@@ -40,6 +44,9 @@ impl Viewport {
         in_ruler: Option<Guide>,
         is_panning: bool,
     ) {
+        if starting::aim(response, shell, camera) {
+            return;
+        }
         let (context, measures) = (&response.ctx, &self.measures);
         let (events, modifiers) = context.input(|input| (input.events.clone(), input.modifiers));
         let is_ours = response.hovered()
@@ -112,7 +119,7 @@ impl Viewport {
                         continue;
                     }
                     let nodes = picking::all_at(document, point, camera.zoom);
-                    self.listed = Listed { nodes, is_whole_menu: modifiers.alt };
+                    self.listed = Listed { nodes, is_whole_menu: modifiers.alt, point };
                     let front = picking::at(document, point, camera.zoom).first().copied();
                     if let Some(front) =
                         front.filter(|&id| !modifiers.alt && !document.selection.contains(id))
@@ -139,13 +146,14 @@ impl Viewport {
     }
 
     pub(super) fn context_menu(&self, ui: &mut Ui, shell: &mut Shell) {
-        let Listed { nodes, is_whole_menu } = &self.listed;
+        let Listed { nodes, is_whole_menu, point } = &self.listed;
         if *is_whole_menu {
             return selecting::list(ui, shell, nodes);
         }
         if shell.tool == Tool::Region {
             return command_menu(ui, shell, ViewCommand::REGION_MENU);
         }
+        starting::menu_item(ui, shell, *point);
         // Some desktops keep Alt+right-click for themselves.
         if nodes.len() > 1 {
             ui.menu_button("Under the Pointer", |ui| selecting::list(ui, shell, nodes));

@@ -31,6 +31,7 @@ impl Viewport {
 
         self.screen.paint(&painter, camera.area);
         self.paint_aids(&painter, shell, camera);
+        self.ghost.trail.paint(&painter, shell, camera);
         self.paint_selection(&painter, shell, camera, pointer, grip);
         self.paint_ghosts(&painter, response, shell, camera, pointer);
         let drag = self.press.drag();
@@ -60,6 +61,7 @@ impl Viewport {
         }
         shell.hint =
             drag.map(Drag::hint).or(grip.and_then(Grip::hint)).unwrap_or(shell.tool.hint());
+        super::input::starting::paint(&painter, shell, camera);
     }
 
     fn paint_aids(&self, painter: &Painter, shell: &Shell, camera: &Camera) {

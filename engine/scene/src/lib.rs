@@ -33,8 +33,8 @@ pub use nodes::{
 };
 pub use packed::{
     Builder, ConnectionRecord, Fields, FileType, Library, Link, Linked, NodeLink, PackedScene,
-    Record, RecordId, RecordKind, Records, ResourceRecord, ResourceStore, SceneFile, SceneId,
-    SceneSource, Stored, Strictness,
+    PinnedFiles, Record, RecordId, RecordKind, Records, ResourceRecord, ResourceStore, SceneFile,
+    SceneId, SceneSource, Stored, Strictness,
 };
 pub use project::{Autoload, AutoloadSource, Project, ProjectPath};
 pub use pyssel_macros::{Choice, Node, Resource, methods};

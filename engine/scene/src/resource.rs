@@ -142,6 +142,16 @@ impl Resource {
         changed.collect()
     }
 
+    /// Another resource of the same class and file, with what `map` makes of each property.
+    pub fn copy_with(&self, mut map: impl FnMut(&Value) -> Value) -> Self {
+        let class = self.class();
+        let copy = Self::from_parts(class, (class.construct)(), self.path().cloned());
+        // What does not fit its property leaves the default.
+        class.properties.iter().for_each(|own| _ = copy.set(own, map(&self.get(own))));
+        _ = copy.initialize();
+        copy
+    }
+
     /// Whether one could stand for the other: the same file, or embedded with equal properties.
     pub fn same_content(&self, other: &Self) -> bool {
         if self == other || self.path().is_some() || other.path().is_some() {

@@ -16,11 +16,10 @@ use std::sync::Arc;
 
 pub use following::Refreshed;
 pub use handlers::NewHandler;
-pub use playing::PlaySetup;
+pub use playing::Follower;
 use pyssel_scene::{Error, Library, Project, ProjectPath, Registry, Result, refuse};
 use pyssel_script::Scripts;
 use rustc_hash::FxHashMap;
-pub use scripts::evaluate_and_print;
 
 use crate::{Document, DocumentId, ProjectFiles, ResourceFile, ScriptFile};
 

@@ -1,6 +1,7 @@
 //! The project's scripts: their classes, their open files, and the console.
 
-use pyssel_scene::{Class, Error, ProjectPath, Result, Tree, file, refuse};
+use pyssel_replay::evaluate_and_print;
+use pyssel_scene::{Class, Error, ProjectPath, Result, file, refuse};
 
 use super::Workspace;
 use crate::{DocumentId, Mirror, ScriptFile};
@@ -76,12 +77,4 @@ impl Workspace {
         std::fs::create_dir_all(folder).map_err(|error| file::io_error("make", folder, &error))?;
         file::replace_file(&file, text)
     }
-}
-
-pub fn evaluate_and_print(tree: &mut Tree, line: &str) -> Result<()> {
-    let values = pyssel_script::evaluate(tree, None, line)?;
-    if !values.is_empty() {
-        tree.print(values.join(", "));
-    }
-    Ok(())
 }

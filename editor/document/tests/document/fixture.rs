@@ -1,7 +1,8 @@
 use std::sync::Arc;
 
 use pyssel_document::{Document, Workspace};
-use pyssel_scene::{Node, NodeId, ProjectPath, RecordId, Res, Resource};
+use pyssel_replay::Run;
+use pyssel_scene::{Node, NodeId, ProjectPath, RecordId, Res, Resource, Tree};
 use pyssel_scene_2d::Node2D;
 use tempfile::TempDir;
 
@@ -70,6 +71,13 @@ pub fn level() -> (TempDir, Workspace) {
     let mut workspace = Workspace::open(folder.path(), Arc::new(registry)).unwrap();
     workspace.open_scene(&path("level.scene")).unwrap();
     (folder, workspace)
+}
+
+/// A run of the active scene as it is now, which has yet to start.
+pub fn new_run(workspace: &Workspace) -> (Run, Tree) {
+    let scene = workspace.active().path().cloned();
+    let follower = workspace.follower(&scene);
+    Run::new(workspace.sources(scene, &follower, Default::default()), |_| {})
 }
 
 pub fn record(document: &Document, path: &str) -> RecordId {

@@ -3,7 +3,10 @@
 
 use fastrand::Rng;
 use pyssel_document::{Cut, Destination, Document, Holder, RenamePattern, Workspace};
-use pyssel_scene::{Declared, Handle, RecordId, RecordKind, Res, Result, Typed, Value, dvec2};
+use pyssel_replay::Recording;
+use pyssel_scene::{
+    Declared, Handle, RecordId, RecordKind, Res, Result, Tree, Typed, Value, dvec2,
+};
 use pyssel_scene_2d::Node2D;
 
 use crate::fixture::*;
@@ -80,7 +83,10 @@ fn edit(document: &mut Document, random: &mut Rng, cut: &mut Option<Cut>) -> Res
 
 /// Each live node's path, class, groups, properties and metadata.
 fn live_tree(document: &Document) -> Vec<String> {
-    let tree = document.mirror().tree();
+    describe_tree(document.mirror().tree())
+}
+
+fn describe_tree(tree: &Tree) -> Vec<String> {
     let describe = |value: &Value| {
         value.map_refs::<Handle>(|handle| match handle {
             Handle::Node(id) => tree.node_path(*id).to_value(),
@@ -142,5 +148,39 @@ fn random_edits_undo_to_each_earlier_text_and_redo_to_the_last() {
             workspace.active_mut().redo();
         }
         assert_eq!(Some(&workspace.active().text()), texts.last());
+    }
+}
+
+#[test]
+fn a_game_that_follows_random_edits_and_undos_is_as_one_that_starts_after_them() {
+    for seed in 0..12 {
+        let ((_folder, mut workspace), mut random) = (level(), Rng::with_seed(seed));
+        let (scene, mut cut) = (Some(path("level.scene")), None);
+        let (mut follower, mut recording) = (workspace.follower(&scene), Recording::default());
+        let start = |workspace: &Workspace| {
+            let (mut run, mut tree) = new_run(workspace);
+            run.settle(&mut tree, &Recording::default()).unwrap();
+            (run, tree)
+        };
+        let (mut run, mut game) = start(&workspace);
+        for step in 0..150 {
+            for _ in 0..random.usize(1..3) {
+                match random.u8(..8) {
+                    0 => workspace.active_mut().undo(),
+                    _ => _ = edit(workspace.active_mut(), &mut random, &mut cut),
+                }
+            }
+            recording
+                .changes
+                .extend(follower.changes(&workspace).into_iter().map(|edit| (0, edit)));
+            run.settle(&mut game, &recording).unwrap();
+            let (_, fresh) = start(&workspace);
+            let [followed, expected] = [&game, &fresh].map(describe_tree);
+            let label = workspace.active().undo_label();
+            for (followed, expected) in followed.iter().zip(&expected) {
+                assert_eq!(followed, expected, "seed {seed}, step {step}, {label:?}");
+            }
+            assert_eq!(followed.len(), expected.len(), "seed {seed}, step {step}, {label:?}");
+        }
     }
 }

@@ -1,4 +1,5 @@
 use pyssel_document::{Holder, Overridden, Override, Workspace};
+use pyssel_replay::Recording;
 use pyssel_scene::{Handle, Resource, Value};
 
 use crate::fixture::*;
@@ -41,11 +42,11 @@ fn an_override_stays_when_its_source_comes_to_equal_it() {
 fn a_run_has_the_unsaved_edits_of_its_start_and_no_later_ones() {
     let (_folder, mut workspace) = level();
     turn(&mut workspace, "player", 5.0);
-    let setup = workspace.play_active();
+    let (mut run, mut game) = new_run(&workspace);
     turn(&mut workspace, "player", 6.0);
-    let game = setup.load_scene().unwrap().instantiate(setup.library.registry()).unwrap();
+    run.settle(&mut game, &Recording::default()).unwrap();
     assert_eq!(
-        game.property(game.find_node(game.root, "player").unwrap(), "rotation").unwrap(),
+        game.property(game.find_node(game.root(), "level/player").unwrap(), "rotation").unwrap(),
         Value::Double(5.0)
     );
 }
@@ -155,8 +156,19 @@ fn a_resource_files_edits_are_unsaved_work_that_is_played_and_outlives_a_refresh
     let file = workspace.save_resource(&embedded, "ogre").unwrap();
     workspace.set_in_file(&file, "health".into(), Some(Value::Integer(9))).unwrap();
     assert!(workspace.unsaved().any(|(_, title)| title == "ogre.resource"));
-    let played = workspace.play_active().library.load_resource("ogre.resource").unwrap();
+    let (mut follower, (mut run, mut game)) = (workspace.follower(&None), new_run(&workspace));
+    let played = game.library().load_resource("ogre.resource").unwrap();
     assert_eq!(played.property("health").unwrap(), Value::Integer(9));
+    let mut recording = Recording::default();
+    for health in [4, 9] {
+        match health {
+            4 => workspace.set_in_file(&file, "health".into(), Some(Value::Integer(4))).unwrap(),
+            _ => workspace.active_mut().undo(),
+        }
+        recording.changes.extend(follower.changes(&workspace).into_iter().map(|edit| (0, edit)));
+        run.settle(&mut game, &recording).unwrap();
+        assert_eq!(played.property("health").unwrap(), Value::Integer(health));
+    }
 
     let outside = "(:resource :format 1 :root (game::stats :health 1))";
     std::fs::write(folder.path().join("ogre.resource"), outside).unwrap();

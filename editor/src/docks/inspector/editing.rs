@@ -4,6 +4,7 @@ use egui::{Id, Ui};
 use pyssel::{RecordId, Result, Value};
 use pyssel_document::{Document, DocumentId, Gesture, Workspace};
 
+use super::remote;
 use super::slot::Slot;
 use crate::shell::Shell;
 
@@ -73,6 +74,11 @@ pub fn end_if_over(editing: &mut Option<Editing>, ui: &Ui, document: &mut Docume
 
 /// As a step of its own, for an answer that comes after the inspector has been drawn.
 pub fn change_now(shell: &mut Shell, slot: &Slot, change: &Change) {
+    if slot.is_remote {
+        let tuned = remote::tune(shell, slot, change, &mut None);
+        shell.report(tuned);
+        return;
+    }
     let changed = shell
         .workspace
         .transact(&slot.undo_label(), |workspace| change_all(workspace, slot, change));
@@ -85,6 +91,9 @@ pub fn change_all(workspace: &mut Workspace, slot: &Slot, change: &Change) -> Re
 }
 
 pub fn revert(shell: &mut Shell, slot: &Slot) {
+    if slot.is_remote {
+        return remote::revert(shell, slot);
+    }
     let ids = shell.workspace.active().selection.ids().to_vec();
     let reverted = shell.workspace.transact(&format!("Revert {}", slot.name()), |workspace| {
         ids.into_iter().try_for_each(|id| slot.set(workspace, id, None))

@@ -135,6 +135,10 @@ impl Form<'_> {
             }
             (Type::Symbol, _, Value::Symbol(old)) => text(cell, field, old.name())
                 .map(|typed| to(Value::Symbol(Symbol::new(old.package(), &typed)))),
+            (Type::Node, _, value) if slot.is_remote => {
+                cell.weak(if let Value::String(path) = value { path } else { "None" });
+                None
+            }
             (Type::Node, ..) => self.node_reference(cell, field).map(to),
             (Type::Resource(class), ..) => self.resource_reference(cell, field, *class),
             (Type::List(item), _, Value::List(_)) => self.list_summary(cell, field, item),

@@ -87,6 +87,9 @@ impl<'a> Form<'a> {
     }
 
     fn is_changed(&mut self, slot: &Slot, state: &PropertyState) -> bool {
+        if slot.is_remote {
+            return super::remote::is_tuned(self.shell, slot);
+        }
         let in_source = slot.in_source(self.shell.document(), self.lead);
         in_source.map_or(state.is_changed, |source| !state.value.matches_default(&source))
             || slot.steps.len() > 1 && self.summary.mixed(slot).any()
@@ -119,6 +122,7 @@ impl<'a> Form<'a> {
                 layout::icon_button(ui, columns.button, badge, &format!("Revert {}", slot.name()));
             let in_source = slot.in_source(self.shell.document(), self.lead);
             let about = match self.is_of_one() {
+                _ if slot.is_remote => "Revert to what the game had".into(),
                 true => format!(
                     "Revert to {}",
                     field.describe(in_source.as_ref().unwrap_or(&state.default))

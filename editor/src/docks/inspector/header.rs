@@ -28,6 +28,10 @@ pub fn title(ui: &mut Ui, document: &Document, id: RecordId) {
             "An edit here changes them all".into(),
         ),
     };
+    heading(ui, badge, name, kind);
+}
+
+pub fn heading(ui: &mut Ui, badge: icons::Badge, name: String, kind: String) {
     egui::Frame::new().inner_margin(egui::Margin::symmetric(10, 6)).show(ui, |ui| {
         ui.horizontal(|ui| {
             ui.label(widgets::icon_text(badge).size(22.0));

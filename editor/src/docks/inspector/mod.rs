@@ -13,6 +13,7 @@ mod numbers;
 mod overrides;
 mod picking;
 mod references;
+mod remote;
 mod resources;
 mod signals;
 mod slot;
@@ -25,6 +26,7 @@ use self::editing::Editing;
 use self::form::Form;
 use self::header::{Filter, Tab};
 use self::picking::Picking;
+pub use self::remote::{keep_tuning, name_of_tuning};
 use self::summary::Summary;
 use crate::icons::Icon;
 use crate::shell::Shell;
@@ -37,6 +39,7 @@ pub struct Inspector {
     summary: Summary,
     editing: Option<Editing>,
     picking: Option<Picking>,
+    tweak: Option<remote::Tweak>,
 }
 
 impl Inspector {
@@ -54,6 +57,9 @@ impl Inspector {
         self.picking = self.picking.take().and_then(|picking| picking.show(ui, shell));
         if self.picking.is_some() {
             return;
+        }
+        if let Some(node) = shell.play.remote_node().cloned() {
+            return self.remote(ui, shell, &node);
         }
         let document = shell.workspace.active_mut();
         let Some(lead) = document.selection.last() else {

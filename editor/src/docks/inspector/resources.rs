@@ -161,7 +161,10 @@ impl Form<'_> {
             if self.sharing(current).is_some() && ui.button("Make Unique").clicked() {
                 change = Some(Box::new(unique));
             }
-            if self.is_of_one() && current.path().is_none() && ui.button("Save to File…").clicked()
+            if self.is_of_one()
+                && !slot.is_remote
+                && current.path().is_none()
+                && ui.button("Save to File…").clicked()
             {
                 save_to_file(self.shell, slot.clone(), current.clone());
             }

@@ -7,6 +7,8 @@ use pyssel_document::{Document, Holder, Workspace};
 #[derive(Debug, Clone, Default, PartialEq, Eq, Hash)]
 pub struct Slot {
     pub steps: Vec<Step>,
+    /// It starts at the running game's selected node, and not at the scene's.
+    pub is_remote: bool,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
@@ -18,7 +20,7 @@ pub enum Step {
 
 impl Slot {
     pub fn then(&self, step: Step) -> Self {
-        Self { steps: self.steps.iter().copied().chain([step]).collect() }
+        Self { steps: self.steps.iter().copied().chain([step]).collect(), ..*self }
     }
 
     /// As "Stats Health" or "Route 2", for screen readers and the undo menu.
@@ -42,7 +44,7 @@ impl Slot {
     /// For a part of a property of an instance's node, what its source scene has there.
     pub fn in_source(&self, document: &mut Document, id: RecordId) -> Option<Value> {
         let [Step::Property(name), rest @ ..] = &self.steps[..] else { return None };
-        document.instance_of(id).filter(|_| !rest.is_empty())?;
+        document.instance_of(id).filter(|_| !rest.is_empty() && !self.is_remote)?;
         let states = document.inspect(Holder::Node(id)).ok()?.properties;
         within(states.into_iter().find(|state| state.property.name == *name)?.default, rest)
     }

@@ -20,7 +20,7 @@ impl SceneDock {
         let is_for_others = shell.dialog.is_some()
             || shell.works_on_script
             || context.text_edit_focused()
-            || shell.game.is_some() && game_has_keyboard(&context);
+            || shell.play.is_running() && game_has_keyboard(&context);
         if is_for_others {
             return;
         }

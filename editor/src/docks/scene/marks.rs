@@ -42,11 +42,11 @@ pub fn of(shell: &Shell, id: RecordId) -> Vec<Mark> {
     let problem = document.problem_of(id).map(|problem| problem + " The file keeps what it says.");
     let advice = || Some(document.setup_warnings(id).join("\n")).filter(|all| !all.is_empty());
     let in_game = || {
-        shell
-            .game_errors
-            .iter()
-            .find(|failed| failed.record_in(document) == Some(id))
-            .map(|failed| &failed.error)
+        let record = |path| mirror.record_of(document.node_at(path)?);
+        let mut failed = shell.play.errors.iter();
+        failed
+            .find(|own| own.path_in(document.path()).and_then(record) == Some(id))
+            .map(|own| &own.error)
     };
     let script = mirror
         .known_class(id)

@@ -4,6 +4,11 @@ use super::{NodeId, Nodes};
 use crate::{Handle, Result, Symbol, Value};
 
 impl Nodes {
+    /// How many there are, in a tree or not.
+    pub fn node_count(&self) -> usize {
+        self.entries.len() - self.vacant.len()
+    }
+
     /// A property's value. A node that it held and that has been freed reads as nil.
     pub fn property(&self, id: NodeId, name: impl Into<Symbol>) -> Result<Value> {
         let entry = self.entry(id)?;

@@ -19,7 +19,7 @@ mod standard_form;
 
 pub use builder::{Builder, Strictness};
 pub use fields::Fields;
-pub use library::{FileType, Library};
+pub use library::{FileType, Library, PinnedFiles};
 pub use linked::{Linked, SceneId};
 pub use node_links::NodeLink;
 pub(crate) use packer::Packer;

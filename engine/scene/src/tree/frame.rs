@@ -163,12 +163,19 @@ impl Tree {
 
     #[inline]
     fn step_nodes(&mut self, call: Call, delta: f64, pick: impl Fn(&Callbacks) -> Option<Step>) {
+        let (is_observed, mut turn) = (self.observers.turns.is_some(), None);
         for index in 0..self.prepare_call_list(call) {
             if let Some((id, callbacks)) = self.listed(call, index)
                 && let Some(callback) = pick(callbacks)
             {
+                if is_observed && turn.replace(self.slot(id).class.name) != turn {
+                    self.tell_of_turn(turn);
+                }
                 self.run_or_stop(id, |tree| callback(tree, id, delta));
             }
+        }
+        if turn.is_some() {
+            self.tell_of_turn(None);
         }
     }
 

@@ -6,6 +6,7 @@ mod current_scene;
 mod frame;
 mod lifecycle;
 mod mailbox;
+mod observers;
 mod order;
 mod random;
 mod redefine;
@@ -30,6 +31,7 @@ pub use self::current_scene::TreeSignals;
 use self::frame::Clock;
 use self::mailbox::Mailbox;
 pub use self::mailbox::{TreeDestroyed, TreeHandle};
+use self::observers::Observers;
 use self::order::Order;
 pub use self::random::Random;
 pub use self::resource_signals::ResourceConnectionId;
@@ -113,6 +115,7 @@ pub struct Tree {
     resource_connections: ResourceConnections,
     input: Input,
     mailbox: Mailbox,
+    observers: Observers,
     window: Option<TreeWindow>,
     viewport_size: UVec2,
     error_version: u64,
@@ -151,6 +154,7 @@ impl Tree {
             resource_connections: ResourceConnections::default(),
             input: Input::new(options.input_map),
             mailbox: Mailbox::new(),
+            observers: Observers::default(),
             window: None,
             viewport_size: options.viewport_size,
             error_version: 0,

@@ -119,6 +119,9 @@ impl Tree {
     /// Handlers connected meanwhile wait for the next emit, and those disconnected do not run.
     #[inline]
     pub(super) fn run_handlers(&mut self, source: NodeId, signal: Symbol, arguments: &[Value]) {
+        if !self.observers.signals.is_empty() {
+            self.tell_of_signal(source, signal, arguments);
+        }
         let newest = self.slot(source).connections().last().map_or(0, |c| c.id.serial);
         let mut index = 0;
         while let Some(connection) = self.slot(source).connections().get(index) {

@@ -1,5 +1,6 @@
 //! A project's files, each loaded once.
 
+mod pinned;
 mod resources;
 
 use std::path::{Path, PathBuf};
@@ -8,6 +9,7 @@ use std::sync::Arc;
 use parking_lot::Mutex;
 use rustc_hash::{FxHashMap, FxHashSet};
 
+pub use self::pinned::PinnedFiles;
 use super::scene::Size;
 use super::{Linked, PackedScene, RecordId, RecordKind, Records};
 use crate::class::Redefinition;
@@ -41,6 +43,7 @@ struct Shelves {
     resources: Mutex<FxHashMap<ProjectPath, (Resource, Vec<Warning>)>>,
     /// Records that are used in place of what these files hold.
     unsaved: Mutex<FxHashMap<ProjectPath, Arc<Records>>>,
+    pinned: Option<PinnedFiles>,
 }
 
 /// One call's way through files that need each other.
@@ -56,10 +59,22 @@ struct Loading {
 
 impl Library {
     pub fn new(directory: impl Into<PathBuf>, registry: impl Into<Arc<Registry>>) -> Self {
-        let (directory, registry) = (directory.into(), registry.into());
+        Self::with_shelves(directory.into(), registry.into(), None)
+    }
+
+    /// One that reads no file which a library with the same `pinned` has read.
+    pub fn pinned(directory: &Path, registry: Arc<Registry>, pinned: PinnedFiles) -> Self {
+        Self::with_shelves(directory.into(), registry, Some(pinned))
+    }
+
+    fn with_shelves(
+        directory: PathBuf,
+        registry: Arc<Registry>,
+        pinned: Option<PinnedFiles>,
+    ) -> Self {
         let directory = dunce::canonicalize(&directory).unwrap_or(directory);
         let (scenes, resources, unsaved) = Default::default();
-        Self(Arc::new(Shelves { directory, scenes, resources, unsaved }), registry)
+        Self(Arc::new(Shelves { directory, scenes, resources, unsaved, pinned }), registry)
     }
 
     /// A clone that uses `registry`. The resources that have been loaded take its classes, and what
@@ -123,7 +138,8 @@ impl Library {
         refused.map_or(Ok(resource), |problem| Err(problem.error))
     }
 
-    /// Has `records` stand for a scene's file from now on, or with `None` the file again.
+    /// Has `records` stand for a file from now on, or with `None` the file again. A resource that
+    /// has been loaded stays as it is.
     pub fn set_unsaved(&self, path: &ProjectPath, records: Option<Arc<Records>>) {
         match records {
             Some(records) => self.0.unsaved.lock().insert(path.clone(), records),
@@ -181,13 +197,23 @@ impl Library {
             };
         }
         let scene = loading.within(path, |loading| {
-            let unsaved = self.0.unsaved.lock().get(path).cloned();
-            let linked = Linked::new(Some(self.file(path)), unsaved.is_none());
-            let records =
-                unsaved.map_or_else(|| self.read(path, FileKind::Scene).map(Arc::new), Ok)?;
+            let (records, linked) = self.unlinked(path, FileKind::Scene)?;
             self.pack(Some(path.clone()), records, linked, loading)
         })?;
         Ok(self.0.scenes.lock().entry(path.clone()).or_insert(scene).clone())
+    }
+
+    /// What stands for a file, with nothing that it names loaded yet.
+    fn unlinked(&self, path: &ProjectPath, kind: FileKind) -> Result<(Arc<Records>, Linked)> {
+        let unsaved = self.0.unsaved.lock().get(path).filter(|own| own.kind == kind).cloned();
+        let linked = Linked::new(Some(self.file(path)), unsaved.is_none());
+        let read = || self.read(path, kind).map(Arc::new);
+        let records = match (unsaved, &self.0.pinned) {
+            (Some(records), _) => records,
+            (None, Some(pinned)) => pinned.records(path, read)?,
+            (None, None) => read()?,
+        };
+        Ok((records, linked))
     }
 
     /// Reads a file's records, and loads nothing that they name.

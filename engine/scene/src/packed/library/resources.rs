@@ -78,8 +78,12 @@ impl Library {
         }
         let loaded = match self.file_type(path) {
             Some(kind) => {
-                let object = (kind.load)(&self.file(path))?;
-                (Resource::from_parts(kind.class, object, Some(path.clone())), Vec::new())
+                let load = || {
+                    let object = (kind.load)(&self.file(path))?;
+                    Ok(Resource::from_parts(kind.class, object, Some(path.clone())))
+                };
+                let pinned = self.0.pinned.as_ref().filter(|_| kind.class.properties.is_empty());
+                (pinned.map_or_else(load, |pinned| pinned.asset(path, load))?, Vec::new())
             }
             None => loading.within(path, |loading| self.resource_file(path, loading))?,
         };
@@ -91,9 +95,8 @@ impl Library {
         path: &ProjectPath,
         loading: &mut Loading,
     ) -> Result<(Resource, Vec<Warning>)> {
-        let records = self.read(path, FileKind::Resource)?;
-        let (root, mut linked) =
-            (&records[records.root()], Linked::new(Some(self.file(path)), true));
+        let (records, mut linked) = self.unlinked(path, FileKind::Resource)?;
+        let root = &records[records.root()];
         let RecordKind::Class(class) = root.kind else {
             return Err(Error::new("a resource cannot be an instance").in_file(&self.file(path)));
         };

@@ -1,0 +1,74 @@
+//! What was done to a run, by frame.
+
+use pyssel_scene::{DVec2, InputEvent};
+
+use crate::Change;
+
+/// Every frame is this long, on any machine and at any speed, so a recording needs no times.
+pub const FRAME_SECONDS: f64 = 1.0 / 60.0;
+
+/// An entry for frame N takes effect once N frames have run: changes first, and cues as the next
+/// frame begins. Both lists are in the order of their frames.
+#[derive(Clone, Default)]
+pub struct Recording {
+    pub seed: u64,
+    pub start: Option<Start>,
+    pub frames: u32,
+    pub changes: Vec<(u32, Change)>,
+    pub cues: Vec<(u32, Cue)>,
+}
+
+/// Where a node of the first scene stands, for this run only.
+#[derive(Debug, Clone, PartialEq)]
+pub struct Start {
+    /// Its path from the scene's root.
+    pub node: String,
+    /// In the world.
+    pub position: DVec2,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub enum Cue {
+    Input(InputEvent),
+    /// The game has lost the keyboard, or someone else has taken it.
+    ReleaseAll,
+}
+
+impl Recording {
+    /// Moves to `frame` the later changes that describe the game, such as edits, which still hold
+    /// after going back. A console line belongs to its moment.
+    pub(crate) fn bring_changes_back_to(&mut self, frame: u32) -> bool {
+        let later = self.changes.iter_mut().filter(|(at, change)| *at > frame && change.lasts());
+        let moved = later.map(|(at, _)| *at = frame).count();
+        self.changes.sort_by_key(|(at, _)| *at);
+        moved > 0
+    }
+
+    /// Ends it at `frame`, so that another future can be played.
+    pub(crate) fn cut_at(&mut self, frame: u32) {
+        self.bring_changes_back_to(frame);
+        self.changes.retain(|(at, _)| *at <= frame);
+        self.cues.retain(|(at, _)| *at < frame);
+        self.frames = frame;
+    }
+
+    /// Adds a change after those of its frame. With `merges`, a drag's edits become one.
+    pub(crate) fn insert(&mut self, frame: u32, change: Change, merges: bool) {
+        let index = self.changes.partition_point(|(at, _)| *at <= frame);
+        let last = self.changes[..index].last_mut().filter(|(at, _)| merges && *at == frame);
+        if !last.is_some_and(|(_, last)| last.absorb(&change)) {
+            self.changes.insert(index, (frame, change));
+        }
+    }
+
+    /// The same input, for scenes and classes that have had its edits from the start.
+    pub(crate) fn without_edits(&self, keeps_tunings: bool) -> Self {
+        let mut rest = self.clone();
+        rest.changes.retain(|(_, change)| match change {
+            Change::Console(_) => true,
+            Change::Tune(_) => keeps_tunings,
+            Change::Edit(_) | Change::Reload(_) => false,
+        });
+        rest
+    }
+}
