@@ -1,11 +1,13 @@
 //! Times the engine and the editor, and prints each metric's median, least and greatest
 //! sample as JSON. Every job checks that the work it timed was done.
 
+mod display;
 mod editor;
 mod frames;
 mod report;
 mod scenes;
 mod scripts;
+mod window;
 mod workload;
 
 use std::path::PathBuf;
@@ -34,6 +36,9 @@ struct Arguments {
     /// Prints one process's samples of the editor. Takes the time of its launch.
     #[arg(long, hide = true)]
     editor_sample: Option<f64>,
+    /// Prints the samples of one job in a game's window.
+    #[arg(long, hide = true)]
+    window_sample: Option<window::Job>,
     #[arg(long, hide = true)]
     of_edits: bool,
 }
@@ -52,6 +57,13 @@ const fn headless(
     Job { group: "headless", metrics, run }
 }
 
+const fn in_window(
+    metrics: &'static [&'static str],
+    run: fn(&Workload) -> Result<Vec<Samples>>,
+) -> Job {
+    Job { group: "window", metrics, run }
+}
+
 const JOBS: &[Job] = &[
     headless(&["load_ms"], scenes::load),
     headless(&["instantiate_ms", "enter_tree_ms", "free_ms"], scenes::lifecycle),
@@ -63,15 +75,21 @@ const JOBS: &[Job] = &[
     headless(&["process_rust_ns"], frames::process),
     headless(&["signal_rust_ns"], frames::signal),
     headless(&["bytes_per_node"], scenes::memory),
+    in_window(&["empty_frame_ms"], |work| window::measure(work, window::Job::Empty)),
+    in_window(&["game_frame_ms"], |work| window::measure(work, window::Job::Level)),
+    in_window(&["game_frame_moving_ms"], |work| window::measure(work, window::Job::Moving)),
+    in_window(&["tilemap_frame_ms"], |work| window::measure(work, window::Job::Tilemap)),
+    in_window(&["tilemap_set_cells_ms", "tilemap_fill_ms"], |work| {
+        window::measure(work, window::Job::Fill)
+    }),
     Job { group: "editor", metrics: editor::METRICS, run: editor::measure },
     Job { group: "edits", metrics: editor::edits::METRICS, run: editor::measure_edits },
 ];
 
-/// A group that has no jobs gives no metrics, and is no error.
 const GROUPS: [&str; 4] = ["headless", "window", "editor", "edits"];
 
 fn main() -> Result<ExitCode> {
-    let Arguments { workload, only, nodes, memory_sample, editor_sample, of_edits } =
+    let Arguments { workload, only, nodes, memory_sample, editor_sample, window_sample, of_edits } =
         Arguments::parse();
     let metrics: Vec<_> = JOBS.iter().flat_map(|job| job.metrics).copied().collect();
     let known = [&GROUPS[..], &metrics].concat();
@@ -84,6 +102,9 @@ fn main() -> Result<ExitCode> {
         return Ok(ExitCode::SUCCESS);
     }
 
+    if let Some(job) = window_sample {
+        return window::run_sample(&workload, job).map(|()| ExitCode::SUCCESS);
+    }
     if let Some(launched_ms) = editor_sample {
         return editor::run_sample(&workload, launched_ms, of_edits).map(|()| ExitCode::SUCCESS);
     }

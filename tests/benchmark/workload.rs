@@ -49,6 +49,9 @@ impl Workload {
             let image = image::RgbaImage::from_pixel(32, 32, [index * 80, 128, 64, 255].into());
             image.save(project.join(format!("sprite-{index}.png")))?;
         }
+        let tile = |x: u32, y: u32| [(x / 16 * 60) as u8, (y / 16 * 60) as u8, 128, 255].into();
+        fs::create_dir(project.join("art"))?;
+        image::RgbaImage::from_fn(64, 64, tile).save(project.join("art/tiles.png"))?;
         let mut maker = Maker { tree: workload.tree(), random: Rng::with_seed(1) };
         maker.level(nodes)?;
         maker.sprites("bullet", &["body", "trail"])?;

@@ -2,6 +2,7 @@
 
 mod checking;
 mod command_line;
+mod drawing;
 mod driver;
 mod files;
 mod inspector;

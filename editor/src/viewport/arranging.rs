@@ -84,7 +84,7 @@ pub fn move_origin(document: &mut Document, to: DVec2) -> Result<bool> {
     let [Posed { id, .. }] = nodes[..] else { return Ok(false) };
     let (mirror, tree) = (document.mirror(), document.mirror().tree());
     let (Some(node), Some(stage)) = (mirror.node(id), tree.stage()) else { return Ok(false) };
-    let transform = tree.global_transform(node);
+    let transform = stage.transform(node).unwrap_or_default();
     let offset = tree[node].class().properties.iter().find(|p| p.hint == Some(Hint::Offset));
     let has_parts =
         tree.children_with_internal(node).any(|child| mirror.record_of(child) == Some(id));

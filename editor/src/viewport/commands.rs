@@ -38,6 +38,7 @@ pub enum ViewCommand {
     ShowGrid,
     ShowGuides,
     ShowWires,
+    PreviewCamera,
     ClearGuides,
 
     LocalSpace,
@@ -87,7 +88,7 @@ impl ViewCommand {
         &[View(SelectTool), View(MoveTool), View(RotateTool), View(ScaleTool), View(PanTool),
           View(RulerTool), View(BrushTool), View(WireTool), View(RegionTool)],
         &[View(CentreSelection), View(FrameSelection), View(ZoomIn), View(ZoomOut), View(ActualSize)],
-        &[View(ShowRulers), View(ShowGrid), View(ShowGuides), View(ShowWires)],
+        &[View(ShowRulers), View(ShowGrid), View(ShowGuides), View(ShowWires), View(PreviewCamera)],
     ];
 
     pub(super) const SNAP_MENU: Menu = &[
@@ -129,6 +130,7 @@ impl ViewCommand {
             ShowGrid => ("Show Grid", Icon::Grid2x2, Some((CTRL, Key::Quote))),
             ShowGuides => ("Show Guides", Icon::Frame, Some((PLAIN, Key::Y))),
             ShowWires => ("Show Wires", Icon::Spline, None),
+            PreviewCamera => ("Preview Camera", Icon::Video, None),
             ClearGuides => ("Clear Guides", Icon::Eraser, None),
 
             LocalSpace => ("Use Local Space", Icon::Axis3d, Some((PLAIN, Key::T))),
@@ -225,6 +227,7 @@ impl ViewCommand {
             ShowGrid => &mut options.shows_grid,
             ShowGuides => &mut options.shows_guides,
             ShowWires => &mut options.shows_wires,
+            PreviewCamera => &mut options.previews_camera,
             LocalSpace => &mut options.is_local,
             SmartSnap => &mut options.snaps_to_nodes,
             GridSnap => &mut options.snaps_to_grid,

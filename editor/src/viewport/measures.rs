@@ -1,4 +1,4 @@
-use pyssel::{DVec2, RecordId, Rect, Tree2D};
+use pyssel::{DVec2, RecordId, Rect, Tree2D, View};
 use pyssel_document::{Document, DocumentId};
 
 use super::bounds::SelectionBounds;
@@ -26,6 +26,8 @@ pub struct Measures {
     is_rough: bool,
     selected: Vec<RecordId>,
     in_view: Rect,
+    /// Canvas and parallax layers move with it.
+    game_view: Option<View>,
 }
 
 impl Measures {
@@ -56,6 +58,9 @@ impl Measures {
         let is_same_selection = self.is_of_selection(document);
         let scene = Some((document.id(), document.revision(), document.outline_revision()));
         let is_edited = std::mem::replace(&mut self.scene, scene) != scene;
+        let tree = document.mirror().tree();
+        let game_view = tree.stage().map(|stage| stage.game_view(tree));
+        self.is_forgotten |= std::mem::replace(&mut self.game_view, game_view) != game_view;
         let is_stale = std::mem::take(&mut self.is_forgotten) || is_edited;
         if !is_same_selection {
             document.selection.ids().clone_into(&mut self.selected);

@@ -31,7 +31,7 @@ mod wiring;
 
 use egui::emath::GuiRounding;
 use egui::{Pos2, Sense, Ui, Vec2};
-use pyssel::{DVec2, Frame, Rect, Tree2D};
+use pyssel::{DVec2, Frame, Rect, Tree2D, Viewpoint};
 use pyssel_document::{Document, DocumentId};
 use rustc_hash::FxHashMap;
 
@@ -106,9 +106,15 @@ impl Viewport {
         self.pointer = response.hover_pos();
         self.cameras.insert(id, camera);
 
+        let previews = shell.view.previews_camera;
         let document = shell.document();
         let selected = document.selection.ids().iter().filter_map(|&id| document.mirror().node(id));
         let (selected, tree): (Vec<_>, _) = (selected.collect(), document.tree_mut());
+        tree.set_viewpoint(if previews {
+            Viewpoint::Centre(camera.centre)
+        } else {
+            Viewpoint::Camera
+        });
         tree.show_guides(true);
         tree.set_selected(&selected);
         tree.override_view(Some(camera.view()));

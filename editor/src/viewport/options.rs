@@ -11,6 +11,9 @@ pub struct ViewOptions {
     pub shows_grid: bool,
     pub shows_guides: bool,
     pub shows_wires: bool,
+    /// The game's frame, and the layers that follow it, go along with the viewport.
+    #[serde(skip)]
+    pub previews_camera: bool,
     pub snaps_to_grid: bool,
     pub snaps_to_nodes: bool,
     pub snaps_to_pixels: bool,
@@ -33,6 +36,7 @@ impl Default for ViewOptions {
             shows_grid: false,
             shows_guides: true,
             shows_wires: true,
+            previews_camera: false,
             snaps_to_grid: false,
             snaps_to_nodes: false,
             snaps_to_pixels: true,
@@ -48,7 +52,7 @@ impl Default for ViewOptions {
 impl ViewOptions {
     /// Less what lasts only while a project is open.
     pub fn remembered(&self) -> Self {
-        Self { brush: Brush::default(), has_arrows: true, ..self.clone() }
+        Self { brush: Brush::default(), has_arrows: true, previews_camera: false, ..self.clone() }
     }
 
     pub fn angle_step_in_degrees(&self) -> f64 {

@@ -12,7 +12,7 @@ use crate::theme;
 const MOST_SHAPES: usize = 1500;
 const CROWD: usize = 200;
 
-/// The world's axes, and what the game shows: its cameras' frames or, without one, its window.
+/// The world's axes, and what the game shows: its frame, and its cameras' limits.
 pub fn world(painter: &Painter, document: &Document, markers: &[DVec2], camera: &Camera) {
     let tree = document.mirror().tree();
     for (axis, color) in [(1, theme::colors().axis_x), (0, theme::colors().axis_y)] {
@@ -23,18 +23,24 @@ pub fn world(painter: &Painter, document: &Document, markers: &[DVec2], camera: 
         let on_screen = camera.rect_on_screen(rect);
         painter.rect_stroke(on_screen, 0, Stroke::new(1.0, color), StrokeKind::Middle);
     };
-    if stage.cameras().is_empty() {
-        frame(
-            Rect::from_corners(DVec2::ZERO, tree.viewport_size().as_dvec2()),
-            theme::colors().accent.gamma_multiply(0.5),
-        );
-    }
+    let (colors, current) = (theme::colors(), stage.current_camera(tree));
     for &id in thinned(stage.cameras()) {
-        stage
-            .camera_frame(tree, id)
-            .into_iter()
-            .for_each(|rect| frame(rect, theme::colors().guide));
+        let is_selected =
+            document.mirror().record_of(id).is_some_and(|id| document.selection.contains(id));
+        match stage.camera_limits(tree, id) {
+            Some((limits, true)) if is_selected || current == Some(id) => {
+                frame(limits, colors.warning)
+            }
+            Some((limits, false)) if is_selected => {
+                frame(limits, colors.warning.gamma_multiply(0.3))
+            }
+            _ => {}
+        }
+        let own = stage.camera_frame(tree, id).filter(|_| current != Some(id));
+        own.into_iter().for_each(|own| frame(own, colors.guide.gamma_multiply(0.4)));
     }
+    let color = if current.is_some() { colors.guide } else { colors.accent.gamma_multiply(0.5) };
+    frame(stage.game_view(tree).world_rect(), color);
     for &position in thinned(markers) {
         cross(painter, camera.to_screen(position), 6.0, theme::colors().text);
     }

@@ -26,7 +26,7 @@ pub struct Reshaping {
 impl Reshaping {
     pub fn begin(hand: &mut Hand, mut knob: Knob) -> Option<Self> {
         let mut shape = hand.measures.shapes.get(knob.shape)?.clone();
-        let space = shapes::space(hand.shell, hand.measures)?;
+        let space = shape.form.space(shapes::space(hand.shell, hand.measures)?);
         if let (Role::Insert(index), Form::Points(joining, points)) = (knob.role, &mut shape.form) {
             knob.role = Role::Point(insert(points, *joining, index.min(points.len()), knob.at));
         }
@@ -55,7 +55,7 @@ impl Reshaping {
             (Value::Vector(vector), words(vector))
         };
         match self.shape.form {
-            Form::Point(old) | Form::Corner(old) => parts(to, old),
+            Form::Point(old) | Form::WorldPoint(old) | Form::Corner(old) => parts(to, old),
             Form::Size(old) => parts(to.abs() * 2.0, old),
             Form::Radius { is_whole, .. } => {
                 let radius = if is_whole || self.snapper.is_whole() {

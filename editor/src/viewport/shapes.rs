@@ -27,9 +27,14 @@ pub struct Shape {
 #[derive(Clone)]
 pub enum Form {
     Point(DVec2),
+    /// The one form that is in the world instead.
+    WorldPoint(DVec2),
     Size(DVec2),
     Corner(DVec2),
-    Radius { radius: f64, is_whole: bool },
+    Radius {
+        radius: f64,
+        is_whole: bool,
+    },
     Points(Joining, Vec<DVec2>),
 }
 
@@ -98,6 +103,7 @@ impl Form {
         let points = |joining| Some(Self::Points(joining, Vec::from_value(value.clone())?));
         match (hint, &value) {
             (Hint::Point, Value::Vector(point)) => Some(Self::Point(*point)),
+            (Hint::WorldPoint, Value::Vector(point)) => Some(Self::WorldPoint(*point)),
             (Hint::Size, Value::Vector(size)) => Some(Self::Size(*size)),
             (Hint::Corner, Value::Vector(corner)) => Some(Self::Corner(*corner)),
             (Hint::Radius, _) => Some(Self::Radius {
@@ -111,6 +117,11 @@ impl Form {
             (Hint::Curve, _) => points(Joining::Curved),
             _ => None,
         }
+    }
+
+    /// From its points to the world, if `own` is from its node's space.
+    pub fn space(&self, own: DAffine2) -> DAffine2 {
+        if matches!(self, Self::WorldPoint(_)) { DAffine2::IDENTITY } else { own }
     }
 
     pub fn is_rectangle(&self) -> bool {
@@ -127,7 +138,7 @@ impl Form {
         const SIDES: [(f64, f64); 8] =
             [(1., 1.), (1., 0.), (0., 1.), (-1., 0.), (0., -1.), (-1., -1.), (1., -1.), (-1., 1.)];
         match *self {
-            Self::Point(point) => vec![(point, Role::Whole(DVec2::ONE))],
+            Self::Point(point) | Self::WorldPoint(point) => vec![(point, Role::Whole(DVec2::ONE))],
             Self::Size(size) => on_sides(&SIDES, size / 2.0, DVec2::ZERO),
             Self::Corner(corner) => on_sides(&SIDES[..3], corner / 2.0, corner / 2.0),
             Self::Radius { radius, .. } => {
@@ -180,7 +191,7 @@ impl Form {
             Self::Radius { radius, .. } => {
                 shares().map(|share| DVec2::from_angle(share * TAU) * radius).collect()
             }
-            Self::Points(Joining::Loose, _) => Vec::new(),
+            Self::WorldPoint(_) | Self::Points(Joining::Loose, _) => Vec::new(),
             Self::Points(Joining::Open, points) => points.clone(),
             Self::Points(Joining::Closed, points) => closed(points),
             Self::Points(Joining::Curved, points) => {
@@ -210,6 +221,7 @@ pub fn space(shell: &Shell, measures: &Measures) -> Option<DAffine2> {
 fn knobs(measures: &Measures, space: DAffine2, camera: &Camera) -> Vec<(Knob, Pos2)> {
     let unit = 1.0 / (camera.zoom * space.matrix2.x_axis.length());
     let of_shape = |(shape, Shape { form, .. }): (usize, &Shape)| {
+        let space = form.space(space);
         let place = move |(at, role)| {
             (Knob { shape, at, role }, camera.to_screen(space.transform_point2(at)))
         };

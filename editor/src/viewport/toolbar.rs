@@ -42,6 +42,8 @@ pub fn show(ui: &mut Ui, shell: &mut Shell, zoom: f64) {
         );
         buttons(ui, shell, &[RegionTool]);
         ui.separator();
+        buttons(ui, shell, &[PreviewCamera]);
+        ui.separator();
         buttons(ui, shell, &[LocalSpace, SmartSnap, GridSnap]);
         menu(ui, shell, Icon::EllipsisVertical, "Snapping", ViewCommand::SNAP_MENU);
         ui.separator();

@@ -37,7 +37,8 @@ impl Wiring {
         if outlets(tree[node].class()).is_empty() {
             refuse!("{} has no signal, and no property that holds a node", tree[node].name());
         }
-        let from = tree.global_transform(node).translation;
+        let from =
+            tree.stage().and_then(|stage| stage.transform(node)).unwrap_or_default().translation;
         Ok(Self { source, from, target: None, words: String::new() })
     }
 }

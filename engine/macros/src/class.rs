@@ -201,6 +201,7 @@ fn hint(input: ParseStream) -> Result<TokenStream> {
         ("angle", []) => quote!(Angle),
         ("multiline", []) => quote!(Multiline),
         ("point", []) => quote!(Point),
+        ("world_point", []) => quote!(WorldPoint),
         ("size", []) => quote!(Size),
         ("corner", []) => quote!(Corner),
         ("radius", []) => quote!(Radius),
@@ -209,7 +210,7 @@ fn hint(input: ParseStream) -> Result<TokenStream> {
         ("curve", []) => quote!(Curve),
         ("offset", []) => quote!(Offset),
         _ => {
-            let hints = "range(min, max), range(min, max, step), flags(\"a\", …), file(\"png\", …), layers, angle, multiline, point, size, corner, radius, polygon, polyline, curve or offset";
+            let hints = "range(min, max), range(min, max, step), flags(\"a\", …), file(\"png\", …), layers, angle, multiline, point, world_point, size, corner, radius, polygon, polyline, curve or offset";
             return Err(Error::new(kind.span(), format!("a hint is {hints}")));
         }
     };

@@ -14,7 +14,7 @@ use syn::{Attribute, Expr, ExprLit, Lit, parse_macro_input};
 /// | `#[class(name = "arena::enemy")]` | the struct | Its name in scene files. Also takes `tool`, `internal` and `icon = "lucide-name"`. |
 /// | `#[signal(hit(damage: i64), doc = "…")]` | the struct | A signal, and the constant `HIT` to emit it by. |
 /// | `#[base]` | a field | The parent class, whose fields the struct dereferences to. Without one the parent is `Node`. |
-/// | `#[property]` | a field | Saved and inspected. Takes one hint: `range(min, max)`, `range(min, max, step)`, `flags("a", …)`, `angle`, `multiline`, `file("png", …)`, or for the viewport `point`, `size`, `corner`, `radius`, `polygon`, `polyline`, `curve` or `offset`. |
+/// | `#[property]` | a field | Saved and inspected. Takes one hint: `range(min, max)`, `range(min, max, step)`, `flags("a", …)`, `angle`, `multiline`, `file("png", …)`, or for the viewport `point`, `world_point`, `size`, `corner`, `radius`, `polygon`, `polyline`, `curve` or `offset`. |
 ///
 /// Doc comments become the documentation that the editor shows.
 #[proc_macro_derive(Node, attributes(class, signal, base, property))]

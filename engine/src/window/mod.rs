@@ -32,6 +32,8 @@ pub struct RunOptions {
     pub background: Color,
     /// Ends the run after this many frames.
     pub frames: Option<u64>,
+    /// Runs frames of a sixtieth of a second as fast as they can be drawn, for timing a game.
+    pub is_unthrottled: bool,
 }
 
 impl RunOptions {
@@ -42,7 +44,12 @@ impl RunOptions {
 
 impl From<&Project> for RunOptions {
     fn from(project: &Project) -> Self {
-        Self { title: project.name.clone(), background: project.background, frames: None }
+        Self {
+            title: project.name.clone(),
+            background: project.background,
+            frames: None,
+            is_unthrottled: false,
+        }
     }
 }
 
@@ -115,7 +122,8 @@ impl Host {
         let attributes =
             Window::default_attributes().with_title(&self.options.title).with_inner_size(size);
         let window = events.create_window(attributes).map_err(|error| no_display(&error))?;
-        let screen = Screen::new(window, events.owned_display_handle());
+        let screen =
+            Screen::new(window, events.owned_display_handle(), !self.options.is_unthrottled);
         self.screen = Some(screen.map_err(|error| Error::new(error.to_string()))?);
         self.describe_window();
         Ok(())
@@ -137,7 +145,8 @@ impl Host {
     fn step(&mut self, events: &ActiveEventLoop) -> Result<()> {
         let now = Instant::now();
         let delta = self.last_frame.replace(now).map_or(STILL_FRAME, |last| now - last);
-        self.tree.advance_tree(delta.as_secs_f64())?;
+        let seconds = if self.options.is_unthrottled { 1.0 / 60.0 } else { delta.as_secs_f64() };
+        self.tree.advance_tree(seconds)?;
         let (changed, area) = (self.tree.prepare_viewport(), self.area());
         let Some(screen) = &mut self.screen else { return Ok(()) };
         if changed {
@@ -148,6 +157,7 @@ impl Host {
             screen.present(area, self.options.background);
         }
         let delay = match changed {
+            _ if self.options.is_unthrottled => Some(Duration::ZERO),
             true => Some(SHORTEST_FRAME),
             false => self.tree.next_frame_delay().map(|delay| delay.max(STILL_FRAME)),
         };

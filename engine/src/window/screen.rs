@@ -17,7 +17,11 @@ pub struct Screen {
 }
 
 impl Screen {
-    pub fn new(window: Window, display: OwnedDisplayHandle) -> Result<Self, GpuError> {
+    pub fn new(
+        window: Window,
+        display: OwnedDisplayHandle,
+        waits_for_display: bool,
+    ) -> Result<Self, GpuError> {
         let window = Arc::new(window);
         let instance = wgpu::Instance::new(
             wgpu::InstanceDescriptor::new_with_display_handle_from_env(Box::new(display)),
@@ -35,7 +39,11 @@ impl Screen {
         let plain = surface.get_capabilities(&adapter).formats.into_iter().find(is_plain);
         configuration.format =
             plain.ok_or(GpuError::NoDriver("it has no 8-bit colour format".into()))?;
-        configuration.present_mode = wgpu::PresentMode::AutoVsync;
+        configuration.present_mode = if waits_for_display {
+            wgpu::PresentMode::AutoVsync
+        } else {
+            wgpu::PresentMode::AutoNoVsync
+        };
         let renderer = Renderer::new(gpu, configuration.format);
         Ok(Self {
             window,

@@ -5,12 +5,12 @@ mod hand;
 mod jobs;
 
 use std::collections::BTreeMap;
-use std::io::{BufRead, BufReader};
-use std::process::{Child, Command, Stdio};
+use std::process::Command;
 use std::time::{SystemTime, UNIX_EPOCH};
 
 use anyhow::{Context, Result, ensure};
 
+use crate::display::Server;
 use crate::report::Samples;
 use crate::workload::Workload;
 
@@ -56,15 +56,13 @@ fn in_processes(workload: &Workload, metrics: &[&str], flag: Option<&str>) -> Re
             .arg(scratch.path())
             .status()?;
         ensure!(copied.success(), "cannot copy the workload");
-        let output = Command::new(std::env::current_exe()?)
-            .arg(scratch.path())
-            .args(["--editor-sample", &epoch_ms().to_string()])
-            .args(flag)
-            .env("DISPLAY", &server.display)
-            .env_remove("WAYLAND_DISPLAY")
-            .output()?;
-        ensure!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
-        let samples: Vec<(String, f64)> = serde_json::from_slice(&output.stdout)?;
+        let output = server.run(
+            Command::new(std::env::current_exe()?)
+                .arg(scratch.path())
+                .args(["--editor-sample", &epoch_ms().to_string()])
+                .args(flag),
+        )?;
+        let samples: Vec<(String, f64)> = serde_json::from_slice(&output)?;
         for (metric, sample) in samples.into_iter().filter(|_| run > 0) {
             series.entry(metric).or_default().push(sample);
         }
@@ -75,30 +73,4 @@ fn in_processes(workload: &Workload, metrics: &[&str], flag: Option<&str>) -> Re
 /// A clock that two processes share.
 fn epoch_ms() -> f64 {
     SystemTime::now().duration_since(UNIX_EPOCH).unwrap_or_default().as_secs_f64() * 1e3
-}
-
-struct Server {
-    process: Child,
-    display: String,
-}
-
-impl Server {
-    fn start() -> Result<Self> {
-        let mut process = Command::new("Xvfb")
-            .args("-displayfd 1 -screen 0 1920x1080x24 -nolisten tcp -noreset".split(' '))
-            .stdout(Stdio::piped())
-            .stderr(Stdio::null())
-            .spawn()
-            .context("the editor is timed under Xvfb, which tests/run installs")?;
-        let mut number = String::new();
-        BufReader::new(process.stdout.as_mut().expect("it is piped")).read_line(&mut number)?;
-        Ok(Self { process, display: format!(":{}", number.trim()) })
-    }
-}
-
-impl Drop for Server {
-    fn drop(&mut self) {
-        _ = self.process.kill();
-        _ = self.process.wait();
-    }
 }

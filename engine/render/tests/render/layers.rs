@@ -108,7 +108,7 @@ fn a_camera_keeps_to_its_limits_and_glides_alike_at_any_frame_rate() {
         let camera = Camera2D {
             limit_enabled: true,
             limit_bottom_right: dvec2(500.0, 60.0),
-            position_smoothing_enabled: true,
+            smoothing_enabled: true,
             ..Default::default()
         };
         let camera = sheet.add(None, camera);

@@ -26,17 +26,17 @@ pub struct Camera2D {
     #[property]
     pub limit_enabled: bool,
     /// The view shows nothing left of or above this point of the world.
-    #[property]
+    #[property(world_point)]
     pub limit_top_left: DVec2,
     /// The view shows nothing right of or below this point of the world.
-    #[property]
+    #[property(world_point)]
     pub limit_bottom_right: DVec2,
     /// Whether the view glides after the node.
     #[property]
-    pub position_smoothing_enabled: bool,
+    pub smoothing_enabled: bool,
     /// How quickly it catches up. At 5 it covers half the way in about a seventh of a second.
     #[property(range(0.1, 30.0))]
-    pub position_smoothing_speed: f64,
+    pub smoothing_speed: f64,
     /// Where smoothing has got to, in the world.
     pub smoothed_position: Option<DVec2>,
 }
@@ -58,8 +58,8 @@ impl Default for Camera2D {
             limit_enabled: false,
             limit_top_left: DVec2::ZERO,
             limit_bottom_right: dvec2(1280.0, 720.0),
-            position_smoothing_enabled: false,
-            position_smoothing_speed: 5.0,
+            smoothing_enabled: false,
+            smoothing_speed: 5.0,
             smoothed_position: None,
         }
     }
@@ -69,8 +69,8 @@ impl Default for Camera2D {
 impl Camera2D {
     // In physics steps, as what it follows moves in them: between steps it would seem to shake.
     fn physics_process(this: &mut This<Self>, delta: f64) -> Result<()> {
-        let (tree, share) = (this.tree(), (-this.position_smoothing_speed.max(0.0) * delta).exp());
-        let smoothed = this.position_smoothing_enabled.then(|| {
+        let (tree, share) = (this.tree(), (-this.smoothing_speed.max(0.0) * delta).exp());
+        let smoothed = this.smoothing_enabled.then(|| {
             let position = tree.global_transform(this.id()).translation;
             let target = this.within_limits(position, tree.viewport_size().as_dvec2());
             let glided = this.smoothed_position.map(|last| target + (last - target) * share);

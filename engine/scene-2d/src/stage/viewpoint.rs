@@ -61,6 +61,11 @@ impl Stage {
         Some(view_of(tree, id, tree.get(id)?).world_rect())
     }
 
+    /// A camera's limits in the world, and whether it keeps to them.
+    pub fn camera_limits(&self, tree: &Tree, id: NodeId) -> Option<(Rect, bool)> {
+        tree.get::<Camera2D>(id).map(|camera| (camera.limits(), camera.limit_enabled))
+    }
+
     /// From the space of a node's position to where that is shown, as things stand now. Unlike
     /// [`Tree2D::global_transform`], it knows where canvas and parallax layers are.
     pub fn shown_space(&self, tree: &Tree, parent: Option<NodeId>, id: Option<NodeId>) -> DAffine2 {
@@ -114,7 +119,7 @@ fn viewport_size(tree: &Tree) -> DVec2 {
 }
 
 fn view_of(tree: &Tree, id: NodeId, camera: &Camera2D) -> View {
-    let smoothed = camera.smoothed_position.filter(|_| camera.position_smoothing_enabled);
+    let smoothed = camera.smoothed_position.filter(|_| camera.smoothing_enabled);
     camera.view(
         smoothed.unwrap_or_else(|| tree.global_transform(id).translation),
         viewport_size(tree),

@@ -35,6 +35,8 @@ pub enum Hint {
     File(&'static [&'static str]),
     /// A vector, or each of a list of them, is a place in the node's own space.
     Point,
+    /// A vector is a place in the world, wherever the node stands.
+    WorldPoint,
     /// A vector is the size of a rectangle whose centre is the node.
     Size,
     /// A vector is the far corner of a rectangle that starts at the node.

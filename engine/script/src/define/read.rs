@@ -189,11 +189,13 @@ fn hint(options: &Table) -> Result<Option<Hint>> {
         Some(&[min, max, step]) if min <= max => Some(Hint::Range { min, max, step: Some(step) }),
         Some(_) => refuse!("the range is {RANGE}"),
     };
-    const HANDLE: &str = "point, size, corner, radius, polygon, polyline, curve or offset";
+    const HANDLE: &str =
+        "point, world_point, size, corner, radius, polygon, polyline, curve or offset";
     let handle = match get::<Option<String>>(options, "handle", HANDLE)?.as_deref() {
         None => None,
         Some(_) if range.is_some() => refuse!("a property has a range or a handle, not both"),
         Some("point") => Some(Hint::Point),
+        Some("world_point") => Some(Hint::WorldPoint),
         Some("size") => Some(Hint::Size),
         Some("corner") => Some(Hint::Corner),
         Some("radius") => Some(Hint::Radius),
