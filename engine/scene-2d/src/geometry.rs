@@ -41,6 +41,10 @@ impl Rect {
         Self { min: self.min - margin, max: self.max + margin }
     }
 
+    pub fn moved(self, by: DVec2) -> Self {
+        Self { min: self.min + by, max: self.max + by }
+    }
+
     pub fn union(self, other: Self) -> Self {
         Self { min: self.min.min(other.min), max: self.max.max(other.max) }
     }

@@ -13,13 +13,23 @@ use crate::{Image, Rect, Texture, TextureFilter};
 ///
 /// Recording is cheap. Shapes are tessellated only when the recording differs from the last one,
 /// so a node that merely moves costs none.
-#[derive(Default, PartialEq)]
+#[derive(Default)]
 pub struct Canvas {
     pub(super) commands: Vec<Command>,
     pub(super) path_events: Vec<PathEvent>,
     pub(super) text: String,
     pub(crate) guides: Guides,
     pub(super) filter: TextureFilter,
+}
+
+impl PartialEq for Canvas {
+    fn eq(&self, other: &Self) -> bool {
+        let Self { commands, path_events, text, guides, filter } = self;
+        // Not `==`, whose `memcmp` takes a hundred nanoseconds over empty strings on some processors.
+        text.bytes().eq(other.text.bytes())
+            && (commands, path_events, guides, filter)
+                == (&other.commands, &other.path_events, &other.guides, &other.filter)
+    }
 }
 
 /// How a shape is inked. A colour alone fills it.

@@ -186,7 +186,5 @@ fn repeats(bounds: Rect, step: DVec2, area: Rect) -> impl Iterator<Item = DVec2>
         (0..count).map(move |index| (first + f64::from(index)) * step[axis])
     };
     let all = shifts(1).flat_map(move |y| shifts(0).map(move |x| dvec2(x, y)));
-    all.filter(move |&by| {
-        by != DVec2::ZERO && Rect { min: bounds.min + by, max: bounds.max + by }.touches(area)
-    })
+    all.filter(move |&by| by != DVec2::ZERO && bounds.moved(by).touches(area))
 }

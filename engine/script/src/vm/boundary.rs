@@ -225,6 +225,17 @@ unsafe extern "C-unwind" fn name_call(state: *mut lua_State) -> c_int {
         let key = ffi::lua_namecallatom(state, ptr::null_mut());
         match vm.boundary.borrow(|tree| vm.known_member(tree, id?, key.addr())) {
             Some(Member::Function(function)) => push(state, Plain::Registered(function)),
+            Some(Member::Method(function, method)) => {
+                let arguments = (2..ffi::lua_gettop(state) + 1).map(|at| read(state, at));
+                match vm.boundary.borrow(|tree| vm.call_quickly(tree, id?, method, arguments)) {
+                    Some(next @ Plain::Registered(_)) => push(state, next),
+                    Some(result) => {
+                        push(state, result);
+                        return 1;
+                    }
+                    None => push(state, Plain::Registered(function)),
+                }
+            }
             Some(Member::Emit(function)) => {
                 let signal = name(state, 2);
                 let arguments = (3..ffi::lua_gettop(state) + 1).map(|at| read(state, at));

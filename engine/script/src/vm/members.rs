@@ -5,7 +5,7 @@ use std::rc::Rc;
 
 use mlua::{Function, LuaString, Value as Lua};
 use pyssel_scene::{
-    Class, Declared, NodeId, Property, Result, SignalInfo, Tree, Type, Typed, Value, refuse,
+    Class, Declared, Method, NodeId, Property, Result, SignalInfo, Tree, Type, Typed, Value, refuse,
 };
 use pyssel_scene_2d::Node2D;
 
@@ -110,7 +110,15 @@ impl Vm {
                 let is_emit =
                     text == "emit" && Some(&function) == self.node_function(name).as_ref();
                 let number = self.hold(function)?;
-                if is_emit { Member::Emit(number) } else { Member::Function(number) }
+                match rust_method(class, &text).filter(|_| Scripted::method(class, &text).is_none())
+                {
+                    Some(method) => {
+                        self.members.deliver.set(self.hold(self.deliverer()?)?);
+                        Member::Method(number, method)
+                    }
+                    None if is_emit => Member::Emit(number),
+                    None => Member::Function(number),
+                }
             }
         };
         self.remember(class, name, key, member)?;
@@ -127,12 +135,20 @@ impl Vm {
         if let Some(code) = Scripted::method(class, &text) {
             return self.function(code);
         }
-        if let Some(method) = class.methods.iter().rfind(|method| spells(&text, method.name)) {
+        if let Some(method) = rust_method(class, &text) {
             return self
                 .native(move |vm, given| Call::new(vm, given, Call::METHOD).forward(method, 0))
                 .explain(self);
         }
         self.node_function(name).ok_or_else(|| hints::no_member(class, &text))
+    }
+
+    /// Gives a script what a quick call left for it.
+    fn deliverer(self: &Rc<Self>) -> Result<Function> {
+        let deliver = |vm: &Rc<Self>, ()| {
+            vm.lua_value(&vm.members.outcome.take().transpose()?.unwrap_or_default(), &Type::Any)
+        };
+        self.native(deliver).explain(self)
     }
 
     fn node_function(&self, name: &LuaString) -> Option<Function> {
@@ -152,4 +168,8 @@ impl Vm {
         self.members.insert(class, key, member);
         Ok(())
     }
+}
+
+fn rust_method(class: &'static Class, name: &str) -> Option<&'static Method> {
+    class.methods.iter().rfind(|method| spells(name, method.name))
 }

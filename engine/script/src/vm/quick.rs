@@ -6,13 +6,13 @@ use std::ffi::c_int;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
 use mlua::RegistryKey;
-use pyssel_scene::{Class, NodeId, Property, SignalInfo, Tree, Type, Value};
+use pyssel_scene::{Class, Method, NodeId, Property, Result, SignalInfo, Tree, Type, Value};
 use pyssel_scene_2d::Node2D;
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
-use super::Vm;
 use super::convert::Plain;
+use super::{Meter, Vm};
 use crate::define::State;
 
 #[derive(Clone, Copy)]
@@ -25,6 +25,8 @@ pub enum Member {
     Name,
     /// With its number in Luau's registry.
     Function(c_int),
+    /// A Rust method, and its function.
+    Method(c_int, &'static Method),
     Emit(c_int),
     Signal(&'static SignalInfo),
 }
@@ -40,6 +42,9 @@ pub struct Members {
     recent: [Cell<(Key, Member)>; RECENT],
     /// The strings and functions that `known` refers to, which must not be collected.
     held: RefCell<Vec<RegistryKey>>,
+    /// What a quick call gave that is not [`Plain`], and the function that hands it to the script.
+    pub outcome: Cell<Option<Result<Value>>>,
+    pub deliver: Cell<c_int>,
 }
 
 /// No class has the address 0.
@@ -48,7 +53,8 @@ const NOTHING: (Key, Member) = ((0, 0), Member::Name);
 impl Default for Members {
     fn default() -> Self {
         let recent = std::array::from_fn(|_| Cell::new(NOTHING));
-        Self { known: RefCell::default(), recent, held: RefCell::default() }
+        let (known, held, outcome, deliver) = Default::default();
+        Self { known, recent, held, outcome, deliver }
     }
 }
 
@@ -115,7 +121,9 @@ impl Vm {
             Member::Property(own) => {
                 Plain::of(&unless_panic(|| own.get(entry.object()))?, &own.value_type)?
             }
-            Member::Function(function) | Member::Emit(function) => Plain::Registered(function),
+            Member::Function(function) | Member::Method(function, _) | Member::Emit(function) => {
+                Plain::Registered(function)
+            }
             Member::Name | Member::Signal(_) => return None,
         };
         Some(if matches!(value, Plain::Node(held) if tree.is_freed(held)) {
@@ -153,6 +161,29 @@ impl Vm {
             _ => return None,
         }
         Some(())
+    }
+
+    /// Once it has run, it gives the method's result, or a function to call for that.
+    #[inline(always)]
+    pub(super) fn call_quickly(
+        &self,
+        tree: &mut Tree,
+        id: NodeId,
+        method: &Method,
+        arguments: impl Iterator<Item = Option<Plain>>,
+    ) -> Option<Plain> {
+        let mut values = SmallVec::<[Value; 4]>::new();
+        for argument in arguments {
+            values.push(argument?.to_value());
+        }
+        if values.len() != method.arguments.len() || self.meter.spend(Meter::CALL).is_err() {
+            return None;
+        }
+        let outcome = tree.guarded(id, |tree| (method.function)(tree, id, &values));
+        outcome.as_ref().ok().and_then(|value| Plain::of(value, &Type::Any)).or_else(|| {
+            self.members.outcome.set(Some(outcome));
+            Some(Plain::Registered(self.members.deliver.get()))
+        })
     }
 
     #[inline(always)]

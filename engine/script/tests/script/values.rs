@@ -65,3 +65,22 @@ fn what_init_prints_comes_out_when_the_node_enters_the_tree() {
     assert_eq!(game.output(), ["init", "entered"]);
     assert!(game.eval("C.new()").ends_with("no tree; call math.random in ready"));
 }
+
+#[test]
+fn an_engine_method_answers_and_fails_alike_the_first_time_and_after() {
+    let mut game = Game::new(
+        r#"local Layer = class("test::layer", TileMapLayer)
+        function Layer:ready()
+            for x = 1, 3 do
+                self:set_cell(vec(x, 0), 7, vec(1, 2))
+                local _, failure = pcall(function() self:set_cell(vec(x, 0), 7, vec(-1, 0)) end)
+                print(self:cell_source(vec(x, 0)), self:cell_atlas(vec(x, 0)) == vec(1, 2), self:cell_source(vec(9, 9)), failure)
+            end
+        end"#,
+    );
+    game.add("test::layer");
+    let output = game.output();
+    assert!(output[0].starts_with("7 true nil") && output[0].contains(":5"), "{output:?}");
+    assert!(output[0].contains("no sheet has a tile"), "{output:?}");
+    assert_eq!(output, [output[0].as_str(); 3]);
+}

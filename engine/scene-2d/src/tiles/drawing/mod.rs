@@ -2,15 +2,17 @@
 //! chunk, so a frame's cost is bounded by the size of the screen and not by the layer's.
 
 mod overview;
+mod stamps;
 
 use std::cell::OnceCell;
 use std::sync::Arc;
 
-use glam::{DAffine2, DVec2, IVec2, U16Vec2};
+use glam::{DAffine2, DVec2, IVec2, U16Vec2, ivec2};
 use pyssel_scene::{Cell, Cells, Chunk, Color, Turn};
 use rustc_hash::FxHashMap;
 
 use self::overview::Overviews;
+use self::stamps::Stamps;
 use super::{Catalog, Tile, TileMapLayer, TileShape};
 use crate::draw::{Quad, caption};
 use crate::{Frame, Image, Rect, TextureFilter};
@@ -61,9 +63,11 @@ impl TileDrawing {
         } else if self.cells.is_same(&layer.cells) {
             return false;
         }
+        let mut stamps = Stamps::default();
         for key in layer.cells.changed_chunks(&self.cells) {
             self.overviews.forget(key);
-            match layer.cells.chunk(key).and_then(|chunk| self.look.bounds(key, chunk)) {
+            match layer.cells.chunk(key).and_then(|chunk| self.look.bounds(key, chunk, &mut stamps))
+            {
                 Some(bounds) => self.chunk_bounds.insert(key, bounds),
                 None => self.chunk_bounds.remove(&key),
             };
@@ -107,7 +111,7 @@ impl TileDrawing {
             // In front of every row, and reading from the first placeholder rightward.
             let shift = at - words.first().map_or(DVec2::ZERO, |plate| plate.target.min);
             tiles.extend(words.iter().map(|quad| {
-                let target = quad.target.transformed(&DAffine2::from_translation(shift));
+                let target = quad.target.moved(shift);
                 (at.with_y(sight.area.max.y + look.overhang), Quad { target, ..quad.clone() })
             }));
         }
@@ -187,14 +191,19 @@ impl Look {
         }
     }
 
-    fn bounds(&self, key: IVec2, chunk: &Chunk) -> Option<Rect> {
+    fn bounds(&self, key: IVec2, chunk: &Chunk, stamps: &mut Stamps) -> Option<Rect> {
         let grid = &self.catalog.grid;
-        let boxes = chunk.cells(key).map(|(at, cell)| match self.overhang > 0.0 {
-            true => self.quad(at, cell, 0.0).0.target,
-            false => Rect::at(grid.centre(at)),
+        if self.overlaps() {
+            let target = |(at, cell)| stamps.of(self, cell).quad.target.moved(grid.centre(at));
+            return chunk.cells(key).map(target).reduce(Rect::union);
+        }
+        let rows = (0..).zip(chunk.rows()).filter_map(|(y, row)| {
+            let ends =
+                [row.iter().position(Option::is_some)?, row.iter().rposition(Option::is_some)?];
+            let [first, last] = ends.map(|x| grid.centre(key * Chunk::SIDE + ivec2(x as i32, y)));
+            Some(Rect { min: first - grid.size / 2.0, max: last + grid.size / 2.0 })
         });
-        let margin = if self.overhang > 0.0 { DVec2::ZERO } else { grid.size / 2.0 };
-        boxes.reduce(Rect::union).map(|all| Rect { min: all.min - margin, max: all.max + margin })
+        rows.reduce(Rect::union)
     }
 
     /// The least and the greatest coordinates of the cells whose pictures may touch `area`.

@@ -4,6 +4,7 @@ use glam::{DVec2, IVec2, UVec2, uvec2};
 use pyssel_scene::{Chunk, Color, Turn};
 use rustc_hash::FxHashMap;
 
+use super::stamps::{Stamp, Stamps};
 use super::{Look, back_to_front};
 use crate::draw::Quad;
 use crate::{Image, Rect, TextureFilter};
@@ -15,7 +16,10 @@ const LONGEST_OVERHANG: f64 = 32.0;
 const FRAMES_KEPT: u64 = 30;
 
 #[derive(Default)]
-pub(super) struct Overviews(FxHashMap<IVec2, Overview>);
+pub(super) struct Overviews {
+    kept: FxHashMap<IVec2, Overview>,
+    stamps: Stamps,
+}
 
 struct Overview {
     scale: f64,
@@ -42,9 +46,11 @@ impl Overviews {
         scale: f64,
         now: u64,
     ) -> Option<Quad> {
-        let new =
-            || Overview { scale, quad: paint(look, key, chunk, bounds, scale), last_seen: now };
-        let overview = self.0.entry(key).or_insert_with(new);
+        let mut new = || {
+            let quad = paint(look, &mut self.stamps, (key, chunk), bounds, scale);
+            Overview { scale, quad, last_seen: now }
+        };
+        let overview = self.kept.entry(key).or_insert_with(&mut new);
         if overview.scale != scale {
             *overview = new();
         }
@@ -53,37 +59,47 @@ impl Overviews {
     }
 
     pub fn forget(&mut self, key: IVec2) {
-        self.0.remove(&key);
+        self.kept.remove(&key);
     }
 
     pub fn drop_stale(&mut self, now: u64) {
-        self.0.retain(|_, overview| overview.last_seen + FRAMES_KEPT > now);
+        self.kept.retain(|_, overview| overview.last_seen + FRAMES_KEPT > now);
     }
 }
 
 /// Samples as the GPU would, on pixels that line up from chunk to chunk.
-fn paint(look: &Look, key: IVec2, chunk: &Chunk, bounds: Rect, scale: f64) -> Option<Quad> {
+fn paint(
+    look: &Look,
+    stamps: &mut Stamps,
+    (key, chunk): (IVec2, &Chunk),
+    bounds: Rect,
+    scale: f64,
+) -> Option<Quad> {
     let (corner, end) = ((bounds.min * scale).floor(), (bounds.max * scale).ceil());
     let size = (end - corner).as_uvec2().clamp(UVec2::ONE, UVec2::splat(Image::MAX_SIDE));
     let mut pixels = vec![[0; 4]; size.element_product() as usize];
-    let mut cells: Vec<_> = chunk.cells(key).collect();
-    if look.overlaps() {
-        let grid = &look.catalog.grid;
-        cells.sort_by(|a, b| back_to_front(grid.centre(a.0), grid.centre(b.0)));
-    }
-    for (at, cell) in cells {
-        let (quad, _) = look.quad(at, cell, 0.0);
+    let (grid, pixel_size) = (&look.catalog.grid, scale.recip());
+    let mut stamp_cell = |(at, cell)| {
+        let (Stamp { quad, to_source }, centre) = (stamps.of(look, cell), grid.centre(at));
         // The pixels whose centres are in the quad.
-        let first_from = |edge: DVec2| (edge * scale - corner + 0.499).as_uvec2().min(size);
+        let first_from =
+            |edge: DVec2| ((edge + centre) * scale - corner + 0.499).as_uvec2().min(size);
         let (first, last) = (first_from(quad.target.min), first_from(quad.target.max));
-        let to_source = quad.to_source();
-        for pixel in (first.y..last.y).flat_map(|y| (first.x..last.x).map(move |x| uvec2(x, y))) {
-            let point = (corner + pixel.as_dvec2() + 0.501) / scale;
-            let over = quad.image.pixel_at(to_source.transform_point2(point));
-            let under = &mut pixels[(pixel.y * size.x + pixel.x) as usize];
-            let shows = |part: u8| (u16::from(part) * u16::from(255 - over[3]) / 255) as u8;
-            *under = [0, 1, 2, 3].map(|part| over[part].saturating_add(shows(under[part])));
+        for y in first.y..last.y {
+            for x in first.x..last.x {
+                let point = (corner + uvec2(x, y).as_dvec2() + 0.501) * pixel_size - centre;
+                let over = quad.image.pixel_at(to_source.transform_point2(point));
+                let under = &mut pixels[(y * size.x + x) as usize];
+                *under = if over[3] == 255 { over } else { blend(over, *under) };
+            }
         }
+    };
+    if look.overlaps() {
+        let mut cells: Vec<_> = chunk.cells(key).collect();
+        cells.sort_by(|a, b| back_to_front(grid.centre(a.0), grid.centre(b.0)));
+        cells.into_iter().for_each(stamp_cell);
+    } else {
+        chunk.cells(key).for_each(&mut stamp_cell);
     }
     Some(Quad {
         image: Image::premultiplied(size, pixels).ok()?,
@@ -93,4 +109,9 @@ fn paint(look: &Look, key: IVec2, chunk: &Chunk, bounds: Rect, scale: f64) -> Op
         turn: Turn::NONE,
         tint: Color::WHITE,
     })
+}
+
+fn blend(over: [u8; 4], under: [u8; 4]) -> [u8; 4] {
+    let shows = |part: u8| (u16::from(part) * u16::from(255 - over[3]) / 255) as u8;
+    [0, 1, 2, 3].map(|part| over[part].saturating_add(shows(under[part])))
 }
