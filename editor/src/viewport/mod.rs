@@ -157,7 +157,7 @@ fn whole_scene(document: &Document) -> Rect {
     let shown = tree.stage().and_then(|stage| {
         let markers = picking::markers_in(document, stage, Rect::default().grown(1e12));
         let markers = markers.into_iter().map(|(_, position)| Rect::at(position).grown(16.0));
-        markers.chain(stage.drawn_bounds()).reduce(Rect::union)
+        markers.chain(stage.all_bounds()).reduce(Rect::union)
     });
     let window = Rect::from_corners(DVec2::ZERO, tree.viewport_size().as_dvec2());
     shown.filter(|bounds| bounds.size().is_finite()).unwrap_or(window)

@@ -137,3 +137,18 @@ fn all_but_one_item_can_be_dimmed() {
     assert!(sheet.0.prepare_viewport());
     assert_eq!(sheet.letters(), "rg");
 }
+
+#[test]
+fn a_tiny_repeat_size_makes_a_bounded_frame() {
+    for (count, side, most) in [(1, 400, 100), (500, 1, 20_500)] {
+        let mut sheet = Sheet::new(400, 400);
+        let far =
+            sheet.add(None, ParallaxLayer { repeat_size: DVec2::splat(0.5), ..Default::default() });
+        for _ in 0..count {
+            sheet.add(Some(far), sprite(side, &vec![BLUE; (side * side) as usize], 0.0, 0.0));
+        }
+        let mut frame = Frame::default();
+        sheet.0.draw_viewport(&mut frame);
+        assert!((count + 1..=most).contains(&frame.sprites.len()), "{}", frame.sprites.len());
+    }
+}

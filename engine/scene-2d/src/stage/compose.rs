@@ -14,6 +14,9 @@ use crate::{Frame, ParallaxLayer, Rect, View};
 const DIMMED: Color = Color::rgba(0.8, 0.8, 0.8, 0.4);
 /// Along each axis. Zoomed out, a repeating layer ends after this many copies.
 const MOST_COPIES: f64 = 96.0;
+const MOST_COPIES_OF_A_LAYER: usize = 20_000;
+/// Along each axis. A repeat size of 2, on the way to 256, must not draw an image 128 deep.
+const DEEPEST_OVERLAP: f64 = 4.0;
 
 /// Kept from frame to frame for its memory.
 #[derive(Default)]
@@ -80,11 +83,15 @@ impl Stage {
         });
         for &layer in self.layers.iter().filter(|_| self.viewpoint != Viewpoint::Nowhere) {
             let Some(step) = self.repeat_step(tree, layer) else { continue };
+            let most = copies.len() + MOST_COPIES_OF_A_LAYER;
             for item in tree.descendants(layer).filter_map(|id| self.item(id)) {
                 if let Some(id) = item.node.filter(|_| item.has_content() && item.placement.visible)
                 {
-                    copies
-                        .extend(repeats(item.bounds, step, area).map(|by| (id.slot() as u32, by)));
+                    copies.extend(
+                        repeats(item.bounds, step, area)
+                            .take(most - copies.len())
+                            .map(|by| (id.slot() as u32, by)),
+                    );
                 }
             }
         }
@@ -176,6 +183,8 @@ impl Item {
 
 /// The shifts by whole steps, other than none, that bring `bounds` into `area`.
 fn repeats(bounds: Rect, step: DVec2, area: Rect) -> impl Iterator<Item = DVec2> {
+    let skipping = step * (bounds.size() / (step * DEEPEST_OVERLAP)).ceil().max(DVec2::ONE);
+    let step = DVec2::select(step.cmpgt(DVec2::ZERO), skipping, DVec2::ZERO);
     let shifts = move |axis: usize| {
         let steps =
             |distance: DVec2| if step[axis] > 0.0 { distance[axis] / step[axis] } else { 0.0 };

@@ -27,6 +27,15 @@ impl Stage {
         Some(self.local_bounds(id).unwrap_or_default().transformed(&self.transform(id)?))
     }
 
+    /// Around the [`Self::bounds`] of every visible item that draws or has guides.
+    pub fn all_bounds(&self) -> Option<Rect> {
+        let visible = self.items.iter().filter(|item| item.placement.visible);
+        let boxes = visible.filter_map(|item| {
+            Some(self.local_bounds(item.node?)?.transformed(&item.placement.transform))
+        });
+        boxes.reduce(Rect::union)
+    }
+
     /// Around all that is drawn, guides aside.
     pub fn drawn_bounds(&self) -> Option<Rect> {
         let drawn = self.items.iter().filter(|item| item.placement.visible).filter_map(|item| {

@@ -81,7 +81,7 @@ impl TileDrawing {
     pub fn gather(&mut self, sight: &Sight, tiles: &mut Vec<PlacedTile>) -> f64 {
         let (look, start, mut next_change) = (&self.look, tiles.len(), f64::INFINITY);
         let (min, max) = look.cells_near(sight.area);
-        if let Some(scale) = overview::scale_for(look, sight.scale) {
+        if let Some(scale) = overview::scale_for(look, sight) {
             for (key, chunk) in self.cells.chunks_within(min, max) {
                 let bounds = self.chunk_bounds[&key];
                 if bounds.touches(sight.area) {
@@ -130,7 +130,7 @@ impl TileDrawing {
     /// Outlines what the cells in sight collide with.
     pub fn add_collision_guides(&self, sight: &Sight, to_clip: &DAffine2, frame: &mut Frame) {
         let (catalog, (min, max)) = (&self.look.catalog, self.look.cells_near(sight.area));
-        if overview::scale_for(&self.look, sight.scale).is_some() {
+        if overview::scale_for(&self.look, sight).is_some() {
             return;
         }
         for (at, cell) in self.cells.within(min, max) {

@@ -5,12 +5,13 @@ use pyssel_scene::{Chunk, Color, Turn};
 use rustc_hash::FxHashMap;
 
 use super::stamps::{Stamp, Stamps};
-use super::{Look, back_to_front};
+use super::{Look, Sight, back_to_front};
 use crate::draw::Quad;
 use crate::{Image, Rect, TextureFilter};
 
 /// Cells with a shorter side than this on the screen are too many to draw one by one.
 const SMALLEST_CELL: f64 = 7.0;
+const MOST_CELLS: f64 = 65_536.0;
 /// In an overview's pixels. It bounds the work when tiles are far larger than their cells.
 const LONGEST_OVERHANG: f64 = 32.0;
 const FRAMES_KEPT: u64 = 30;
@@ -27,10 +28,12 @@ struct Overview {
     last_seen: u64,
 }
 
-/// An overview's pixels for each of the layer's, if a view of that `scale` needs overviews.
-pub(super) fn scale_for(look: &Look, scale: f64) -> Option<f64> {
+/// An overview's pixels for each of the layer's, if that sight needs overviews.
+pub(super) fn scale_for(look: &Look, sight: &Sight) -> Option<f64> {
     let side = look.catalog.grid.size.element_product().sqrt();
-    (scale * side < SMALLEST_CELL && scale <= 0.5).then(|| {
+    let (scale, cells) = (sight.scale, sight.area.size().element_product() / side.powi(2));
+    // Small tiles at their own size, as in a game of low resolution, are drawn while they are few.
+    (scale * side < SMALLEST_CELL && (scale <= 0.5 || cells > MOST_CELLS)).then(|| {
         // Powers of two, so that zooming seldom needs new ones.
         let enough = scale.max(1.0 / side).log2().ceil().exp2();
         enough.min((LONGEST_OVERHANG / look.overhang).log2().floor().exp2())
