@@ -19,6 +19,7 @@ mod commands;
 mod dialogs;
 mod docks;
 mod icons;
+mod image_textures;
 mod input_queue;
 mod launch;
 

@@ -34,8 +34,10 @@
 //! }
 //! ```
 
+mod gamepads;
 mod window;
 
+pub use gamepads::Gamepads;
 pub use pyssel_render as render;
 pub use pyssel_scene::*;
 #[doc(hidden)]

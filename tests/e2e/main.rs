@@ -5,6 +5,7 @@ mod command_line;
 mod drawing;
 mod driver;
 mod files;
+mod frames_dock;
 mod inspector;
 mod inspector_several;
 mod play_testing;

@@ -2,9 +2,11 @@
 
 use egui::{DragValue, Event, RichText, TextEdit, Ui};
 use pyssel::{
-    Autoload, AutoloadSource, Button, ClassKind, Color, Error, InputEvent, MouseButton, Project,
-    ProjectPath, Result, Symbol, check_name, file, refuse,
+    Autoload, AutoloadSource, Button, ClassKind, Color, Error, GamepadButton, Gamepads, InputEvent,
+    InputMap, MouseButton, Project, ProjectPath, Result, StickDirection, Symbol, check_name, file,
+    refuse,
 };
+use strum::IntoEnumIterator;
 
 use super::{Dialog, Outcome, buttons};
 use crate::colour_picker::colour_button;
@@ -27,6 +29,8 @@ pub struct ProjectSettings {
     actions: Vec<(String, Vec<Button>)>,
     /// The index of the action that the next key is for.
     listening: Option<usize>,
+    /// From when it first listens.
+    gamepads: Option<Gamepads>,
     is_typing: bool,
     error: Option<Error>,
 }
@@ -107,6 +111,7 @@ impl ProjectSettings {
             project: project.clone(),
             actions,
             listening: None,
+            gamepads: None,
             is_typing: false,
             error: None,
         }
@@ -200,7 +205,13 @@ impl ProjectSettings {
     }
 
     fn listen(&mut self, ui: &Ui) {
+        let from_gamepads = self.gamepads.as_ref().map(Gamepads::take_events).unwrap_or_default();
         let Some(index) = self.listening else { return };
+        let context = ui.ctx().clone();
+        self.gamepads.get_or_insert_with(|| Gamepads::listen(move || context.request_repaint()));
+        if let Some(button) = from_gamepads.iter().find_map(InputEvent::pressed_button) {
+            return self.bind(index, button);
+        }
         let press = ui.input_mut(|input| {
             let is_press = |event: &Event| matches!(event, Event::Key { pressed: true, .. });
             input.events.iter().position(is_press).map(|at| input.events.remove(at))
@@ -223,7 +234,7 @@ impl ProjectSettings {
     }
 
     fn input_map(&mut self, ui: &mut Ui) {
-        ui.weak("An action is a name that scripts ask about, and the keys that stand for it.");
+        ui.weak("An action is a name that a game asks about, and the keys and buttons that stand for it.");
         let (mut removed, mut bound) = (None, None);
         for (index, (name, buttons)) in self.actions.iter_mut().enumerate() {
             ui.horizontal_wrapped(|ui| {
@@ -231,14 +242,7 @@ impl ProjectSettings {
                 ui.add(TextEdit::singleline(name).hint_text("jump").desired_width(120.0))
                     .accessible_name(format!("Action {}", index + 1));
                 buttons.retain(|button| {
-                    let text = match button {
-                        Button::Key(key) => title_case(&key.to_string()),
-                        Button::Mouse(button) => {
-                            format!("{} Click", title_case(&button.to_string()))
-                        }
-                        Button::Gamepad(button) => title_case(&format!("pad-{button}")),
-                        Button::Stick(way) => title_case(&way.to_string().replace('-', "-stick-")),
-                    };
+                    let text = label(*button);
                     let chip = ui
                         .button((&text, widgets::icon_text((Icon::X, theme::colors().text_weak))));
                     !chip.accessible_name(format!("Remove {text} from {name}")).clicked()
@@ -265,6 +269,7 @@ impl ProjectSettings {
                 ] {
                     bound = bound.or(ui.button(text).clicked().then_some((index, button)));
                 }
+                bound = bound.or(gamepad_menu(ui).map(|button| (index, button)));
                 let badge = (Icon::X, theme::colors().text_weak);
                 let cancel = widgets::icon_button(ui, badge, "Add no key", false);
                 if cancel.on_hover_text("Cancel  (Escape)").clicked() {
@@ -277,9 +282,17 @@ impl ProjectSettings {
             self.actions.remove(index);
             self.listening = None;
         }
-        if ui.button("Add Action").clicked() {
-            self.actions.push(Default::default());
-        }
+        ui.horizontal(|ui| {
+            if ui.button("Add Action").clicked() {
+                self.actions.push(Default::default());
+            }
+            ui.add_space(theme::GAP);
+            ui.label("Dead zone");
+            let dead_zone = DragValue::new(&mut self.project.input_map.dead_zone);
+            ui.add(dead_zone.range(0.0..=InputMap::MAX_DEAD_ZONE).speed(0.005).max_decimals(2))
+                .accessible_name("Dead zone")
+                .on_hover_text("How far a gamepad's stick must lean before that counts, out of 1.");
+        });
     }
 
     fn autoloads(&mut self, ui: &mut Ui, shell: &Shell) {
@@ -317,6 +330,33 @@ impl ProjectSettings {
             });
         });
     }
+}
+
+fn label(button: Button) -> String {
+    title_case(&match button {
+        Button::Key(key) => key.to_string(),
+        Button::Mouse(button) => format!("{button}-click"),
+        Button::Gamepad(button) => format!("pad-{button}"),
+        Button::Stick(direction) => direction.to_string().replace('-', "-stick-"),
+    })
+}
+
+/// The gamepad's buttons and sticks by name, so that they can be bound with none plugged in.
+fn gamepad_menu(ui: &mut Ui) -> Option<Button> {
+    let menu = ui.menu_button("Gamepad", |ui| {
+        let sticks = StickDirection::iter().map(Button::Stick);
+        let choices = GamepadButton::iter().map(Button::Gamepad).chain(sticks);
+        let list = egui::ScrollArea::vertical()
+            .max_height(300.0)
+            .show(ui, |ui| choices.filter(|button| ui.button(label(*button)).clicked()).last());
+        list.inner
+    });
+    if !Gamepads::ARE_READ {
+        menu.response.on_hover_text(
+            "This build reads no gamepads. On Linux, build it with --features gamepad.",
+        );
+    }
+    menu.inner.flatten()
 }
 
 fn remove_button(ui: &mut Ui, name: &str) -> bool {

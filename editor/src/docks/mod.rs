@@ -2,6 +2,7 @@
 
 mod classes;
 mod files;
+mod frames;
 mod game;
 mod history;
 mod inspector;
@@ -49,6 +50,7 @@ pub enum Dock {
     Game,
     Output,
     Profiler,
+    Frames,
     Inspector,
     History,
     Classes,
@@ -63,6 +65,7 @@ pub struct Docks {
     files: files::FilesDock,
     viewport: Viewport,
     script: script::ScriptDock,
+    frames: frames::FramesDock,
     game: game::GameDock,
     remote: remote::RemoteDock,
     output: output::OutputDock,
@@ -80,6 +83,7 @@ impl Docks {
         Self {
             scene,
             files,
+            frames: Default::default(),
             viewport: Viewport::new(screen),
             script,
             game,
@@ -95,6 +99,7 @@ impl Docks {
     /// Runs a command, here if it is one dock's own and otherwise in the shell.
     pub fn run(&mut self, command: Command, shell: &mut Shell) -> pyssel::Result<()> {
         match command {
+            Command::Node(command) if self.frames.takes(command, shell) => Ok(()),
             Command::Node(command) => self.scene.run(command, shell),
             Command::View(command) => self.viewport.run(command, shell),
             Command::Find => {
@@ -117,6 +122,7 @@ impl Docks {
     }
 
     pub fn viewer<'a>(&'a mut self, shell: &'a mut Shell) -> impl TabViewer<Tab = Dock> {
+        self.frames.notice_selection(shell);
         self.game.notice_focus(shell);
         shell.play.pointer_in_level = None;
         self.scene.take_clipboard_events(shell);
@@ -140,6 +146,7 @@ impl TabViewer for Viewer<'_> {
         let icon = match dock {
             Dock::Scene => Icon::ListTree,
             Dock::Files => Icon::Folder,
+            Dock::Frames => Icon::Film,
             Dock::Viewport => Icon::Frame,
             Dock::Script => Icon::FileCode,
             Dock::Game => Icon::Gamepad2,
@@ -174,7 +181,7 @@ impl TabViewer for Viewer<'_> {
             }
             match dock {
                 Dock::Script => shell.works_on_script = true,
-                Dock::Viewport | Dock::Scene | Dock::Inspector | Dock::History => {
+                Dock::Viewport | Dock::Scene | Dock::Inspector | Dock::History | Dock::Frames => {
                     shell.works_on_script = false
                 }
                 Dock::Files
@@ -189,6 +196,7 @@ impl TabViewer for Viewer<'_> {
         match dock {
             Dock::Scene => docks.scene.show(ui, shell),
             Dock::Files => docks.files.show(ui, shell),
+            Dock::Frames => docks.frames.show(ui, shell),
             Dock::Viewport => docks.viewport.show(ui, shell),
             Dock::Game => docks.game.show(ui, shell),
             Dock::Remote => docks.remote.show(ui, shell),

@@ -3,16 +3,16 @@ use std::io::{ErrorKind, Write};
 use std::path::{Path, PathBuf};
 
 use glam::DVec2;
-use pyssel_scene::{Declared, Error, Handle, ProjectPath, RecordId, Result, Value, refuse};
-use pyssel_scene_2d::{Sprite2D, Texture};
+use pyssel_scene::{Class, Declared, Error, Handle, ProjectPath, RecordId, Result, Value, refuse};
+use pyssel_scene_2d::{AudioPlayer, Sound, Sprite2D, Texture};
 
 use super::naming::Namer;
 use crate::edit::Edit;
 use crate::{Document, Holder, Pose, Workspace, tidy};
 
 impl Document {
-    /// Adds a node that shows a file: an instance of a scene, or a sprite of an image. It stands at
-    /// `position` in the world, if one is given.
+    /// Adds a node that shows a file: an instance of a scene, a sprite of an image, or a player of a
+    /// sound. It stands at `position` in the world, if one is given.
     pub fn add_file(
         &mut self,
         parent: RecordId,
@@ -35,7 +35,7 @@ impl Document {
             let id = if path.is_scene() {
                 document.add_instance(parent, path)?
             } else {
-                document.add_sprite(parent, path)?
+                document.add_holder(parent, path)?
             };
             if let Some(position) = position {
                 let node = document.take_poses(&[id]);
@@ -48,26 +48,29 @@ impl Document {
         })
     }
 
-    /// Refuses a file that is neither a scene nor an image.
+    /// Refuses a file that is no scene, image or sound.
     pub fn check_can_show(&self, path: &ProjectPath) -> Result<()> {
-        let mut file_types = self.mirror.tree().library().registry().file_types().iter();
-        if !path.is_scene()
-            && !file_types.any(|kind| kind.covers(path) && kind.class.is_a(Texture::class().name))
-        {
-            refuse!("{path} is neither a scene nor an image, so no node can show it");
-        }
-        Ok(())
+        if path.is_scene() { Ok(()) } else { self.holder_for(path).map(drop) }
     }
 
-    fn add_sprite(&mut self, parent: RecordId, path: &ProjectPath) -> Result<RecordId> {
-        self.check_can_show(path)?;
-        let texture = self.mirror.tree().library().load_resource(path.as_str())?;
+    /// The class of node that shows or plays a file, and its property for that.
+    fn holder_for(&self, path: &ProjectPath) -> Result<(&'static Class, &'static str)> {
+        match self.mirror.tree().library().registry() {
+            registry if registry.reads_as::<Texture>(path) => Ok((Sprite2D::class(), "texture")),
+            registry if registry.reads_as::<Sound>(path) => Ok((AudioPlayer::class(), "stream")),
+            _ => refuse!("{path} is not a scene, an image or a sound, so no node can show it"),
+        }
+    }
+
+    fn add_holder(&mut self, parent: RecordId, path: &ProjectPath) -> Result<RecordId> {
+        let (class, property) = self.holder_for(path)?;
+        let resource = self.mirror.tree().library().load_resource(path.as_str())?;
         let name = Namer::default().claim(self, parent, path.stem());
-        let id = self.add_node(parent, Sprite2D::class())?;
+        let id = self.add_node(parent, class)?;
         if pyssel_scene::check_name(&name).is_ok() {
             self.edit(Edit::Name(id, name));
         }
-        self.set_property(Holder::Node(id), "texture", Value::Ref(Handle::Resource(texture)))
+        self.set_property(Holder::Node(id), property, Value::Ref(Handle::Resource(resource)))
             .map(|()| id)
     }
 }

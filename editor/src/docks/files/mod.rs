@@ -1,11 +1,13 @@
 //! The Files dock: the project's folder as a tree.
 
+mod listening;
 mod thumbnails;
 
 use egui::Ui;
-use pyssel::{Declared, ProjectPath, Texture};
+use pyssel::{ProjectPath, Sound, Texture};
 use rustc_hash::FxHashSet;
 
+use self::listening::Listening;
 use self::thumbnails::Thumbnails;
 use super::DraggedFile;
 use crate::commands::Command;
@@ -21,6 +23,7 @@ pub struct FilesDock {
     selected: Option<ProjectPath>,
     query: String,
     thumbnails: Thumbnails,
+    listening: Option<Listening>,
 }
 
 struct Entry {
@@ -36,6 +39,10 @@ enum Kind {
 
 impl FilesDock {
     pub fn show(&mut self, ui: &mut Ui, shell: &mut Shell) {
+        if let Some(outcome) = self.listening.as_ref().and_then(Listening::outcome) {
+            self.listening = None;
+            shell.report(outcome);
+        }
         widgets::toolbar(ui, |ui| {
             for command in [Command::NewScene, Command::NewClass] {
                 command_button(ui, shell, command);
@@ -125,19 +132,16 @@ impl FilesDock {
     fn file_row(&mut self, ui: &mut Ui, shell: &mut Shell, entry: &Entry, path: &ProjectPath) {
         let library = shell.workspace.library();
         let badge = icons::of_file(path, library.registry());
-        let is_image = library
-            .registry()
-            .file_types()
-            .iter()
-            .any(|kind| kind.covers(path) && kind.class.is_a(Texture::class().name));
+        let is_image = library.registry().reads_as::<Texture>(path);
+        let is_sound = library.registry().reads_as::<Sound>(path);
         let stamp = shell.workspace.files().stamp(path);
         let thumbnail =
             is_image.then(|| self.thumbnails.get(ui.ctx(), library.file(path), stamp)).flatten();
         let shown_badge =
             if thumbnail.is_some() { (badge.0, egui::Color32::TRANSPARENT) } else { badge };
         let row = Row::new(ui.scope_id().with(path), shown_badge, &entry.name);
-        let row = Row { depth: entry.depth, selected: self.selected.as_ref() == Some(path), ..row }
-            .show(ui);
+        let (selected, marks) = (self.selected.as_ref() == Some(path), is_sound.into());
+        let row = Row { depth: entry.depth, selected, marks, ..row }.show(ui);
         let aside = match () {
             () if !self.query.trim().is_empty() => {
                 path.as_str().strip_suffix(path.file_name()).unwrap_or_default()
@@ -166,6 +170,9 @@ impl FilesDock {
                 thumbnail.paint(ui, rect);
                 ui.weak(format!("{} × {}", thumbnail.size.x, thumbnail.size.y));
             });
+        }
+        if is_sound {
+            self.listen_button(ui, shell, &response, path);
         }
         if response.clicked() || response.secondary_clicked() || response.drag_started() {
             self.selected = Some(path.clone());
@@ -203,6 +210,21 @@ impl FilesDock {
                 ui.ctx().copy_text(path.to_string());
             }
         });
+    }
+
+    /// A double click on the row does the same.
+    fn listen_button(&mut self, ui: &Ui, shell: &Shell, row: &egui::Response, path: &ProjectPath) {
+        let is_heard = self.listening.as_ref().is_some_and(|listening| listening.path == *path);
+        let (badge, verb) = match is_heard {
+            true => ((Icon::Square, theme::colors().accent), "Stop"),
+            false => ((Icon::Play, theme::colors().text_weak), "Listen to"),
+        };
+        let (place, name) = (Row::mark_rect(row.rect, 0), format!("{verb} {}", path.file_name()));
+        let button = widgets::icon_button_at(ui, place, row.id.with("listen"), badge, &name);
+        if button.on_hover_text(name).clicked() || row.double_clicked() {
+            let file = shell.workspace.library().file(path);
+            self.listening = (!is_heard).then(|| Listening::start(ui.ctx(), path.clone(), file));
+        }
     }
 }
 

@@ -1,7 +1,7 @@
 //! The Inspector. It is made from the class's property table, and knows no class by name.
 
 mod arithmetic;
-mod editing;
+pub(super) mod editing;
 mod editors;
 mod form;
 mod groups;
@@ -16,7 +16,7 @@ mod references;
 mod remote;
 mod resources;
 mod signals;
-mod slot;
+pub(super) mod slot;
 mod summary;
 mod value_menu;
 

@@ -154,9 +154,7 @@ impl AnimatedSprite2D {
         let animation = self.shown()?;
         let animation = animation.read();
         let frame = animation.frames.get(self.frame_in(&animation))?.read();
-        let texture = frame.texture.clone()?;
-        let whole = || Rect::from_corners(DVec2::ZERO, texture.read().image.size().as_dvec2());
-        let source = frame.region().unwrap_or_else(whole);
+        let (texture, source) = frame.picture()?;
         let corner = if self.centered { self.offset - source.size() / 2.0 } else { self.offset };
         Some((texture, source, Rect::from_corners(corner, corner + source.size())))
     }

@@ -99,6 +99,14 @@ impl SpriteFrame {
         (self.size.min_element() > 0.0).then_some(region)
     }
 
+    /// Its image, and the pixels of that to show. A missing image shows its whole placeholder.
+    pub fn picture(&self) -> Option<(Res<Texture>, Rect)> {
+        let texture = self.texture.clone()?;
+        let image = texture.read().image.clone();
+        let whole = Rect::from_corners(DVec2::ZERO, image.size().as_dvec2());
+        Some((texture, self.region().filter(|_| !image.is_missing()).unwrap_or(whole)))
+    }
+
     /// Its duration, kept above nothing so that time always moves through it.
     pub fn span(&self) -> f64 {
         self.duration.clamp(0.001, 1e6)

@@ -80,6 +80,11 @@ impl Registry {
         self.placeholder
     }
 
+    /// Whether a file is of a type that is read as a `T`.
+    pub fn reads_as<T: Declared>(&self, path: &crate::ProjectPath) -> bool {
+        self.file_types().iter().any(|kind| kind.covers(path) && kind.class.is_a(T::class().name))
+    }
+
     pub fn file_types(&self) -> &[FileType] {
         &self.file_types
     }

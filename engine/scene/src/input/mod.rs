@@ -39,6 +39,18 @@ impl InputEvent {
     pub fn key(key: Key, pressed: bool) -> Self {
         Self::Button { button: Button::Key(key), pressed }
     }
+
+    /// The button that it presses, or the way that it clearly leans a stick: what to bind.
+    pub fn pressed_button(&self) -> Option<Button> {
+        match *self {
+            Self::Button { button, pressed: true } => Some(button),
+            Self::Stick { stick, position } => {
+                let is_clear = |way: &StickDirection| position.dot(way.unit()) > 0.75;
+                stick.directions().into_iter().find(is_clear).map(Button::Stick)
+            }
+            _ => None,
+        }
+    }
 }
 
 /// The buttons that stand for each action, such as `:left`.
