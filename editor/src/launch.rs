@@ -62,12 +62,12 @@ fn last_project_or_sample(registry: &Arc<Registry>) -> Result<Start> {
                     || folder.join(Project::FILE_NAME).exists()
                         && Project::containing(folder).is_ok()
             };
-            let others = (2..).map(|number| format!("Meadow {number}"));
+            let others = (2..).map(|number| format!("Platformer {number}"));
             let mut folders =
-                ["Meadow".into()].into_iter().chain(others).map(|name: String| home.join(name));
+                ["Platformer".into()].into_iter().chain(others).map(|name: String| home.join(name));
             let sample = folders.find(is_whole).expect("the names never end");
             if !sample.exists() {
-                Template::Meadow.create(&sample)?;
+                Template::Platformer.create(&sample)?;
             }
             load(&sample)?
         }

@@ -22,7 +22,11 @@ static PROJECTS: Dir = include_dir!("$CARGO_MANIFEST_DIR/../assets/projects");
 pub enum Template {
     /// One scene with one node.
     Empty,
-    /// A small level to walk around in.
+    /// A game of running and jumping in two levels, with no scripts.
+    Platformer,
+    /// A game seen from above, with a key to find and a ghost that chases.
+    TopDown,
+    /// A small level to walk around in, with classes written in Luau.
     Meadow,
     /// A square that walks: input, drawing and a signal.
     Walk,

@@ -17,6 +17,7 @@ mod scene_dock_branches;
 mod scripts;
 mod shell;
 mod story;
+mod templates;
 mod test_classes;
 mod viewport;
 mod viewport_aids;

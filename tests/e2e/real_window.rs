@@ -75,12 +75,14 @@ fn the_first_start_opens_the_sample_and_keys_typed_at_full_speed_all_count() {
     let mut editor = Process(
         program(folder.path()).env("DISPLAY", &display.name).stderr(Stdio::null()).spawn().unwrap(),
     );
-    display.focus("level.scene.*Meadow");
+    display.focus("1-hills.scene.*Platformer");
     assert!(
         display.xdotool("key --delay 0 ctrl+a c a m e r a Return F2 e y e Return ctrl+s ctrl+q")
     );
     wait_until("it quits", || editor.0.try_wait().unwrap().is_some());
-    let saved = std::fs::read_to_string(folder.path().join(".home/Meadow/level.scene")).unwrap();
+    let saved =
+        std::fs::read_to_string(folder.path().join(".home/Platformer/levels/1-hills.scene"))
+            .unwrap();
     assert!(saved.contains(r#"(pyssel/scene-2d:camera-2d :name "eye")"#), "{saved}");
 }
 
@@ -114,11 +116,11 @@ fn with_a_display_and_no_driver_the_editor_says_what_to_install() {
 #[test]
 fn a_broken_last_project_does_not_keep_the_editor_from_opening() {
     let (display, folder) = (Display::start(), TempDir::new().unwrap());
-    let sample = folder.path().join(".home/Meadow");
-    Template::Meadow.create(&sample).unwrap();
+    let sample = folder.path().join(".home/Platformer");
+    Template::Platformer.create(&sample).unwrap();
     std::fs::write(sample.join("project.pyssel"), "(").unwrap();
     let mut command = program(folder.path());
     let _editor =
         Process(command.env("DISPLAY", &display.name).stderr(Stdio::null()).spawn().unwrap());
-    display.focus("level.scene.*Meadow.2");
+    display.focus("1-hills.scene.*Platformer.2");
 }

@@ -6,6 +6,7 @@ extern crate pyssel_scene_2d as pyssel;
 mod classes;
 mod console;
 mod errors;
+mod media;
 mod mistakes;
 mod programs;
 mod reloading;
