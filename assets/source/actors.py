@@ -61,7 +61,9 @@ ARM, BOOT, FAR_BOOT = Art.of("bb bb ss"), Art.of("Tt. TTT"), Art.of("te. ttt")
 def gnome_side(near=(4, 0), far=(8, 0), bob=0, arm=(4, 0), hat=HAT_SIDE, blinks=False):
     """The feet are a column and a lift each, and `bob` lowers the body."""
     art = Art(24, 24)
-    art.put(FAR_BOOT, 5 + far[0], 21 - far[1]).put(COAT_SIDE, 5, 16 + bob).put(BOOT, 5 + near[0], 21 - near[1])
+    art.put(FAR_BOOT, 5 + far[0], 21 - far[1]).put(COAT_SIDE, 5, 16 + bob).put(
+        BOOT, 5 + near[0], 21 - near[1]
+    )
     art.put(FACE_SIDE, 5, 13 + bob).put(ARM, 5 + arm[0], 17 + bob - arm[1]).put(hat, 5, 5 + bob)
     return (art.dot(14, 13 + bob, "u") if blinks else art).outlined()
 
@@ -87,7 +89,12 @@ RUN = [
 
 
 def side_hero():
-    return sheet(IDLE, RUN, [gnome_side((3, 0), (9, 2), -1, (2, 0))], [gnome_side((7, 0), (3, 1), -1, (1, 3), HAT_FLYING)])
+    return sheet(
+        IDLE,
+        RUN,
+        [gnome_side((3, 0), (9, 2), -1, (2, 0))],
+        [gnome_side((7, 0), (3, 1), -1, (1, 3), HAT_FLYING)],
+    )
 
 
 def top_down_hero():
@@ -100,7 +107,7 @@ def top_down_hero():
 
 def slime():
     def frame(rx, ry):
-        art = Art(16, 16).oval(8, 15 - ry * 0.6, rx, ry, ball("Rroo", 0.1))
+        art = Art(16, 16).oval(8, 15 - ry * 0.6, rx, ry, ball("dRro", 0.1))
         art.inks = {at: ink for at, ink in art.inks.items() if at[1] < 15}
         top = round(15 - ry * 1.6)
         art.box(5, top + 2, 2, 1, "w").dot(4, top + 3, "w")
@@ -122,7 +129,13 @@ def bee():
         ...oo1ooo...
     """)
     wings = ((Art.of("CC..ww CCC.ww .CCwww ..cCw."), 2), (Art.of("CCCwww. .ccCwww"), 4))
-    return sheet([Art(16, 16).put(body, 2, 6 + bob).put(wing, 4, top + bob).outlined() for bob in (0, 1) for wing, top in wings])
+    return sheet(
+        [
+            Art(16, 16).put(body, 2, 6 + bob).put(wing, 4, top + bob).outlined()
+            for bob in (0, 1)
+            for wing, top in wings
+        ]
+    )
 
 
 def ghost():
@@ -165,7 +178,13 @@ def heart():
 
 def flag():
     def frame(step, ramp, top, length):
-        art = Art(32, 32).box(15, 4, 1, 27, "v").box(16, 4, 1, 27, "3").oval(16, 3, 2, 2, ball("oyY")).box(13, 30, 6, 2, "2")
+        art = (
+            Art(32, 32)
+            .box(15, 4, 1, 27, "v")
+            .box(16, 4, 1, 27, "3")
+            .oval(16, 3, 2, 2, ball("oyY"))
+            .box(13, 30, 6, 2, "2")
+        )
         for x in range(length):
             wave, half = math.sin(x * 0.6 - step * math.pi / 2), round(4 * (1 - x / (length + 2)))
             art.box(17 + x, top + 4 - half + round(wave * x / 8), 1, 2 * half + 1, ramp[wave < 0.3])
@@ -186,7 +205,11 @@ def lever():
 
 def floor_switch():
     frame = lambda rise, ramp: (
-        Art(16, 16).oval(8, 9, 7, 5.5, ball("234")).oval(8, 9, 4.5, 3.2, ramp[0]).oval(8, 9 - rise, 4.5, 3.2, ball(ramp[1:], 0.2)).outlined()
+        Art(16, 16)
+        .oval(8, 9, 7, 5.5, ball("234"))
+        .oval(8, 9, 4.5, 3.2, ramp[0])
+        .oval(8, 9 - rise, 4.5, 3.2, ball(ramp[1:], 0.2))
+        .outlined()
     )
     return sheet([frame(2, "dRr")], [frame(0, "FgG")])
 
@@ -211,12 +234,34 @@ def door():
 
     def frame(gap):
         art = Art(32, 32).box(0, 0, 32, 32, "k")
-        leaf = Art.by(12, 25, lambda x, y: "2" if y in (5, 18) else "3" if y in (4, 17) else "e" if x % 4 == 3 else "T" if x % 4 == 0 else "t")
+        leaf = Art.by(
+            12,
+            25,
+            lambda x, y: (
+                "2"
+                if y in (5, 18)
+                else "3"
+                if y in (4, 17)
+                else "e"
+                if x % 4 == 3
+                else "T"
+                if x % 4 == 0
+                else "t"
+            ),
+        )
         art.put(leaf, 4 - gap, 7).put(leaf.mirrored(), 16 + gap, 7)
         if gap == 0:
             art.put(Art.of(".kkkkkk. kYYyyyok kYykkyok kyykkyok kyyykyok kyooooTk .kkkkkk."), 12, 15)
         for x, y, width, height in ((0, 0, 4, 32), (28, 0, 4, 32), (0, 0, 32, 7)):
-            stone = lambda u, v: "k" if min(u, v, width - 1 - u) == 0 or v == height - 1 else "2" if (u if y + height < 9 else v) % 8 == 7 else "v" if v == 1 else "4"
+            stone = lambda u, v: (
+                "k"
+                if min(u, v, width - 1 - u) == 0 or v == height - 1
+                else "2"
+                if (u if y + height < 9 else v) % 8 == 7
+                else "v"
+                if v == 1
+                else "4"
+            )
             art.put(Art.by(width, height, stone), x, y)
         return art
 

@@ -20,7 +20,9 @@ def words(text, inks="wwwww"):
     for glyph in glyphs:
         line.put(glyph, left)
         left += glyph.width + 1
-    face = Art.by(line.width * scale, 5 * scale, lambda x, y: (x // scale, y // scale) in line.inks and inks[y])
+    face = Art.by(
+        line.width * scale, 5 * scale, lambda x, y: (x // scale, y // scale) in line.inks and inks[y]
+    )
     art = Art(face.width + 2, face.height + 3)
     return art.put(face.recoloured(inks, "k" * len(inks)), 1, 2).put(face, 1, 1).outlined()
 

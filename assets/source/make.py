@@ -1,8 +1,4 @@
-"""Draws the art and synthesises the sounds of the platformer and top-down templates.
-
-Run `python3 make.py`. It needs Pillow, and `oggenc` from vorbis-tools. The scenes and tile sets are
-not made here: change those in the editor.
-"""
+"""Draws the art and synthesises the sounds of the platformer and top-down templates."""
 
 import subprocess
 from pathlib import Path

@@ -18,7 +18,9 @@ def foliage(art, lobes, ramp, seed):
         for x, y in reversed(grid):
             x, y = x + chance.uniform(-1, 1), y + chance.uniform(-1, 1)
             if math.hypot(x / rx, y / ry) < 0.92:
-                light = math.floor(4.55 - 2.35 * math.hypot(x / rx + 0.35, y / ry + 0.65) + chance.uniform(-0.2, 0.2))
+                light = math.floor(
+                    4.55 - 2.35 * math.hypot(x / rx + 0.35, y / ry + 0.65) + chance.uniform(-0.2, 0.2)
+                )
                 art.oval(cx + x, cy + y, 3.1, 2.6, lambda u, v: shade(ramp, light - (v + 0.4 * u > 0.55)))
     return art
 
@@ -33,7 +35,14 @@ def trunk(art, middle, top, half):
 
 
 def oak(ramp=LEAF, seed=1):
-    lobes = ((32, 30, 20, 16), (32, 17, 16, 13), (16, 31, 12, 10), (48, 31, 12, 11), (23, 42, 13, 9), (42, 43, 12, 8))
+    lobes = (
+        (32, 30, 20, 16),
+        (32, 17, 16, 13),
+        (16, 31, 12, 10),
+        (48, 31, 12, 11),
+        (23, 42, 13, 9),
+        (42, 43, 12, 8),
+    )
     return foliage(trunk(Art(64, 80), 32, 44, 4.5), lobes, ramp, seed).outlined(ramp[0])
 
 
@@ -56,7 +65,9 @@ def pine(height, ramp):
         for x in range(art.width):
             across = (x + 0.5 - middle) / reach
             bottom = top + span + (0, 1, 2, 1)[(x + tier) % 4] - 3 * across**2
-            for y in range(round(top + abs(across) ** 0.85 * (span - 4)), round(bottom) if abs(across) < 1 else 0):
+            for y in range(
+                round(top + abs(across) ** 0.85 * (span - 4)), round(bottom) if abs(across) < 1 else 0
+            ):
                 is_lit = across < 0.1 + (y % 3) * 0.08
                 art.dot(x, y, ramp[0] if y > bottom - 1.5 else ramp[1 + is_lit])
     return art
@@ -90,7 +101,9 @@ def arch():
         if out < 9.5:
             return shade("kk1Ppm", (y - 14) / 7 - out / 6 + dither(x, y))
         turn = math.atan2(24 - y, x - 15.5) * 2.23 if y < 24 else (y - 24) / 6
-        return out < 15 and ("1" if out < 10.5 or turn % 1 < 0.17 else "v" if out > 13.8 and x < 19 else "4" if x < 19 else "3")
+        return out < 15 and (
+            "1" if out < 10.5 or turn % 1 < 0.17 else "v" if out > 13.8 and x < 19 else "4" if x < 19 else "3"
+        )
 
     return Art.by(32, 48, ink).outlined()
 
@@ -100,12 +113,20 @@ def rock():
 
 
 def flower(petal, heart):
-    return Art.of("..P...... .PHP..... ..P...P.. ..g..PHP. G.g...P.. .gg.G.g.G ..gg..gg. ..F...F..").recoloured("PH", (petal, heart)).stood()
+    return (
+        Art.of("..P...... .PHP..... ..P...P.. ..g..PHP. G.g...P.. .gg.G.g.G ..gg..gg. ..F...F..")
+        .recoloured("PH", (petal, heart))
+        .stood()
+    )
 
 
 TUFT = Art.of("....h...... .h..G...h.. .G..G..G... ..G.g.Gg..h G.gGg.gg.G. .gFgFgFgFg.").stood()
 SPROUT = Art.of("..h... h.G..h .Gg.G. .gFgg.").stood()
-TOADSTOOLS = Art.of("..rrR...... .rwRRR..... rRRRwRd.... dddddd..rR. ..su...rwRd ..su....su. ..su....su.").stood().outlined("a")
+TOADSTOOLS = (
+    Art.of("..rrR...... .rwRRR..... rRRRwRd.... dddddd..rR. ..su...rwRd ..su....su. ..su....su.")
+    .stood()
+    .outlined("a")
+)
 SIGN = Art.of("""
     uuuuuuuuuuu.. uTTTTTTwTTTu. TTwwwwwwwTTTT TTTTTTTwTTTt. ttttttttttt.. ....ee....... ....Tt.......
     ....Tt....... ....Tt....... ....Tt.......
@@ -126,7 +147,13 @@ BANNER = Art.of("""
     tTTTTTTTTTTt .dRRRRRRRRd. .dRRRRRRRRd. .dRRRyyRRRd. .dRRyYyoRRd. .dRRyyooRRd. .dRRRooRRRd. .dRRRRRRRRd.
     .dRRRRRRRRd. .dRRRddRRRd. .dRRd..dRRd. .dRd....dRd. .yy......yy.
 """).stood(lift=2).outlined()  # fmt: skip
-POT = Art.of("..uuuuTT.. ..TeaaeT.. ...TTtt... .uuTTTttt. usuTTTttte uuTRRRRdte uTTTTTttte .TTTtttte. ..tttee...").stood(lift=2).outlined()
+POT = (
+    Art.of(
+        "..uuuuTT.. ..TeaaeT.. ...TTtt... .uuTTTttt. usuTTTttte uuTRRRRdte uTTTTTttte .TTTtttte. ..tttee..."
+    )
+    .stood(lift=2)
+    .outlined()
+)
 
 
 def plank(left, right):
@@ -135,7 +162,9 @@ def plank(left, right):
             is_brace = (left and 0 <= x - 2 < 3 or right and 0 <= 13 - x < 3) and y < 9
             return is_brace and ("a" if y == 8 else "e")
         is_end = left and x == 0 or right and x == 15
-        return "a" if is_end or y in (0, 5) else "e" if x == 7 or (x, y) in ((2, 3), (12, 3)) else "uTTt"[y - 1]
+        return (
+            "a" if is_end or y in (0, 5) else "e" if x == 7 or (x, y) in ((2, 3), (12, 3)) else "uTTt"[y - 1]
+        )
 
     return Art.by(16, 16, ink)
 
@@ -155,7 +184,10 @@ def torch(frame):
     art.put(Art.of("344443 .2332. ..Tt.. ..Tt.. .1221. ..te.."), 5, 9)
     for ink, width, height in (("r", 3, 8 - frame % 2), ("o", 2.2, 6), ("Y", 1.2, 3 + frame % 2)):
         for step in range(height):
-            reach, middle = width * math.sin(math.pi * (step + 1.5) / (height + 1.6)), 8 + sway * (step / 6) ** 2
+            reach, middle = (
+                width * math.sin(math.pi * (step + 1.5) / (height + 1.6)),
+                8 + sway * (step / 6) ** 2,
+            )
             art.box(round(middle - reach), 8 - step, max(1, round(2 * reach)), 1, ink)
     return art
 
@@ -163,7 +195,9 @@ def torch(frame):
 def waves(frame):
     def ink(x, y):
         depth = y - 4 - round(math.sin((x + 4 * frame) * math.pi / 8))
-        return depth >= 0 and ("w" if depth == 0 else "c" if depth < 2 else "b" if y < 10 + (x + y) % 2 * 3 else "B")
+        return depth >= 0 and (
+            "w" if depth == 0 else "c" if depth < 2 else "b" if y < 10 + (x + y) % 2 * 3 else "B"
+        )
 
     return Art.by(16, 16, ink)
 
@@ -183,10 +217,21 @@ def back_wall(ramp, stone_at, lacks=()):
 def side_props():
     """The platformer's tiles that are not terrain."""
     dim = mix("k", "1", 0.4), mix("1", "2", 0.3)
-    walls = [back_wall(dim, brick_at, lacks) for lacks in ((), [(8, 5)], [(3, 9), (11, 1)])] + [back_wall(("k", "a"), cobble_at)]
+    walls = [back_wall(dim, brick_at, lacks) for lacks in ((), [(8, 5)], [(3, 9), (11, 1)])] + [
+        back_wall(("k", "a"), cobble_at)
+    ]
     return sheet(
         [plank(True, False), plank(False, False), plank(False, True), SPIKES, crate(), SIGN, FENCE, rock()],
-        [TUFT, SPROUT, flower("w", "y"), flower("n", "Y"), flower("c", "w"), TOADSTOOLS, Art(16, 16).put(VINE, 1), BANNER],
+        [
+            TUFT,
+            SPROUT,
+            flower("w", "y"),
+            flower("n", "Y"),
+            flower("c", "w"),
+            TOADSTOOLS,
+            Art(16, 16).put(VINE, 1),
+            BANNER,
+        ],
         [*map(torch, range(4)), *map(waves, range(4))],
         [pillar(True), pillar(False), Art(16, 16).box(0, 0, 16, 16, "B"), POT.stood(lift=-2), *walls],
     )
@@ -195,7 +240,11 @@ def side_props():
 def lawn(seed):
     chance, art = random.Random(seed), Art(16, 16).box(0, 0, 16, 16, "G")
     for _ in range(seed % 3):
-        art.put(Art.of(chance.choice(("g.g .g.", "h..h .h.h", "..g g.g g.."))), chance.randrange(12), chance.randrange(13))
+        art.put(
+            Art.of(chance.choice(("g.g .g.", "h..h .h.h", "..g g.g g.."))),
+            chance.randrange(12),
+            chance.randrange(13),
+        )
     return art
 
 
@@ -210,8 +259,14 @@ def stairs():
 
 def floor_props():
     """The top-down game's tiles that are not terrain."""
-    bloom = lambda petal: Art.of(".P....... PyP...... .Pg...P.. .g...PyP. ......Pg. ...P..g.. ..PyP.... ...Pg....").recoloured("P", petal).stood(lift=4)
-    bridge = Art.by(16, 16, lambda x, y: "a" if y in (0, 15) else "e" if x % 4 == 3 or y == 14 else "u" if y == 1 or x % 4 == 0 else "T")
+    bloom = lambda petal: (
+        Art.of(".P....... PyP...... .Pg...P.. .g...PyP. ......Pg. ...P..g.. ..PyP.... ...Pg....")
+        .recoloured("P", petal)
+        .stood(lift=4)
+    )
+    bridge = Art.by(
+        16, 16, lambda x, y: "aute"[y] if y < 4 else "t" if x % 4 == 3 else "u" if x % 4 == 0 else "T"
+    )
     pit = Art.by(16, 16, lambda x, y: "k" if 0 < x < 15 and 0 < y < 15 else "a")
     for x, y in ((2, 1), (8, 1), (2, 8), (8, 8)):
         pit.put(Art.of("..w.. .wv3. .wv3. wv432 22211"), x, y + 1)
@@ -220,11 +275,27 @@ def floor_props():
         [*map(lawn, (0, 1, 2, 4)), *map(flagstone, cracks)],
         [bloom("w"), bloom("n"), bloom("c"), TUFT, TOADSTOOLS, rock(), FENCE, SIGN],
         [*map(torch, range(4)), BANNER, POT, crate(), pit],
-        [bridge, stairs(), Art.by(16, 16, lambda x, y: "y" if x in (1, 14) else "d" if x in (0, 15) or (abs(x - 7.5) + abs(y - 7.5)) == 5 else "R")],
+        [
+            bridge,
+            stairs(),
+            Art.by(
+                16,
+                16,
+                lambda x, y: (
+                    "y"
+                    if x in (1, 14)
+                    else "d"
+                    if x in (0, 15) or (abs(x - 7.5) + abs(y - 7.5)) == 5
+                    else "R"
+                ),
+            ),
+        ],
     )
 
 
 def shaded(art, lift=3):
     """With a shadow on the ground under it."""
-    shadow = Art(art.width, art.height + lift).oval(art.width / 2, art.height - 2, art.width * 0.32, 5, (29, 65, 73, 90))
+    shadow = Art(art.width, art.height + lift).oval(
+        art.width / 2, art.height - 2, art.width * 0.32, 5, (29, 65, 73, 90)
+    )
     return shadow.put(art)

@@ -58,7 +58,9 @@ def melody(shape, notes, beat, ring, volume):
 def music(beat, lead, bass):
     """What rings past the last beat is mixed into the first, so that the loop has no seam."""
     tune = melody(bell, lead, beat, 4 * beat, 0.2)
-    mixed = together((0, tune), (3 * beat, [0.25 * s for s in tune]), (0, melody(triangle, bass, 2 * beat, 4 * beat, 0.22)))
+    mixed = together(
+        (0, tune), (3 * beat, [0.25 * s for s in tune]), (0, melody(triangle, bass, 2 * beat, 4 * beat, 0.22))
+    )
     length = round(len(lead.split()) * beat * RATE)
     return [sum(mixed[index::length]) for index in range(length)]
 
@@ -102,4 +104,6 @@ def save(samples, path):
     path.parent.mkdir(parents=True, exist_ok=True)
     with wave.open(str(path), "wb") as file:
         file.setparams((1, 2, RATE, 0, "NONE", ""))
-        file.writeframes(struct.pack(f"<{len(samples)}h", *(round(32767 * max(-1, min(1, s))) for s in samples)))
+        file.writeframes(
+            struct.pack(f"<{len(samples)}h", *(round(32767 * max(-1, min(1, s))) for s in samples))
+        )

@@ -29,7 +29,9 @@ VARIANTS = [INNER] * 4 + [TOP] * 3
 
 def masks():
     lines = [line.split() for line in LAYOUT.splitlines() if line.strip()]
-    tiles = {(x, y): "".join(line[x] for line in lines[3 * y : 3 * y + 3]) for y in range(4) for x in range(12)}
+    tiles = {
+        (x, y): "".join(line[x] for line in lines[3 * y : 3 * y + 3]) for y in range(4) for x in range(12)
+    }
     return {at: mask for at, mask in tiles.items() if "-" not in mask}
 
 
@@ -115,7 +117,15 @@ WOBBLE = (0, 0, 0.5, 1, 1, 1, 0.5, 0, 0, 0, 0.5, 1, 1, 0.5, 0, 0)
 
 def path(shape, x, y, variant):
     depth = shape.depth(x, y) - WOBBLE[x] - WOBBLE[y]
-    return None if depth < 1 else "g" if depth < 2 else "T" if depth < 3 and shape.depth(x, y - 1) < shape.depth(x, y) else "u"
+    return (
+        None
+        if depth < 1
+        else "g"
+        if depth < 2
+        else "T"
+        if depth < 3 and shape.depth(x, y - 1) < shape.depth(x, y)
+        else "u"
+    )
 
 
 def pond(shape, x, y, variant):
@@ -136,10 +146,18 @@ def hedge(shape, x, y, variant):
     cx, cy = next((at for at in clumps if reach(at) < 6.4), (x, y - 9))
     if shape.depth(x, y) - (WOBBLE[x] + WOBBLE[y]) / 2 <= 1:
         return "f" if shape.depth(x, y) > WOBBLE[x] + WOBBLE[y] - 0.5 else None
-    level = 0 if reach((cx, cy)) > 5.5 else 1 + (reach((cx - 1, cy)) < 3.8) + (reach((cx - 1, cy)) < 2 and (x + y) % 2)
+    level = (
+        0
+        if reach((cx, cy)) > 5.5
+        else 1 + (reach((cx - 1, cy)) < 3.8) + (reach((cx - 1, cy)) < 2 and (x + y) % 2)
+    )
     if shape.drop_below(x, y) < 6:
         return shade("fF", level - 1)
-    return shade("FFgg", level) if shape.depth(cx, cy) > 9 else shade("FgGh" if shape.depth(cx, cy) < 5 else "FggG", level)
+    return (
+        shade("FFgg", level)
+        if shape.depth(cx, cy) > 9
+        else shade("FgGh" if shape.depth(cx, cy) < 5 else "FggG", level)
+    )
 
 
 def wall(shape, x, y, variant):
@@ -169,7 +187,11 @@ def blob(ink, rounding, finds=(), slopes=False):
     for column, mask in enumerate(VARIANTS if slopes else VARIANTS[:4]):
         add(column, 4, Shape.of(mask, rounding), column)
     for column, find in enumerate(map(Art.of, finds)):
-        art.put(find, 16 * column + chance.randrange(1, 15 - find.width), 64 + chance.randrange(1, 15 - find.height))
+        art.put(
+            find,
+            16 * column + chance.randrange(1, 15 - find.width),
+            64 + chance.randrange(1, 15 - find.height),
+        )
     if slopes:
         add(8, 4, Shape(lambda x, y: y >= 15 - x))
         add(9, 4, Shape(lambda x, y: y >= x))
@@ -177,12 +199,22 @@ def blob(ink, rounding, finds=(), slopes=False):
 
 
 def grass():
-    finds = (".ttt. tTttt ttttt .aaa.", "tt..... aa..... .....t. .....a.", "..tt..... .tttt.... .aaa...tt .......aa", "aa.... ..aa.a ....a.")
+    finds = (
+        ".ttt. tTttt ttttt .aaa.",
+        "tt..... aa..... .....t. .....a.",
+        "..tt..... .tttt.... .aaa...tt .......aa",
+        "aa.... ..aa.a ....a.",
+    )
     return blob(GRASS, 4, finds, slopes=True)
 
 
 def ruin():
-    finds = ("2222222 2222222 kkkkkkk", "222..... kkk..... ....2222 ....kkkk", "k... .k.. .kk. ...k", "22222.2 kkkkk.k")
+    finds = (
+        "2222222 2222222 kkkkkkk",
+        "222..... kkk..... ....2222 ....kkkk",
+        "k... .k.. .kk. ...k",
+        "22222.2 kkkkk.k",
+    )
     return blob(RUIN, 2, finds, slopes=True)
 
 

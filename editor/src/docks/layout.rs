@@ -20,8 +20,11 @@ impl Default for Layout {
         use Dock::*;
         let tabs = |docks: &[Dock]| Box::new(Self::Tabs(docks.into()));
         let left = Self::Above(620, tabs(&[Scene, Remote]), tabs(&[Files]));
-        let centre =
-            Self::Above(790, tabs(&[Viewport, Script, Game, Classes]), tabs(&[Output, Frames, Profiler]));
+        let centre = Self::Above(
+            790,
+            tabs(&[Viewport, Script, Game, Classes]),
+            tabs(&[Output, Frames, Profiler]),
+        );
         Self::Beside(
             775,
             Self::Beside(250, left.into(), centre.into()).into(),

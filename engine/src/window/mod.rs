@@ -16,6 +16,7 @@ use winit::keyboard::PhysicalKey;
 use winit::window::{Window, WindowId};
 
 use self::screen::Screen;
+use crate::Gamepads;
 
 /// How long a tree waits for its next frame when the last one drew nothing new, and so did not
 /// wait for the display.
@@ -59,12 +60,16 @@ pub fn run(mut tree: Tree, options: RunOptions) -> Result<()> {
     // winit panics if a library that it loads is missing.
     let events = Error::catch(|| EventLoop::new().map_err(|error| Error::new(error.to_string())));
     let events = events.map_err(|error| no_display(&error))?;
-    let proxy = events.create_proxy();
-    tree.set_waker(move || _ = proxy.send_event(()));
+    let waker = || {
+        let proxy = events.create_proxy();
+        move || _ = proxy.send_event(())
+    };
+    tree.set_waker(waker());
     tree.set_speaker(Some(Speaker::device()));
     let mut host = Host {
         tree,
         options,
+        gamepads: Gamepads::listen(waker()),
         screen: None,
         frame: Frame::default(),
         last_frame: None,
@@ -107,6 +112,7 @@ pub fn fit_viewport(viewport: UVec2, space: DVec2) -> Rect {
 struct Host {
     tree: Tree,
     options: RunOptions,
+    gamepads: Gamepads,
     screen: Option<Screen>,
     frame: Frame,
     last_frame: Option<Instant>,
@@ -235,7 +241,11 @@ impl ApplicationHandler for Host {
         }
     }
 
-    fn user_event(&mut self, _: &ActiveEventLoop, (): ()) {
+    fn user_event(&mut self, events: &ActiveEventLoop, (): ()) {
+        for input in self.gamepads.take_events() {
+            self.catch_up(events);
+            self.tree.push_input(&input);
+        }
         self.request_frame();
     }
 

@@ -6,6 +6,7 @@ use std::sync::Arc;
 
 use egui::emath::GuiRounding;
 use egui::{Align, Align2, Color32, Event, Id, Layout, Rect, Sense, Ui, UiBuilder, vec2};
+use pyssel::Gamepads;
 use pyssel_replay::{Session, State};
 
 use crate::commands::Command::Play;
@@ -17,6 +18,8 @@ use crate::{play, theme, widgets};
 #[derive(Default)]
 pub struct GameDock {
     had_keyboard: bool,
+    /// While a game runs.
+    gamepads: Option<Gamepads>,
 }
 
 fn id() -> Id {
@@ -39,6 +42,16 @@ impl GameDock {
         if std::mem::replace(&mut self.had_keyboard, has_keyboard) && !has_keyboard {
             shell.play.game().into_iter().for_each(Session::release_input);
         }
+        self.pass_on_gamepads(shell);
+    }
+
+    /// Whichever dock has the keyboard, so one hand can steer while the other tunes.
+    fn pass_on_gamepads(&mut self, shell: &mut Shell) {
+        let Some(game) = shell.play.game() else { return self.gamepads = None };
+        let context = shell.context.clone();
+        let listen = || Gamepads::listen(move || context.request_repaint());
+        let events = self.gamepads.get_or_insert_with(listen).take_events();
+        events.into_iter().for_each(|event| game.push_input(event));
     }
 
     pub fn show(&mut self, ui: &mut Ui, shell: &mut Shell) {
