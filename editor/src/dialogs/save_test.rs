@@ -84,6 +84,7 @@ impl Dialog for SaveTest {
         }
         let has_unsaved = shell.workspace.unsaved().next().is_some();
         if has_unsaved {
+            ui.separator();
             ui.checkbox(
                 &mut self.saves_scenes,
                 "Save all files too, as tests run against what is on disk",

@@ -76,7 +76,7 @@ fn plot(ui: &mut Ui, values: Vec<f32>, unit: &str, color: Color32) {
     let point = |(back, value): (usize, &f32)| {
         let share = value / (most * 1.25).max(1e-6);
         pos2(
-            rect.right() - rect.width() * back as f32 / PLOTTED as f32,
+            rect.right() - rect.width() * back as f32 / values.len().max(AVERAGED) as f32,
             rect.bottom() - 1.0 - rect.height() * share,
         )
     };

@@ -100,7 +100,7 @@ impl PlayCommand {
                 has(|session| session.tracked().is_some())
                     || session.is_some() && selected(shell).is_some()
             }
-            ReviewTunings => play.state() == Some(State::Stopped) && !shell.tunings().is_empty(),
+            ReviewTunings => !shell.tunings().is_empty(),
         }
     }
 
@@ -145,7 +145,10 @@ impl PlayCommand {
             MaximiseGame => play.is_maximised ^= true,
             // The window has done it, as the layout is its own.
             GameBesideViewport => {}
-            ReviewTunings => dialogs::review_tunings(shell),
+            ReviewTunings => {
+                shell.stop();
+                dialogs::review_tunings(shell);
+            }
             SaveAsTest => dialogs::save_test(shell)?,
             CloseTimeline => shell.close_run(),
             _ => return self.run_in_session(shell),

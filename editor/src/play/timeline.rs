@@ -64,7 +64,7 @@ pub fn timeline(ui: &mut Ui, shell: &mut Shell) {
                         ReviewTunings,
                         badge,
                         &label,
-                        "Keep or discard them once the game has stopped",
+                        "Stop the game, and keep or discard each",
                     );
                 }
                 ui.add_space(theme::GAP);

@@ -3,7 +3,7 @@
 use std::fmt;
 
 use pyssel_scene::{Entry, NodeId, Nodes, Symbol, Tree};
-use pyssel_scene_2d::{Camera2D, Node2D};
+use pyssel_scene_2d::{Camera2D, Controller, Node2D};
 
 use crate::SceneName;
 
@@ -44,7 +44,7 @@ pub(crate) fn current_scene_name(tree: &Tree) -> SceneName {
     tree[tree.current_scene()?].scene()?.path().cloned()
 }
 
-/// The first 2D node of the group `player`. Failing that: one that is named so, one that carries a
+/// The first 2D node of the group `player`, which a controller joins as it enters. Failing that: one that is named so, one that carries a
 /// camera, or the first that does something in each frame.
 pub fn find_player(nodes: &Nodes, scene: NodeId) -> Option<NodeId> {
     let group = Symbol::keyword("player");
@@ -54,7 +54,7 @@ pub fn find_player(nodes: &Nodes, scene: NodeId) -> Option<NodeId> {
     };
     let is_camera = |id| nodes.get::<Camera2D>(id).is_some();
     placed()
-        .find(|&id| nodes[id].groups().contains(&group))
+        .find(|&id| nodes[id].groups().contains(&group) || nodes.get::<Controller>(id).is_some())
         .or_else(|| find(&|_, entry| entry.name() == "player"))
         .or_else(|| find(&|id, _| nodes.children(id).any(is_camera)))
         .or_else(|| {

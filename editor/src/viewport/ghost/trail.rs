@@ -57,8 +57,8 @@ impl TrailPainter {
         for leg in legs_in(trail, document) {
             let split =
                 (playhead.saturating_sub(leg.first_frame) as usize).min(leg.places.len() - 1);
-            line(painter, camera, &leg.places[..=split], Stroke::new(2.0, colors.trail), true);
-            line(painter, camera, &leg.places[split..], Stroke::new(2.0, colors.trail_ahead), true);
+            line(painter, camera, &leg.places[..=split], Stroke::new(2.5, colors.trail), true);
+            line(painter, camera, &leg.places[split..], Stroke::new(2.5, colors.trail_ahead), true);
         }
         let is_here = |frame: u32| trail.at(frame).is_some_and(|(leg, _)| is_in(leg, document));
         for mark in trail.marks.iter().filter(|mark| is_here(mark.frame.saturating_sub(1))) {
@@ -164,7 +164,7 @@ fn line(painter: &Painter, camera: &Camera, places: &[DVec2], stroke: Stroke, is
     let flush = |part: Vec<Pos2>| {
         if part.len() > 1 {
             if is_edged {
-                painter.line(part.clone(), Stroke::new(stroke.width + 2.0, theme::HANDLE_SHADE));
+                painter.line(part.clone(), Stroke::new(stroke.width + 1.5, theme::HANDLE_SHADE));
             }
             painter.line(part, stroke);
         }

@@ -114,7 +114,8 @@ impl Request {
             frame: run.frame(),
             shot,
             trail: tracker.take(),
-            cost: (self.is_shown && run.frame() > from).then_some(cost),
+            // The first frame has the loading in it.
+            cost: (self.is_shown && run.frame() > from && from > 0).then_some(cost),
             outline: wants_outline.then(|| remote::outline(tree)),
             selected: selected.and_then(|path| RemoteNode::at(tree, &path)),
             failures: (std::mem::replace(error_version, version) != version)

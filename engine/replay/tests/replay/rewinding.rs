@@ -1,4 +1,4 @@
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use fastrand::Rng;
 use pyssel_replay::{Change, MarkKind, Recording, Session, Start, State};
@@ -35,15 +35,28 @@ function Busy:draw(canvas) canvas:circle(vec(50, 50), 3 + self.sum % 9, rgb(0, 1
 const SPARK: &str =
     r#"(:scene :format 1 :root (pyssel/scene-2d:node-2d :name "spark" :rotation 1))"#;
 
+/// A steered character that pushes a pile of crates along a floor, through an area.
+const BODIES: &str = r#"
+((pyssel/scene-2d:static-body-2d :name "floor" :position (:vector double-float 0 30))
+ :children ((pyssel/scene-2d:collision-rectangle-2d :size (:vector double-float 900 20))))
+((pyssel/behaviours:platformer-controller :name "hero") :children ((pyssel/scene-2d:collision-capsule-2d)))
+((pyssel/scene-2d:area-2d :name "zone" :position (:vector double-float 30 0))
+ :children ((pyssel/scene-2d:collision-circle-2d)))
+((pyssel/scene-2d:rigid-body-2d :name "crate" :position (:vector double-float 30 -20) :rotation 0.4)
+ :children ((pyssel/scene-2d:collision-rectangle-2d)))
+((pyssel/scene-2d:rigid-body-2d :name "ball" :position (:vector double-float 34 -60))
+ :children ((pyssel/scene-2d:collision-circle-2d)))"#;
+
 fn busy_level(pace: u32, extras: u32) -> String {
     let extra = |n| {
         format!(r#"((:instance 1 :name "extra-{n}" :position (:vector double-float {n} {pace})))"#)
     };
     format!(
         r#"(:scene :format 1 :resources ((1 :file "spark.scene")) :root ((pyssel/scene-2d:node-2d :name "level")
- :children ((t::busy :name "busy" :pace {pace}) {})))"#,
+ :children ((t::busy :name "busy" :pace {pace}) {BODIES} {})))"#,
         (0..extras).map(extra).collect::<String>()
     )
+    .replace("float 0 30", &format!("float 0 {}", 30 + pace))
 }
 
 /// Every node's path and state, as the Remote inspector would show them.
@@ -112,7 +125,13 @@ fn rewinding_to_any_frame_gives_the_state_first_seen_there() {
         }
         assert_eq!(player.printed, [""; 0], "seed {seed}");
         let mut frames: Vec<_> = seen.keys().copied().collect();
-        assert!(frames.len() > 15 && seen.values().any(|state| state.len() > 4));
+        assert!(frames.len() > 15 && seen.values().any(|state| state.len() > 14));
+        let of_ball =
+            |state: &Vec<String>| state.iter().find(|line| line.contains("/ball ")).cloned();
+        assert!(
+            seen.values().filter_map(of_ball).collect::<BTreeSet<_>>().len() > 10,
+            "the ball is still"
+        );
         random.shuffle(&mut frames);
         for frame in frames {
             player.seek(frame);
