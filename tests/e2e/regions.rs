@@ -78,7 +78,7 @@ fn a_region_pasted_in_another_level_follows_the_pointer_until_a_click() {
         }
     }
     editor.click_at(editor.on_screen(192.0, 120.0), PLAIN);
-    assert!(editor.shows("so it adds ground"));
+    assert!(editor.shows("none here matches: ground"));
     assert_eq!(editor.outline(), ["ground", "switch", "door"]);
     assert_eq!(editor.document().steps().0, ["Paste Region"]);
 }

@@ -261,3 +261,33 @@ fn terrain_is_as_if_painted_so_after_a_move_an_insertion_and_a_removal() {
         assert!(cells.len() > 30 && cells == painted(cells.iter().map(|(at, _)| at).collect()));
     }
 }
+
+#[test]
+fn a_pasted_layer_stays_behind_the_one_that_it_was_behind() {
+    let (_folder, mut workspace) = rooms();
+    let document = workspace.active_mut();
+    let text = document.copy_region(ROOM).unwrap();
+    select(document, &["ground"]);
+    document.delete_selection().unwrap();
+    assert_eq!(paste(document, &text, None, DVec2::ZERO).unwrap(), ["ground"]);
+    assert_eq!(document.shown_children(document.records().root())[0], record(document, "ground"));
+}
+
+#[test]
+fn a_route_across_the_cut_stretches_and_the_parts_of_a_character_do_not() {
+    let (folder, mut workspace) = level();
+    let scene = r#"(:scene :format 1 :root ((pyssel/scene-2d:node-2d) :children
+        (((pyssel/behaviours:patrol :name "slime" :position (:vector double-float 70 0)
+           :route (:list (:vector double-float -50 0) (:vector double-float 30 0)))
+          :children ((pyssel/scene-2d:ray-cast-2d :name "ray" :target-position (:vector double-float -20 0)))))))"#;
+    std::fs::write(folder.path().join("patrol.scene"), scene).unwrap();
+    workspace.open_scene(&path("patrol.scene")).unwrap();
+    let document = workspace.active_mut();
+    document.insert_space(0, 64.0, 32.0).unwrap();
+    assert_eq!(place(document, "slime").x, 102.0);
+    assert_eq!(
+        get::<Vec<DVec2>>(document, "slime", "route"),
+        [dvec2(-82.0, 0.0), dvec2(30.0, 0.0)]
+    );
+    assert_eq!(get::<DVec2>(document, "slime/ray", "target-position"), dvec2(-20.0, 0.0));
+}

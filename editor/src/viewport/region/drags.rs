@@ -140,7 +140,7 @@ impl Pasting {
         let Pasted { slice, new_layers, lost } = pasted.inspect_err(|_| document.abort(gesture))?;
         let mut remarks = Vec::new();
         if !new_layers.is_empty() {
-            remarks.push(format!("No layer here matches, so it adds {}.", new_layers.join(", ")));
+            remarks.push(format!("New layers, as none here matches: {}.", new_layers.join(", ")));
         }
         if lost > 0 {
             remarks.push(format!(

@@ -6,10 +6,9 @@
 use glam::{DAffine2, DVec2};
 use pyssel_scene::{Cells, Error, NodeLink, RecordId, Records, Result, Stored, Value};
 use pyssel_scene_2d::Rect;
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashMap;
 
 use super::Slice;
-use super::layer::Layer;
 use super::survey::Survey;
 use crate::operations::clipboard::text_of;
 use crate::saving::Fingerprint;
@@ -113,11 +112,18 @@ impl Document {
         let (pasted, lost) =
             self.add_from(&from, &places, |link| matches.get(&link.record).cloned())?;
         let (mut new_layers, mut nodes) = (Vec::new(), Vec::new());
-        for (&id, (_, source)) in pasted.iter().zip(&added) {
+        for (&id, (top, source)) in pasted.iter().zip(&added) {
             self.stay_in_world(&[(id, source.space[0])])?;
-            if source.tile_set.is_some() { &mut new_layers } else { &mut nodes }.push(id);
+            if source.tile_set.is_none() {
+                nodes.push(id);
+                continue;
+            }
+            let later = tops.iter().skip_while(|other| *other != top);
+            let in_front: Vec<_> = later.filter_map(|top| Some(matches.get(top)?.record)).collect();
+            let others = lifted.iter().map(|lifted| lifted.layer.id).chain(new_layers.clone());
+            self.put_among_layers(id, &in_front, &others.collect::<Vec<_>>());
+            new_layers.push(id);
         }
-        self.put_among_layers(&new_layers, lifted.iter().map(|lifted| &lifted.layer));
         was_cut.into_iter().for_each(|cut| self.lead_back(cut, &nodes));
         let mut survey = Survey::of_all_in(self, &nodes);
         survey.movers.extend(&new_layers);
@@ -139,13 +145,15 @@ impl Document {
         node.and_then(|node| self.mirror.own_record(node)).unwrap_or(root)
     }
 
-    /// After their last sibling that is a layer, so that they do not hide the scene's nodes.
-    fn put_among_layers<'a>(&mut self, new: &[RecordId], old: impl Iterator<Item = &'a Layer>) {
-        let old: FxHashSet<_> = old.map(|layer| layer.id).collect();
-        self.rearrange(new, |children| {
-            let own: Vec<_> = children.extract_if(.., |id| new.contains(id)).collect();
-            let place = children.iter().rposition(|id| old.contains(id)).map_or(0, |last| last + 1);
-            children.splice(place..place, own);
+    /// Behind the layers that it was behind, or else just in front of the others, where it hides no node.
+    fn put_among_layers(&mut self, new: RecordId, in_front: &[RecordId], all: &[RecordId]) {
+        self.rearrange(&[new], |children| {
+            children.retain(|&id| id != new);
+            let after_all =
+                || children.iter().rposition(|id| all.contains(id)).map_or(0, |last| last + 1);
+            let place =
+                children.iter().position(|id| in_front.contains(id)).unwrap_or_else(after_all);
+            children.insert(place, new);
         });
     }
 }

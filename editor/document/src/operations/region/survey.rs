@@ -1,7 +1,7 @@
 //! Finding what of a scene lies in an area.
 
-use glam::DVec2;
-use pyssel_scene::{Declared, Hint, Node, RecordId, RecordKind};
+use glam::DAffine2;
+use pyssel_scene::{Declared, Hint, Node, NodeId, RecordId, RecordKind};
 use pyssel_scene_2d::{CanvasLayer, Node2D, ParallaxLayer, Rect, TileMapLayer, Tree2D};
 
 use super::layer::Layer;
@@ -19,6 +19,8 @@ pub(super) struct Survey {
     pub movers: Vec<RecordId>,
     /// Those that do not simply go with their node.
     pub points: Vec<Points>,
+    /// The parent of the last node that was asked for its place, and its space.
+    pub last_space: Option<(NodeId, DAffine2)>,
 }
 
 enum Role {
@@ -77,7 +79,7 @@ impl Survey {
                 if !has_all || !is_placed(document, id) || document.records()[id].parent.is_none() {
                     return has_all && is_2d(document, id);
                 }
-                holds(self.area, origin(document, id)) && {
+                self.holds_origin(document, id) && {
                     self.wholes.truncate(marks[0]);
                     self.movers.truncate(marks[1]);
                     self.points.truncate(marks[2]);
@@ -106,7 +108,7 @@ impl Survey {
     }
 
     fn take_if_inside(&mut self, document: &Document, id: RecordId) -> bool {
-        let is_inside = holds(self.area, origin(document, id));
+        let is_inside = self.holds_origin(document, id);
         if is_inside {
             self.wholes.push(id);
             self.movers.push(id);
@@ -115,11 +117,21 @@ impl Survey {
         is_inside
     }
 
+    fn holds_origin(&mut self, document: &Document, id: RecordId) -> bool {
+        let (tree, node) = (document.mirror().tree(), document.mirror().node(id));
+        let own = node.and_then(|node| Some((tree.get::<Node2D>(node)?, tree[node].parent()?)));
+        let Some((own, parent)) = own else { return false };
+        self.last_space.take_if(|(last, _)| *last != parent);
+        let (_, space) =
+            self.last_space.get_or_insert_with(|| (parent, document.parent_transform(id)));
+        holds(self.area, space.transform_point2(own.position).map(tidy))
+    }
+
     fn note_points(&mut self, document: &Document, top: RecordId, node_moves: bool) {
         for id in document.records().descendants(top).filter(|&id| !document.is_locked(id)) {
             for mut points in Points::of(document, id, self.area) {
-                // A route stretches, but not the outline that is one part of a crate.
-                let is_rigid = matches!(points.hint, Hint::Polygon | Hint::Corner)
+                // A route stretches, but not the outline or the ray that is one part of a character.
+                let is_rigid = !matches!(points.hint, Hint::Polyline | Hint::Curve)
                     && id != top
                     && is_placed(document, top);
                 points.node_moves = node_moves;
@@ -165,11 +177,4 @@ fn is_2d(document: &Document, id: RecordId) -> bool {
 
 fn is_placed(document: &Document, id: RecordId) -> bool {
     document.records()[id].fields.iter().any(|(name, _)| name.name() == "position")
-}
-
-fn origin(document: &Document, id: RecordId) -> DVec2 {
-    let mirror = document.mirror();
-    mirror
-        .node(id)
-        .map_or(DVec2::NAN, |node| mirror.tree().global_transform(node).translation.map(tidy))
 }
