@@ -90,7 +90,7 @@ impl Editor {
                 () if self.shell.view.leaves_arrows(&context) => Keyboard::List,
                 () => Keyboard::Editor,
             };
-            Command::take_pressed(&context, &self.shell.settings.keys, keyboard)
+            Command::take_pressed(&self.shell, keyboard)
                 .into_iter()
                 .for_each(|command| self.shell.queue(command));
         }

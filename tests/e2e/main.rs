@@ -19,5 +19,6 @@ mod shell;
 mod story;
 mod templates;
 mod test_classes;
+mod tiles;
 mod viewport;
 mod viewport_aids;

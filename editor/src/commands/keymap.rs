@@ -33,17 +33,18 @@ impl Keymap {
         self.0.get(&name(command)).map_or(command.describe().shortcut, |keys| parse(keys))
     }
 
-    pub fn command(&self, keys: KeyboardShortcut) -> Option<Command> {
-        Command::all().find(|&command| self.shortcut(command) == Some(keys))
-    }
-
     pub fn is_changed(&self, command: Command) -> bool {
         self.0.contains_key(&name(command))
     }
 
     /// Returns the command that had the key, and now has none.
     pub fn bind(&mut self, command: Command, keys: Option<KeyboardShortcut>) -> Option<Command> {
-        let holder = keys.and_then(|keys| self.command(keys)).filter(|&other| other != command);
+        let holder = Command::all().find(|&other| {
+            other != command
+                && other.is_for_painting() == command.is_for_painting()
+                && keys.is_some()
+                && self.shortcut(other) == keys
+        });
         holder.into_iter().for_each(|holder| self.set(holder, None));
         self.set(command, keys);
         holder

@@ -9,6 +9,8 @@ use strum::{EnumIter, IntoEnumIterator};
 use crate::docks::NodeCommand;
 use crate::icons::Icon;
 use crate::play::PlayCommand;
+use crate::shell::Shell;
+use crate::tiles::TileCommand;
 use crate::viewport::ViewCommand;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, EnumIter)]
@@ -49,6 +51,8 @@ pub enum Command {
     Node(NodeCommand),
     #[strum(disabled)]
     View(ViewCommand),
+    #[strum(disabled)]
+    Tile(TileCommand),
 }
 
 pub const PLAIN: Modifiers = Modifiers::NONE;
@@ -87,6 +91,7 @@ impl Command {
             .chain(PlayCommand::iter().map(Self::Play))
             .chain(NodeCommand::iter().map(Self::Node))
             .chain(ViewCommand::iter().map(Self::View))
+            .chain(TileCommand::iter().map(Self::Tile))
     }
 
     #[rustfmt::skip]
@@ -123,8 +128,14 @@ impl Command {
             Self::Play(command) => command.describe(),
             Self::Node(command) => command.describe(),
             Self::View(command) => command.describe(),
+            Self::Tile(command) => command.describe(),
         };
         Description { label, icon, shortcut: keys.map(|(modifiers, key)| KeyboardShortcut::new(modifiers, key)) }
+    }
+
+    /// Painting has keys of its own, which come before the same ones of other commands.
+    pub fn is_for_painting(self) -> bool {
+        matches!(self, Self::Tile(_))
     }
 
     /// Its label, without the dots that promise a dialog.
@@ -147,8 +158,8 @@ impl Command {
     }
 
     /// Takes the commands whose keys were pressed out of this frame's input.
-    pub fn take_pressed(context: &egui::Context, keymap: &Keymap, keyboard: Keyboard) -> Vec<Self> {
-        let mut pressed = Vec::new();
+    pub fn take_pressed(shell: &Shell, keyboard: Keyboard) -> Vec<Self> {
+        let (context, mut pressed) = (&shell.context, Vec::new());
         context.input_mut(|input| {
             input.events.retain(|event| {
                 let egui::Event::Key { key, pressed: true, modifiers, .. } = event else {
@@ -164,12 +175,11 @@ impl Command {
                 {
                     return true;
                 }
-                let found = Self::all().find(|&c| {
-                    c.works_with(keyboard) && keymap.shortcut(c).is_some_and(is_pressed)
-                });
+                let found = Self::bound_to(shell, is_pressed).filter(|c| c.works_with(keyboard));
                 // The game may have the player holding Shift or Ctrl.
                 let found = found.or_else(|| {
-                    let plain = keymap.command(KeyboardShortcut::new(PLAIN, *key));
+                    let plain =
+                        Self::bound_to(shell, |keys| keys == KeyboardShortcut::new(PLAIN, *key));
                     plain.filter(|c| is_function_key && c.works_with(Keyboard::Dialog))
                 });
                 pressed.extend(found);
@@ -177,6 +187,13 @@ impl Command {
             });
         });
         pressed
+    }
+
+    /// The command that a key has just now.
+    pub fn bound_to(shell: &Shell, is_key: impl Fn(KeyboardShortcut) -> bool) -> Option<Self> {
+        let painting = TileCommand::iter().filter(|own| own.has_key(shell)).map(Self::Tile);
+        let mut commands = painting.chain(Self::all().filter(|other| !other.is_for_painting()));
+        commands.find(|&command| shell.settings.keys.shortcut(command).is_some_and(&is_key))
     }
 
     fn works_with(self, keyboard: Keyboard) -> bool {
@@ -201,8 +218,12 @@ mod tests {
     fn no_two_commands_share_a_key() {
         for command in Command::all() {
             let Some(keys) = command.describe().shortcut else { continue };
-            let sharers: Vec<_> =
-                Command::all().filter(|other| other.describe().shortcut == Some(keys)).collect();
+            let sharers: Vec<_> = Command::all()
+                .filter(|other| {
+                    other.describe().shortcut == Some(keys)
+                        && other.is_for_painting() == command.is_for_painting()
+                })
+                .collect();
             assert_eq!(sharers, [command]);
         }
     }

@@ -28,7 +28,7 @@ impl Default for Layout {
         Self::Beside(
             775,
             Self::Beside(250, left.into(), centre.into()).into(),
-            tabs(&[Inspector, History]),
+            tabs(&[Inspector, Tiles, History]),
         )
     }
 }

@@ -12,6 +12,7 @@ mod profiler;
 mod remote;
 mod scene;
 mod script;
+mod tiles;
 
 use egui_dock::TabViewer;
 pub use game::{game_has_keyboard, give_game_keyboard};
@@ -52,6 +53,7 @@ pub enum Dock {
     Profiler,
     Frames,
     Inspector,
+    Tiles,
     History,
     Classes,
 }
@@ -70,6 +72,7 @@ pub struct Docks {
     remote: remote::RemoteDock,
     output: output::OutputDock,
     inspector: inspector::Inspector,
+    tiles: tiles::TilesDock,
     history: history::HistoryDock,
     classes: classes::ClassesDock,
     /// The pass in which each dock was last drawn.
@@ -84,6 +87,7 @@ impl Docks {
             scene,
             files,
             frames: Default::default(),
+            tiles: Default::default(),
             viewport: Viewport::new(screen),
             script,
             game,
@@ -153,6 +157,7 @@ impl TabViewer for Viewer<'_> {
             Dock::Remote => Icon::Radio,
             Dock::Profiler => Icon::Gauge,
             Dock::Output => Icon::SquareTerminal,
+            Dock::Tiles => Icon::LayoutGrid,
             Dock::History => Icon::History,
             Dock::Classes => Icon::BookOpen,
             Dock::Inspector => Icon::SlidersHorizontal,
@@ -181,9 +186,12 @@ impl TabViewer for Viewer<'_> {
             }
             match dock {
                 Dock::Script => shell.works_on_script = true,
-                Dock::Viewport | Dock::Scene | Dock::Inspector | Dock::History | Dock::Frames => {
-                    shell.works_on_script = false
-                }
+                Dock::Viewport
+                | Dock::Scene
+                | Dock::Inspector
+                | Dock::History
+                | Dock::Frames
+                | Dock::Tiles => shell.works_on_script = false,
                 Dock::Files
                 | Dock::Game
                 | Dock::Remote
@@ -203,6 +211,7 @@ impl TabViewer for Viewer<'_> {
             Dock::Profiler => profiler::show(ui, shell),
             Dock::Script => docks.script.show(ui, shell),
             Dock::Output => docks.output.show(ui, shell),
+            Dock::Tiles => docks.tiles.show(ui, shell),
             Dock::History => docks.history.show(ui, shell),
             Dock::Classes => docks.classes.show(ui, shell),
             Dock::Inspector => docks.inspector.show(ui, shell),

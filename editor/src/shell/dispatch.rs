@@ -26,6 +26,7 @@ impl Shell {
             Redo => document.redo_label().is_some(),
             Node(command) => command.can_run(self),
             View(command) => command.can_run(self),
+            Tile(command) => command.can_run(self),
             NextScene => self.workspace.documents().len() > 1,
             Find | OpenOutside => self.shown_script().is_some(),
             SaveAs => !(self.works_on_script && self.shown_script().is_some()),
@@ -42,6 +43,7 @@ impl Shell {
             Command::LightTheme => self.settings.light_theme,
             Command::Node(command) => command.is_on(self),
             Command::View(command) => command.is_on(self),
+            Command::Tile(command) => command.is_on(self),
             _ => false,
         }
     }
@@ -104,6 +106,7 @@ impl Shell {
             }
 
             Command::Play(command) => command.run(self)?,
+            Command::Tile(command) => command.run(self)?,
             // These are the docks' own.
             Command::Find
             | Command::ClassReference

@@ -9,7 +9,7 @@ use super::drag::{Drag, Hand, Press};
 use super::guides::Guide;
 use super::region::Pasting;
 use super::tools::Grip;
-use super::{Tool, ViewCommand, Viewport, picking, region, rulers, selecting};
+use super::{Tool, ViewCommand, Viewport, picking, region, rulers, selecting, tile_strokes};
 use crate::docks::NodeCommand;
 use crate::shell::{Shell, command_menu};
 
@@ -66,6 +66,29 @@ impl Viewport {
         }
         for event in events {
             match event {
+                Event::PointerButton {
+                    pos,
+                    button: PointerButton::Secondary,
+                    pressed,
+                    modifiers,
+                } if shell.tool == Tool::Tiles => {
+                    let hand = &mut Hand { shell, camera, measures, pointer: pos, modifiers };
+                    if !pressed {
+                        self.press.release(hand);
+                    } else if self.press.drag().is_some() {
+                        self.press.cancel(hand.shell.document());
+                    } else if is_ours
+                        && !is_panning
+                        && let Ok(Some(eraser)) = tile_strokes::begin(hand, true)
+                    {
+                        self.press = Press::Dragging(eraser, None);
+                    }
+                }
+                Event::Key { key: Key::Escape, pressed: true, .. }
+                    if self.press.drag().is_none() && shell.tiles.marked.is_some() =>
+                {
+                    shell.tiles.marked = None
+                }
                 Event::PointerButton {
                     pos,
                     button: PointerButton::Primary,

@@ -23,6 +23,9 @@ mod rulers;
 mod selecting;
 mod shapes;
 mod snapping;
+mod tile_marking;
+mod tile_strokes;
+mod tile_view;
 mod toolbar;
 mod tools;
 mod transform;
@@ -74,6 +77,7 @@ impl Viewport {
     }
 
     pub fn show(&mut self, ui: &mut Ui, shell: &mut Shell) {
+        shell.follow_tile_layer(false);
         self.cameras.retain(|id, _| shell.workspace.document(*id).is_some());
         let zoom =
             self.cameras.get(&shell.workspace.active().id()).map_or(1.0, |camera| camera.zoom);
@@ -102,11 +106,13 @@ impl Viewport {
         let is_panning = input::navigate(ui, &response, shell.tool, &mut camera);
         let in_ruler = shell.view.shows_rulers.then(|| input::offer_rulers(ui, &camera)).flatten();
         self.use_tool(&response, shell, &camera, in_ruler, is_panning);
+        shell.follow_tile_layer(true);
         dropping::take(&response, shell, &camera);
         self.pointer = response.hover_pos();
         self.cameras.insert(id, camera);
 
         let previews = shell.view.previews_camera;
+        let dims = shell.tool == Tool::Tiles && shell.tiles.dims_others;
         let document = shell.document();
         let selected = document.selection.ids().iter().filter_map(|&id| document.mirror().node(id));
         let (selected, tree): (Vec<_>, _) = (selected.collect(), document.tree_mut());
@@ -117,6 +123,7 @@ impl Viewport {
         });
         tree.show_guides(true);
         tree.set_selected(&selected);
+        tree.dim_all_but(selected.first().copied().filter(|_| dims));
         tree.override_view(Some(camera.view()));
         if tree.prepare_viewport() || is_another {
             tree.draw_viewport(&mut self.frame);
@@ -131,7 +138,10 @@ impl Viewport {
         let only_poses = self.press.drag().is_some_and(Drag::only_poses);
         self.measures.update(shell.document(), &camera, only_poses);
         self.paint(ui, &response, shell, &camera, in_ruler, is_panning);
-        response.context_menu(|ui| self.context_menu(ui, shell));
+        // While painting, the right button erases.
+        if shell.tool != Tool::Tiles {
+            response.context_menu(|ui| self.context_menu(ui, shell));
+        }
     }
 
     /// Gives tool classes a frame. If they change the picture, they get another.

@@ -8,6 +8,7 @@ use super::drag::{Drag, Press};
 use super::grid::Grid;
 use super::guides::{self, Guide};
 use super::snapping::Snapper;
+use super::tile_view::TileView;
 use super::tools::Grip;
 use super::{Tool, Viewport, dropping, handles, overlays, picking, region, rulers, shapes, wires};
 use crate::shell::Shell;
@@ -32,7 +33,10 @@ impl Viewport {
         self.screen.paint(&painter, camera.area);
         self.paint_aids(&painter, shell, camera);
         self.ghost.trail.paint(&painter, shell, camera);
-        self.paint_selection(&painter, shell, camera, pointer, grip);
+        match shell.painted_layer() {
+            Some(layer) => TileView::new(&layer, camera).paint(&painter, shell, pointer),
+            None => self.paint_selection(&painter, shell, camera, pointer, grip),
+        }
         self.paint_ghosts(&painter, response, shell, camera, pointer);
         let drag = self.press.drag();
         match drag {
@@ -60,7 +64,7 @@ impl Viewport {
             ui.set_cursor_icon(cursor);
         }
         shell.hint =
-            drag.map(Drag::hint).or(grip.and_then(Grip::hint)).unwrap_or(shell.tool.hint());
+            drag.map(Drag::hint).or(grip.and_then(Grip::hint)).unwrap_or(shell.tool.hint(shell));
         super::input::starting::paint(&painter, shell, camera);
     }
 

@@ -5,11 +5,12 @@ use egui::{Align, Layout, Ui, vec2};
 use super::Tool;
 use super::ViewCommand::{self, *};
 use super::brush::BrushStroke;
-use crate::commands::Command::View;
+use crate::commands::Command::{Tile, View};
 use crate::commands::Menu;
 use crate::icons::Icon;
 use crate::shell::{Closing, Shell, command_button, command_menu};
 use crate::tabs::{self, Tab, TabAction};
+use crate::tiles::TileCommand;
 use crate::{theme, widgets};
 
 pub fn show(ui: &mut Ui, shell: &mut Shell, zoom: f64) {
@@ -35,12 +36,18 @@ pub fn show(ui: &mut Ui, shell: &mut Shell, zoom: f64) {
         });
     });
     widgets::toolbar(ui, |ui| {
+        if shell.tool == Tool::Tiles {
+            return tile_tools(ui, shell);
+        }
         buttons(
             ui,
             shell,
             &[SelectTool, MoveTool, RotateTool, ScaleTool, PanTool, RulerTool, BrushTool, WireTool],
         );
         buttons(ui, shell, &[RegionTool]);
+        if TileCommand::Draw.can_run(shell) {
+            command_button(ui, shell, Tile(TileCommand::Draw));
+        }
         ui.separator();
         buttons(ui, shell, &[PreviewCamera]);
         ui.separator();
@@ -71,6 +78,27 @@ fn menu(ui: &mut Ui, shell: &mut Shell, icon: Icon, name: &str, menu: Menu) {
     let button =
         widgets::icon_button(ui, (icon, theme::colors().text), name, false).on_hover_text(name);
     egui::Popup::menu(&button).show(|ui| command_menu(ui, shell, menu));
+}
+
+fn tile_tools(ui: &mut Ui, shell: &mut Shell) {
+    use TileCommand::*;
+    buttons(ui, shell, &[SelectTool, RegionTool]);
+    let groups: [&[_]; 3] = [
+        &[Select, Draw, Line, Rectangle, Fill, Pick, Erase],
+        &[TurnLeft, TurnRight, FlipH, FlipV, KeepStamp],
+        &[DimOthers, Scatter],
+    ];
+    for group in groups {
+        ui.separator();
+        group.iter().for_each(|&command| command_button(ui, shell, Tile(command)));
+    }
+    if shell.tiles.scatters {
+        const NAME: &str = "Part of the cells that are scattered on";
+        let mut percent = (shell.tiles.density * 100.0).round();
+        let field = egui::DragValue::new(&mut percent).range(1.0..=100.0).max_decimals(0);
+        ui.add(field.suffix("%")).accessible_name(NAME).on_hover_text(NAME);
+        shell.tiles.density = percent / 100.0;
+    }
 }
 
 fn brush_options(ui: &mut Ui, shell: &mut Shell) {

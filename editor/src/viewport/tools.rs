@@ -16,6 +16,7 @@ use super::selecting::{self, Boxing};
 use super::shapes::{self, Knob, Role};
 use super::transform::{Motion, TransformDrag};
 use super::wiring::{self, Wiring};
+use super::{tile_strokes, tile_view};
 use crate::shell::Shell;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -29,11 +30,14 @@ pub enum Tool {
     Brush,
     Wire,
     Region,
+    /// Paints the selected tile layer.
+    Tiles,
 }
 
 impl Tool {
-    pub fn hint(self) -> &'static str {
+    pub fn hint(self, shell: &Shell) -> &'static str {
         match self {
+            Self::Tiles => tile_view::hint(shell),
             Self::Select => {
                 "Click to select and drag to move. Shift+click adds, Ctrl+drag rotates. The wheel zooms; Space+drag pans."
             }
@@ -112,7 +116,7 @@ pub fn starts_at_once(tool: Tool, grip: Option<Grip>, modifiers: Modifiers) -> b
     match grip {
         Some(Grip::Knob(Knob { role: Role::Insert(_), .. })) => !modifiers.command,
         Some(_) => false,
-        None => tool == Tool::Brush,
+        None => matches!(tool, Tool::Brush | Tool::Tiles),
     }
 }
 
@@ -132,7 +136,7 @@ pub fn click(hand: &mut Hand, grip: Option<Grip>) -> Result<()> {
             }
             Ok(())
         }
-        (_, Tool::Ruler | Tool::Pan | Tool::Brush) => Ok(()),
+        (_, Tool::Ruler | Tool::Pan | Tool::Brush | Tool::Tiles) => Ok(()),
         _ => {
             selecting::click(hand);
             Ok(())
@@ -155,6 +159,7 @@ pub fn begin_drag(hand: &mut Hand, grip: Option<Grip>) -> Result<Option<Box<dyn 
             Some(boxed(TransformDrag::begin(hand, |_| handle.motion)?))
         }
         (None, Tool::Pan) => None,
+        (None, Tool::Tiles) => tile_strokes::begin(hand, false)?,
         (None, Tool::Ruler) => Some(boxed(Measuring::begin(hand))),
         (None, Tool::Brush) => Painting::begin(hand).map(boxed),
         (None, Tool::Region) => Some(region::begin(hand)?),

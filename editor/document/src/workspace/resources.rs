@@ -51,6 +51,25 @@ impl Workspace {
         })
     }
 
+    /// Sets a property of a resource that the active scene embeds, or of one in a resource file,
+    /// within the open gesture if there is one.
+    pub fn set_resource_property(
+        &mut self,
+        resource: &Resource,
+        name: &str,
+        value: Value,
+    ) -> Result<()> {
+        if let Some(holder) = self.active().holder_of(resource) {
+            return self.active_mut().set_property(holder, name, value);
+        }
+        if !self.edits_in_file(resource)? {
+            refuse!(
+                "that is kept in the scene that this instance comes from; open it to make changes"
+            );
+        }
+        self.set_in_file(resource, name.into(), Some(value))
+    }
+
     /// Writes a resource to a new file, and returns the file's. If the active scene embeds it, all
     /// that share it there use the file from then on.
     pub fn save_resource(&mut self, resource: &Resource, path: &str) -> Result<Resource> {

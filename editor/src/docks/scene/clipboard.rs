@@ -30,7 +30,8 @@ impl SceneDock {
         let events: Vec<_> =
             context.input(|input| input.events.iter().filter(is_clipboards).cloned().collect());
         for event in events {
-            let bound = clipboard_key(&event).and_then(|keys| shell.settings.keys.command(keys));
+            let bound =
+                clipboard_key(&event).and_then(|keys| Command::bound_to(shell, |own| own == keys));
             let command = match event {
                 Event::Paste(text) if std::mem::take(&mut self.awaits_paste) || bound == PASTE => {
                     self.pasted = Some(text);

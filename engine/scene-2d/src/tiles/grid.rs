@@ -147,6 +147,16 @@ impl TileGrid {
         self.from_lattice(self.to_lattice(cell) + step)
     }
 
+    /// What a cell would be if the grid were moved to put `origin` at (0, 0).
+    pub fn relative(&self, cell: IVec2, origin: IVec2) -> IVec2 {
+        self.step(cell, -self.to_lattice(origin))
+    }
+
+    /// The inverse of [`Self::relative`].
+    pub fn absolute(&self, relative: IVec2, origin: IVec2) -> IVec2 {
+        self.step(relative, self.to_lattice(origin))
+    }
+
     /// The cells that share a side with one.
     pub fn neighbours(&self, cell: IVec2) -> impl Iterator<Item = IVec2> + use<> {
         const STEPS: [(i32, i32); 6] = [(1, 0), (0, 1), (-1, 0), (0, -1), (1, -1), (-1, 1)];

@@ -7,6 +7,7 @@ use std::sync::Arc;
 use glam::{IVec2, ivec2};
 use pyssel_scene::{Cell, Cells, Choice, TileId, Typed, Value};
 use rustc_hash::FxHashSet;
+use smallvec::SmallVec;
 
 use super::{Catalog, Sheet};
 
@@ -39,6 +40,8 @@ pub struct Terrain {
     pub kind: TerrainKind,
     /// With their masks and weights.
     tiles: Vec<(Mask, TileId, f64)>,
+    /// For each of the 512 masks, the tiles that come nearest to it.
+    nearest: Vec<SmallVec<[(TileId, f64); 1]>>,
 }
 
 impl Mask {
@@ -122,23 +125,39 @@ impl Terrain {
                     continue;
                 };
                 let index = all.iter().position(|own| own.name == *name).unwrap_or_else(|| {
-                    all.push(Self { name: name.clone(), kind: *kind, tiles: Vec::new() });
+                    all.push(Self {
+                        name: name.clone(),
+                        kind: *kind,
+                        tiles: Vec::new(),
+                        nearest: Vec::new(),
+                    });
                     all.len() - 1
                 });
                 let (terrain, id) = (&mut all[index], TileId { source: sheet.id, atlas });
                 terrain.tiles.push((mask.reduced(terrain.kind), id, tile.weight));
             }
         }
+        for terrain in &mut all {
+            terrain.nearest = (0..512).map(|bits| terrain.nearest_to(Mask(bits))).collect();
+        }
         all
+    }
+
+    fn nearest_to(&self, mask: Mask) -> SmallVec<[(TileId, f64); 1]> {
+        let mask = mask.reduced(self.kind);
+        let least = self.tiles.iter().map(|(own, ..)| own.distance(mask)).min();
+        let nearest = self.tiles.iter().filter(|(own, ..)| Some(own.distance(mask)) == least);
+        nearest.map(|&(_, id, weight)| (id, weight)).collect()
+    }
+
+    pub fn tiles(&self) -> impl Iterator<Item = TileId> {
+        self.tiles.iter().map(|(_, id, _)| *id)
     }
 
     /// The tile for a cell with those neighbours: one of the nearest that there are, by weight.
     pub fn tile_for(&self, mask: Mask, at: IVec2) -> TileId {
-        let mask = mask.reduced(self.kind);
-        let least = self.tiles.iter().map(|(own, ..)| own.distance(mask)).min();
-        let nearest = self.tiles.iter().filter(|(own, ..)| Some(own.distance(mask)) == least);
-        choose_by_weight(nearest.map(|&(_, id, weight)| (id, weight)), at, 0)
-            .expect("a terrain has a tile")
+        let nearest = self.nearest[usize::from(mask.0)].iter().copied();
+        choose_by_weight(nearest, at, 0).expect("a terrain has a tile")
     }
 
     /// How many of the shapes that its kind can make have no tile of their own.

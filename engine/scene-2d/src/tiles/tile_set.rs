@@ -3,7 +3,7 @@
 use std::sync::{Arc, Mutex, PoisonError};
 
 use glam::{DVec2, U16Vec2};
-use pyssel_scene::{Res, Resource, Value};
+use pyssel_scene::{Cells, Res, Resource, Value};
 
 use super::{Catalog, StaggerAxis, StaggerIndex, Tile, TileGrid, TileShape};
 use crate::Texture;
@@ -30,6 +30,9 @@ pub struct TileSet {
     /// The sheets and single images that its tiles come from.
     #[property]
     pub sources: Vec<Res<TileSource>>,
+    /// Groups of tiles that were kept, to paint with again.
+    #[property]
+    pub stamps: Vec<Cells>,
     catalog: Mutex<Option<Arc<Catalog>>>,
 }
 
@@ -43,6 +46,7 @@ impl Default for TileSet {
             stagger_index: index,
             hex_side: 0.5,
             sources: Vec::new(),
+            stamps: Vec::new(),
             catalog: Mutex::default(),
         }
     }

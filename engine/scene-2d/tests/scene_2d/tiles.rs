@@ -94,7 +94,9 @@ fn terrain_is_the_same_in_any_order_and_its_tiles_agree_where_they_meet() {
         assert_eq!(one_by_one, at_once, "{}", layout.name);
 
         catalog.paint_terrain(&mut at_once, &places[..20], None);
-        let mask = |at| catalog.part_at(&at_once, at).and_then(|part| part.mask);
+        let mask = |at| {
+            catalog.part_at(&at_once, at).and_then(|part| Some(part.mask?.reduced(layout.kind)))
+        };
         for (at, _) in at_once.iter() {
             for along in [-1, 0, 1] {
                 let has = |at, step| mask(at).is_some_and(|mask| mask.has(step));

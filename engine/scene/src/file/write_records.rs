@@ -159,7 +159,9 @@ impl Writer<'_> {
                 write_cells(&mut self.out, cells, |out| out.push_str(&indent));
             }
             // A table, such as a sheet's tiles: a change to one row changes one line.
-            Value::List(rows) if rows.iter().any(|row| matches!(row, Value::List(_))) => {
+            Value::List(rows)
+                if rows.iter().any(|row| matches!(row, Value::List(_) | Value::Cells(_))) =>
+            {
                 let list = self.open(self.indent() + name.as_str().len() + 1);
                 self.out.push_str(":list");
                 for row in rows.iter() {

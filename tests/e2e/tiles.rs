@@ -1,0 +1,270 @@
+//! Setting up a tile set and painting with it, with mouse and keys.
+
+use egui::{Event, Key, Modifiers, PointerButton, Pos2};
+use pyssel::{Cells, Collision, IVec2, TerrainLayout, TileId, TileMapLayer, Turn, ivec2};
+use pyssel_editor::Template;
+
+use crate::driver::*;
+
+const COLUMNS: u32 = 14;
+
+/// Each tile has a colour of its own. The last of the top row is a slope that falls to the right.
+fn save_sheet(file: &std::path::Path, columns: u32) {
+    let sheet = image::RgbaImage::from_fn(columns * 16, 64, |x, y| {
+        let is_clear = (x / 16, y / 16) == (COLUMNS - 1, 0) && x % 16 > y % 16;
+        image::Rgba([(x / 16 * 15) as u8, (y / 16 * 60) as u8, 200, if is_clear { 0 } else { 255 }])
+    });
+    sheet.save(file).unwrap();
+}
+
+/// A new layer with the sheet, made as a designer would.
+fn with_layer() -> Driver {
+    let folder = project(Template::Empty);
+    save_sheet(&folder.path().join("sheet.png"), COLUMNS);
+    let mut editor = Driver::open(folder);
+    editor.key(CTRL, Key::A);
+    editor.type_and_enter("tile map layer");
+    editor.click("Add Sheet…");
+    editor.type_and_enter("sheet");
+    editor.key(CTRL, Key::Num0);
+    editor
+}
+
+fn with_terrain() -> Driver {
+    let mut editor = with_layer();
+    editor.click("Make Terrain");
+    editor.click(TerrainLayout::ALL[0].name);
+    editor
+}
+
+impl Driver {
+    fn layer(&self) -> &TileMapLayer {
+        self.tree().get(self.node("tile-map-layer")).unwrap()
+    }
+
+    fn cells(&self) -> Cells {
+        self.layer().cells.clone()
+    }
+
+    fn in_palette(&self, column: u32, row: u32) -> Pos2 {
+        let rect = self.widget("Tile palette").rect();
+        rect.min + egui::vec2(column as f32 + 0.5, row as f32 + 0.5) * rect.height() / 4.0
+    }
+
+    fn choose(&mut self, column: u32, row: u32) {
+        self.click_at(self.in_palette(column, row), PLAIN);
+    }
+
+    /// Counted from a cell near the middle of the view.
+    fn cell(&self, x: i32, y: i32) -> Pos2 {
+        let centre = self.layer().grid().centre(at(x, y));
+        self.on_screen(centre.x, centre.y)
+    }
+
+    fn stroke(&mut self, from: (i32, i32), to: (i32, i32)) {
+        self.drag(self.cell(from.0, from.1), self.cell(to.0, to.1));
+    }
+
+    fn tile_at(&self, x: i32, y: i32) -> Option<(u16, u16)> {
+        self.cells().get(at(x, y)).map(|cell| cell.tile.atlas.into())
+    }
+}
+
+fn at(x: i32, y: i32) -> IVec2 {
+    ivec2(x + 28, y + 16)
+}
+
+#[test]
+fn a_sheet_is_sliced_painted_shown_and_undone_a_stroke_at_a_time() {
+    let mut editor = with_layer();
+    editor.choose(2, 1);
+    editor.stroke((0, 0), (9, 0));
+    editor.stroke((0, 2), (0, 4));
+    assert_eq!(editor.cells().len(), 13);
+    assert_eq!(editor.pixel(editor.cell(5, 0)), [30, 60, 200]);
+    editor.assert_saves("(28 16 \"0:2,1*4\") (28 18 \"0:2,1\")");
+    editor.key(CTRL, Key::Z);
+    assert_eq!(editor.cells().len(), 10);
+
+    editor.hold_and_move(editor.cell(0, 6), editor.cell(5, 6), PLAIN);
+    assert_eq!(editor.cells().len(), 16);
+    editor.key(PLAIN, Key::Escape);
+    editor.button(editor.cell(5, 6), false, PLAIN);
+    assert_eq!(editor.cells().len(), 10);
+}
+
+#[test]
+fn a_stroke_within_one_frame_follows_its_bends_without_gaps_and_the_right_button_erases() {
+    let mut editor = with_layer();
+    editor.choose(0, 0);
+    let flick = |editor: &mut Driver, button, way: &[(i32, i32)]| {
+        let way: Vec<_> = way.iter().map(|&(x, y)| editor.cell(x, y)).collect();
+        let press = |pos, pressed| Event::PointerButton { pos, button, pressed, modifiers: PLAIN };
+        editor.harness.hover_at(way[0]);
+        editor.harness.event(press(way[0], true));
+        editor.settle();
+        let events = way.iter().map(|at| Event::PointerMoved(*at));
+        editor.harness.input_mut().events.extend(events.chain([press(way[way.len() - 1], false)]));
+        editor.settle();
+    };
+    flick(&mut editor, PointerButton::Primary, &[(0, 0), (10, 0), (10, 5), (7, 8)]);
+    assert_eq!(editor.cells().len(), 11 + 5 + 6);
+    assert!(editor.tile_at(10, 0).is_some() && editor.tile_at(7, 8).is_some());
+    flick(&mut editor, PointerButton::Secondary, &[(0, 0), (10, 0)]);
+    assert_eq!(editor.cells().len(), 11);
+    assert!(!editor.has("Duplicate"), "no menu opens");
+}
+
+#[test]
+fn a_standard_terrain_takes_one_step_and_tiles_alike_in_any_order() {
+    let mut editor = with_terrain();
+    assert_eq!(editor.document().undo_label(), Some("Make Terrain"));
+    editor.click("Solid");
+    let catalog = editor.layer().catalog();
+    let solid =
+        catalog.terrains[0].tiles().filter(|id| catalog.tile(*id).collision == Collision::Solid);
+    assert_eq!(solid.count(), 47);
+
+    let strokes = [((0, 0), (6, 0)), ((0, 1), (4, 1)), ((2, -3), (2, 4))];
+    strokes.iter().for_each(|&(from, to)| editor.stroke(from, to));
+    let first = editor.cells();
+    assert_eq!((editor.tile_at(0, 0), editor.tile_at(2, -3)), (Some((8, 0)), Some((0, 0))));
+    (0..3).for_each(|_| editor.key(CTRL, Key::Z));
+    assert!(editor.cells().is_empty());
+    strokes.iter().rev().for_each(|&(from, to)| editor.stroke(to, from));
+    assert_eq!(editor.cells(), first);
+}
+
+#[test]
+fn tiles_are_marked_as_slopes_one_way_hazards_and_polygons_with_data() {
+    let mut editor = with_layer();
+    let tile = |editor: &Driver, x, y| editor.layer().catalog().tile(TileId::new(0, x, y)).clone();
+    editor.choose(13, 0);
+    editor.click("Slope");
+    assert_eq!(tile(&editor, 13, 0).collision, Collision::Slope { left: 1.0, right: 0.0 });
+    editor.click("Slope Low Up");
+    assert_eq!(tile(&editor, 13, 0).collision, Collision::Slope { left: 0.0, right: 0.5 });
+
+    editor.drag(editor.in_palette(0, 3), editor.in_palette(2, 3));
+    editor.click("One-Way");
+    editor.fill("Damage", "2");
+    editor.fill("New name", "slip");
+    editor.fill("Slip", "0.5");
+    editor.assert_saves("(:list 2 3 :solid t :one-way t :damage 2.0d0 :data (:list :slip 0.5d0))");
+    editor.click("Animate");
+    assert_eq!((tile(&editor, 0, 3).frames.len(), tile(&editor, 1, 3).frames.len()), (3, 0));
+
+    editor.choose(5, 0);
+    editor.click("Polygon");
+    let rect = editor.widget("Tile polygon").rect().shrink(9.0);
+    editor.drag(rect.left_top(), rect.center());
+    editor.click_at(rect.center_bottom() - egui::vec2(0.0, rect.height() / 8.0), PLAIN);
+    let corners = [(8.0, 8.0), (16.0, 0.0), (16.0, 16.0), (8.0, 14.0), (0.0, 16.0)];
+    assert_eq!(tile(&editor, 5, 0).collision, Collision::Polygon(corners.map(Into::into).into()));
+}
+
+#[test]
+fn lines_rectangles_and_fills_cover_their_cells_and_open_ground_bounds_a_fill() {
+    let mut editor = with_layer();
+    editor.choose(1, 0);
+    editor.key(PLAIN, Key::R);
+    editor.stroke((0, 0), (5, 4));
+    assert_eq!(editor.cells().len(), 30);
+    editor.key(PLAIN, Key::E);
+    editor.stroke((1, 1), (4, 3));
+    editor.choose(2, 0);
+    editor.key(PLAIN, Key::B);
+    editor.stroke((2, 2), (2, 2));
+    assert_eq!((editor.cells().len(), editor.tile_at(4, 3)), (30, Some((2, 0))));
+    editor.key(PLAIN, Key::L);
+    editor.stroke((0, 6), (4, 10));
+    assert_eq!((editor.cells().len(), editor.tile_at(2, 8)), (35, Some((2, 0))));
+
+    editor.key(PLAIN, Key::B);
+    editor.stroke((9, 0), (9, 0));
+    let canvas = editor.widget("Viewport canvas").rect().size() / 16.0;
+    let most = (canvas.x + 2.0) * (canvas.y + 2.0);
+    assert!((canvas.x * canvas.y..most).contains(&(editor.cells().len() as f32)));
+    assert!(editor.shows("That ground is open"));
+}
+
+#[test]
+fn stamps_are_picked_turned_saved_and_scattered_and_marked_cells_move() {
+    let mut editor = with_layer();
+    editor.drag(editor.in_palette(0, 0), editor.in_palette(1, 0));
+    editor.key(PLAIN, Key::X);
+    editor.stroke((0, 0), (0, 0));
+    assert_eq!((editor.tile_at(0, 0), editor.tile_at(0, 1)), (Some((0, 0)), Some((1, 0))));
+    assert_eq!(editor.cells().get(at(0, 0)).unwrap().turn, Turn::CLOCKWISE);
+
+    editor.choose(9, 2);
+    editor.drag_with(editor.cell(0, 0), editor.cell(0, 1), CTRL);
+    editor.click("Save Stamp");
+    editor.assert_saves(":stamps (:list (:cells (0 0 \"0:0,0th\") (0 1 \"0:1,0th\")))");
+    editor.choose(9, 2);
+    editor.click("Stamp 1");
+    editor.stroke((3, 0), (3, 3));
+    assert_eq!((editor.cells().len(), editor.tile_at(3, 2)), (6, Some((0, 0))));
+
+    editor.key(PLAIN, Key::S);
+    editor.stroke((3, 0), (4, 3));
+    editor.stroke((3, 0), (8, 0));
+    assert_eq!((editor.tile_at(3, 0), editor.tile_at(8, 3)), (None, Some((1, 0))));
+    editor.harness.event(Event::Cut);
+    editor.settle();
+    assert_eq!(editor.cells().len(), 2);
+    editor.harness.event(Event::Paste("Pyssel tiles".into()));
+    editor.settle();
+    editor.stroke((12, 1), (12, 1));
+    assert_eq!((editor.cells().len(), editor.tile_at(12, 3)), (6, Some((1, 0))));
+
+    editor.key(Modifiers::SHIFT, Key::D);
+    editor.fill("Part of the cells that are scattered on", "50");
+    editor.key(PLAIN, Key::R);
+    editor.stroke((-10, -10), (9, -1));
+    let scattered: Vec<_> = editor.cells().within(at(-10, -10), at(9, -1)).collect();
+    assert!((70..130).contains(&scattered.len()), "{}", scattered.len());
+    assert!([0, 1].iter().all(|x| scattered.iter().any(|(_, cell)| cell.tile.atlas.x == *x)));
+}
+
+#[test]
+fn tile_keys_work_only_while_painting_and_a_click_on_ground_does_not_start_it() {
+    let mut editor = with_layer();
+    editor.choose(0, 0);
+    editor.stroke((0, 0), (3, 0));
+    editor.key(PLAIN, Key::Q);
+    editor.click_at(editor.cell(0, 5), PLAIN);
+    assert!(editor.selected().is_empty() && !editor.has("Tile palette"));
+    editor.click_at(editor.cell(1, 0), PLAIN);
+    editor.key(PLAIN, Key::L);
+    editor.click_at(editor.cell(2, 0), PLAIN);
+    assert_eq!(editor.selected(), ["tile-map-layer"]);
+    assert!(!editor.has("Line of Tiles"));
+    assert_eq!(editor.document().undo_label(), Some("Paint Tiles"));
+    assert_eq!(editor.cells().len(), 4);
+}
+
+#[test]
+fn cells_outlast_a_wider_sheet_a_missing_one_and_a_missing_tile_set() {
+    let mut editor = with_layer();
+    editor.choose(3, 2);
+    editor.stroke((0, 0), (2, 0));
+    editor.click("Tile Set");
+    editor.click("Save Tile Set to File…");
+    editor.key(PLAIN, Key::Enter);
+    editor.click("Solid");
+    editor.key(CTRL, Key::S);
+    assert!(editor.read("tiles.resource").contains("(:list 3 2 :solid t)"));
+
+    save_sheet(&editor.file("sheet.png"), 17);
+    editor
+        .wait_until("the sheet reloads", |editor| editor.layer().catalog().sheets[0].count.x == 17);
+    assert_eq!(editor.pixel(editor.cell(1, 0)), [45, 120, 200]);
+
+    let (cells, saved) = (editor.cells(), editor.read("level.scene"));
+    for file in ["sheet.png", "tiles.resource"] {
+        std::fs::remove_file(editor.file(file)).unwrap();
+        editor = editor.restart();
+        assert_eq!((editor.cells(), editor.document().text()), (cells.clone(), saved.clone()));
+    }
+}
