@@ -14,8 +14,9 @@ impl Mirror {
 
     pub(super) fn settle_names(&mut self, records: &Records) -> Result<()> {
         let misnamed = std::mem::take(&mut self.misnamed);
+        let nodes = misnamed.into_iter().filter_map(|id| Some((id, self.node(id)?)));
         let nodes: Vec<_> =
-            misnamed.into_iter().filter_map(|id| Some((id, self.node(id)?))).collect();
+            nodes.filter(|&(id, node)| self.tree[node].name() != records[id].name).collect();
         // They may hold each other's names, so all let go first.
         for &(id, node) in &nodes {
             self.tree.rename(node, &format!("\0{}", id.index()))?;

@@ -93,8 +93,9 @@ impl Document {
             lists.retain(|(other, _)| *other != parent);
             lists.iter_mut().for_each(|(_, children)| children.retain(|id| !moving.contains(id)));
             lists.push((parent, order));
-            document.edit(Edit::Children(lists));
+            // Named first, so that the tree need not number them as they arrive, or as they return.
             names.into_iter().for_each(|name| document.edit(name));
+            document.edit(Edit::Children(lists));
             document.stay_in_world(&newcomers)?;
             document.check_limits()
         })
