@@ -4,6 +4,7 @@
 mod display;
 mod editor;
 mod frames;
+mod physics;
 mod report;
 mod scenes;
 mod scripts;
@@ -82,6 +83,7 @@ const JOBS: &[Job] = &[
     in_window(&["tilemap_set_cells_ms", "tilemap_fill_ms"], |work| {
         window::measure(work, window::Job::Fill)
     }),
+    headless(physics::METRICS, physics::frames),
     Job { group: "editor", metrics: editor::METRICS, run: editor::measure },
     Job { group: "edits", metrics: editor::edits::METRICS, run: editor::measure_edits },
 ];

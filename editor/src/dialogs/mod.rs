@@ -2,6 +2,7 @@
 
 mod choosers;
 mod file_dialogs;
+mod layer_names;
 mod picker;
 mod preferences;
 mod project_settings;

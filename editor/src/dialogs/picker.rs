@@ -108,8 +108,8 @@ impl Dialog for Picker {
     }
 }
 
-/// An exact name comes first, then names that start so, that hold it, and that hold its letters in
-/// order. Case and punctuation do not count, so `Sprite2D` finds `sprite-2d`.
+/// An exact name comes first, then names that start so, that hold it, whose description has the word,
+/// and that hold its letters in order. Case and punctuation do not count, so `Sprite2D` finds `sprite-2d`.
 fn search(items: &[Item], query: &str) -> Vec<usize> {
     let letters = |text: &str| {
         text.chars()
@@ -129,6 +129,7 @@ fn search(items: &[Item], query: &str) -> Vec<usize> {
             name.starts_with(&wanted),
             name.contains(&wanted),
             whole.contains(&wanted),
+            item.about.split(' ').any(|word| letters(word) == wanted),
             is_scattered_in(&name),
         ];
         Some((

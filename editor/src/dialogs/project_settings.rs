@@ -19,6 +19,7 @@ use crate::{play, theme};
 enum Page {
     General,
     InputMap,
+    PhysicsLayers,
     Autoloads,
 }
 
@@ -55,6 +56,7 @@ impl Dialog for ProjectSettings {
             for (page, name) in [
                 (Page::General, "General"),
                 (Page::InputMap, "Input Map"),
+                (Page::PhysicsLayers, "Physics Layers"),
                 (Page::Autoloads, "Autoloads"),
             ] {
                 ui.selectable_value(&mut self.page, page, name);
@@ -69,6 +71,7 @@ impl Dialog for ProjectSettings {
             .show(ui, |ui| match self.page {
                 Page::General => self.general(ui, shell),
                 Page::InputMap => self.input_map(ui),
+                Page::PhysicsLayers => super::layer_names::show(ui, &mut self.project),
                 Page::Autoloads => self.autoloads(ui, shell),
             });
         // Enter or Escape in a field leaves the field, and not the dialog.

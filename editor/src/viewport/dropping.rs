@@ -1,9 +1,9 @@
 //! Scenes and images dropped from the Files dock or from the desktop.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use egui::{CursorIcon, Painter, Response};
-use pyssel::{DVec2, ProjectPath, RecordId};
+use pyssel::{CollisionObject2D, DVec2, ProjectPath, RecordId, Tree2D};
 use pyssel_document::Document;
 
 use super::camera::Camera;
@@ -30,6 +30,22 @@ pub fn parent_for(document: &Document) -> RecordId {
     document.selection.last().and_then(|id| document.shown_parent(id)).unwrap_or(records.root())
 }
 
+/// The parent and the place of a file that is let go `at` a point. An image goes under a selected
+/// body that has no sprite yet, at its origin.
+fn home_for(document: &Document, file: &Path, at: DVec2) -> (RecordId, DVec2) {
+    let (mirror, tree) = (document.mirror(), document.mirror().tree());
+    match *document.selection.ids() {
+        [id] if let Some(body) = mirror.node(id)
+            && CollisionObject2D::lacks_sprite(tree, body)
+            && tree[body].scene().is_none_or(|_| id == document.records().root())
+            && !file.extension().is_some_and(|own| own.eq_ignore_ascii_case("scene")) =>
+        {
+            (id, tree.global_transform(body).translation)
+        }
+        _ => (parent_for(document), at),
+    }
+}
+
 /// Where a file would land. Some desktops do not tell where the pointer is during their own drags,
 /// and then it is the middle of the view.
 fn landing(response: &Response, shell: &Shell, camera: &Camera) -> (Snapper, DVec2) {
@@ -49,7 +65,8 @@ pub fn take(response: &Response, shell: &mut Shell, camera: &Camera) {
         }
         let (at, document) = (landing(response, shell, camera).1, shell.document());
         let added = document.transact(&format!("Add {}", file.0.file_name()), |document| {
-            document.stamp_file(parent_for(document), &file.0, Some(at))
+            let (parent, at) = home_for(document, file.0.as_str().as_ref(), at);
+            document.stamp_file(parent, &file.0, Some(at))
         });
         shell.report(added);
     }
@@ -58,9 +75,14 @@ pub fn take(response: &Response, shell: &mut Shell, camera: &Camera) {
         return;
     }
     let (at, fan) = (landing(response, shell, camera).1, (FAN / camera.zoom).ceil());
+    let document = shell.workspace.active();
+    let (parent, at) = match &dropped[..] {
+        [only] => home_for(document, only.path(), at),
+        _ => (parent_for(document), at),
+    };
     let places = (0_u32..).map(|index| at + fan * f64::from(index));
     let files: Vec<_> = dropped.iter().map(|file| file.path().to_owned()).zip(places).collect();
-    let added = shell.workspace.add_outside_files(parent_for(shell.workspace.active()), &files);
+    let added = shell.workspace.add_outside_files(parent, &files);
     if let Some(copies) = shell.report(added).filter(|copies| !copies.is_empty()) {
         let names: Vec<_> = copies.iter().map(ProjectPath::as_str).collect();
         inform(shell, format!("Copied into the project as {}", names.join(", ")));
@@ -87,7 +109,12 @@ pub fn preview(
     held: &Held,
 ) {
     let (document, (snapper, at)) = (shell.workspace.active(), landing(response, shell, camera));
-    let parent = &document.records()[parent_for(document)].name;
+    let (parent, at) = match held {
+        _ if shell.tool == Tool::Brush => (parent_for(document), at),
+        Held::Inside(file) => home_for(document, file.as_str().as_ref(), at),
+        Held::Outside(file) => home_for(document, file, at),
+    };
+    let parent = &document.records()[parent].name;
     let words = match held {
         Held::Inside(file) => {
             ghost.paint(painter, shell, camera, file, &[at]).map(|()| match shell.tool {

@@ -1,6 +1,6 @@
 //! What is under the pointer, or in a box. A part of an instance counts as the instance.
 
-use pyssel::{DVec2, GuideHit, NodeId, RecordId, Rect, Stage, Tree, Tree2D};
+use pyssel::{CollisionObject2D, DVec2, GuideHit, NodeId, RecordId, Rect, Stage, Tree, Tree2D};
 use pyssel_document::Document;
 
 /// How near, in points, a click must be to a node that draws nothing.
@@ -28,10 +28,20 @@ pub fn at(document: &Document, point: DVec2, zoom: f64) -> Vec<RecordId> {
     all_at(document, point, zoom).into_iter().filter_map(|id| picked_for(document, id)).collect()
 }
 
-/// What a click on a node selects: the outermost group that it is in, or itself.
+/// What a click on a node selects: the outermost group that it is in, the body that it is a part
+/// of, or itself.
 fn picked_for(document: &Document, id: RecordId) -> Option<RecordId> {
     let group = document.shown_ancestry(id).filter(|&id| document.is_grouped(id)).last();
-    Some(group.unwrap_or(id)).filter(|&picked| !document.is_locked(picked))
+    Some(group.or_else(|| body_of(document, id)).unwrap_or(id))
+        .filter(|&picked| !document.is_locked(picked))
+}
+
+/// A sprite that is dragged off its body leaves the body behind, so a click takes the whole. A part
+/// is still picked once it is selected in the Scene dock, and in the body's own scene.
+fn body_of(document: &Document, id: RecordId) -> Option<RecordId> {
+    let (mirror, body) = (document.mirror(), document.shown_parent(id)?);
+    let is_whole = body != document.records().root() && !document.selection.ids().contains(&id);
+    (is_whole && CollisionObject2D::is_part(mirror.tree(), mirror.node(id)?)).then_some(body)
 }
 
 /// Every node at `point`, front first, whatever is locked or grouped.

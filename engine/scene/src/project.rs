@@ -8,6 +8,9 @@ use glam::{UVec2, uvec2};
 
 use crate::{Color, InputMap, Result, Symbol, Warning, file, refuse};
 
+/// What the built-in classes use the first physics layers for.
+const FIRST_LAYERS: [&str; 5] = ["world", "player", "characters", "props", "areas"];
+
 /// What `project.pyssel` says.
 #[derive(Debug, Clone, PartialEq)]
 pub struct Project {
@@ -18,6 +21,8 @@ pub struct Project {
     /// What shows where nothing is drawn.
     pub background: Color,
     pub physics_rate: u32,
+    /// The names of the physics layers. One that is not in use has none.
+    pub layer_names: [String; Self::LAYERS],
     pub input_map: InputMap,
     pub autoloads: Vec<Autoload>,
     pub warnings: Vec<Warning>,
@@ -48,6 +53,9 @@ impl Default for Project {
             window_size: uvec2(1280, 720),
             background: Color::rgb(0.3, 0.3, 0.3),
             physics_rate: 60,
+            layer_names: std::array::from_fn(|index| {
+                FIRST_LAYERS.get(index).copied().unwrap_or_default().into()
+            }),
             input_map: InputMap::default(),
             autoloads: Vec::new(),
             warnings: Vec::new(),
@@ -59,6 +67,13 @@ impl Default for Project {
 
 impl Project {
     pub const FILE_NAME: &str = "project.pyssel";
+    /// How many physics layers can have names.
+    pub const LAYERS: usize = 16;
+
+    /// Layers are counted from 0 here, as bits are.
+    pub fn layer_name(&self, index: usize) -> Option<&str> {
+        Some(self.layer_names.get(index)?.trim()).filter(|name| !name.is_empty())
+    }
 
     /// The project of a file or folder: the nearest folder at or above it that holds a project
     /// file, or else its own folder, with default settings.

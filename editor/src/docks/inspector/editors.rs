@@ -7,7 +7,7 @@ use super::editing::{Change, to};
 use super::form::Form;
 use super::slot::Slot;
 use super::summary::Mixed;
-use super::{layout, numbers};
+use super::{layers, layout, numbers};
 use crate::colour_picker::colour_button;
 use crate::{theme, widgets};
 
@@ -28,6 +28,15 @@ impl Field<'_> {
         match self.value_type {
             Type::Optional(inner) => inner,
             plain => plain,
+        }
+    }
+
+    /// What it starts as when it is switched on. A shape has room between its handles.
+    fn first_value(&self) -> Option<Value> {
+        match (self.inner_type(), self.hint) {
+            (Type::Vector, Some(Hint::Size)) => Some(Value::Vector(pyssel::DVec2::splat(32.0))),
+            (Type::Double, Some(Hint::Radius)) => Some(Value::Double(32.0)),
+            (other, _) => blank(other),
         }
     }
 
@@ -101,7 +110,7 @@ impl Form<'_> {
             );
             let (is_set, words) = (!field.value.is_nil(), format!("Set {name}"));
             if let Some(is_set) = check_box(cell, is_set, field.mixed.presence, "", &words) {
-                let new = is_set.then(|| blank(field.inner_type())).flatten().unwrap_or_default();
+                let new = is_set.then(|| field.first_value()).flatten().unwrap_or_default();
                 let keeps = move |old: &Value| is_set && !old.is_nil();
                 let change = move |old: &Value| Ok(if keeps(old) { old } else { &new }.clone());
                 self.changes.push((slot.clone(), Box::new(change)));
@@ -118,6 +127,9 @@ impl Form<'_> {
             }
             (Type::Integer { .. }, Some(Hint::Flags(names)), Value::Integer(bits)) => {
                 flags(cell, *bits, field.mixed, names, &name)
+            }
+            (Type::Integer { .. }, Some(Hint::Layers), Value::Integer(bits)) => {
+                layers::layers(cell, self.shell.workspace.project(), *bits, field.mixed, &name)
             }
             (Type::Integer { .. } | Type::Single | Type::Double, ..) => {
                 numbers::number(cell, self.shell, field)
@@ -240,10 +252,7 @@ fn flags(ui: &mut Ui, bits: i64, mixed: Mixed, names: &[&str], name: &str) -> Op
             &title,
             &format!("{name} {title}"),
         ) {
-            changed = Some(Box::new(move |old| {
-                let Value::Integer(bits) = *old else { return Ok(old.clone()) };
-                Ok(Value::Integer(bits & !(1 << index) | i64::from(on) << index))
-            }));
+            changed = Some(layers::with_bit(index, on));
         }
     }
     changed

@@ -6,6 +6,7 @@ mod editors;
 mod form;
 mod groups;
 mod header;
+mod layers;
 mod layout;
 mod lists;
 mod metadata;

@@ -11,7 +11,7 @@ mod nodes;
 mod sliding;
 mod space;
 
-pub(crate) use geometry::{Convex, Mover, Obstacle, Part};
+pub(crate) use geometry::{Convex, Hit, Mover, Obstacle, Part};
 pub use nodes::*;
 use pyssel_scene::Registry;
 pub(crate) use space::{Filter, Space, follow};

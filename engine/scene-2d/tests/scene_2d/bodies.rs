@@ -146,3 +146,29 @@ fn shapes_say_what_is_wrong_with_them() {
     assert!(warnings(&tree, tangled).contains("sides cross"));
     assert_eq!(warnings(&tree, wall), "");
 }
+
+#[test]
+fn a_fast_ball_is_stopped_by_thin_tiles_and_a_crate_rides_a_platform() {
+    let (mut tree, _) = level(&["#".repeat(9)]);
+    let balls = [1500.0, 4000.0].map(|speed| {
+        let ball = put(&mut tree, (speed / 40.0, -333.0), |own: &mut RigidBody2D| {
+            own.linear_velocity.y = speed
+        });
+        add(&mut tree, ball, CollisionCircle2D { radius: 3.0, ..Default::default() });
+        ball
+    });
+    let lift = put(&mut tree, (400.0, 0.0), |own: &mut MovingPlatform| {
+        (own.size, own.route, own.repeat) =
+            (Some(dvec2(64.0, 8.0)), vec![dvec2(60.0, -60.0)], Repeat::Once);
+        own.running = false;
+    });
+    let load = put(&mut tree, (400.0, -13.0), |_: &mut RigidBody2D| {});
+    run(&mut tree, 240);
+    ask(&mut tree, lift, "start");
+    run(&mut tree, 200);
+    assert!(balls.iter().all(|&ball| (at(&tree, ball).y + 3.0).abs() < 0.5));
+    assert_near(at(&tree, load), (460.0, -72.0), 3.0);
+    tree.get_mut::<StaticBody2D>(lift).unwrap().collision_enabled = false;
+    run(&mut tree, 30);
+    assert!(at(&tree, load).y > 0.0);
+}

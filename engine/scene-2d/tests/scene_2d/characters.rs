@@ -285,3 +285,18 @@ fn warm_steps_allocate_nothing_and_absurd_numbers_stop_nothing() {
         run(&mut tree, 2);
     }
 }
+
+#[test]
+fn it_slides_along_an_isometric_wall_and_follows_a_tile_set_that_is_edited() {
+    let (mut tree, ground) = level(&["#".repeat(60)]);
+    let set = tree.get::<TileMapLayer>(ground).unwrap().tile_set.clone().unwrap();
+    let id = put(&mut tree, (60.0, 0.0), |own: &mut Walker| own.motion_mode = MotionMode::Floating);
+    body(&mut tree, id).position.y = -20.0;
+    run(&mut tree, 1);
+    set.write().tile_shape = TileShape::Isometric;
+    body(&mut tree, id).pace.y = 120.0;
+    run(&mut tree, 60);
+    let start = at(&tree, id);
+    run(&mut tree, 100);
+    assert_near(at(&tree, id) - start, (100.0, 100.0), 1e-6);
+}

@@ -188,3 +188,17 @@ fn a_large_chaser_takes_the_wide_way_to_its_own_target() {
     assert!(span(&mut tree, id, 240).min.y < 40.0);
     assert_near(at(&tree, id), (88.0, 72.0), 0.01);
 }
+
+#[test]
+fn in_a_scene_without_ground_a_platformer_stands_where_it_was_put() {
+    let mut tree = strict(tree());
+    let id = hero(&mut tree, (0.0, 30.0));
+    let landed = count(&mut tree, id, "landed");
+    run(&mut tree, 5);
+    hold(&mut tree, Key::Space, true);
+    let seen = span(&mut tree, id, 90);
+    assert!(seen.min.y < -20.0 && seen.max.y == 30.0 && landed() == 2);
+    put(&mut tree, (0.0, 100.0), |_: &mut StaticBody2D| {});
+    run(&mut tree, 60);
+    assert_near(at(&tree, id), (0.0, 84.0), 1e-9);
+}

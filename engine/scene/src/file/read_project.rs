@@ -37,6 +37,7 @@ pub(crate) fn read_project(file: &Path, project: &mut Project) -> Result<()> {
                 lexer.close()?;
             }
             "physics-rate" => project.physics_rate = count_up_to(lexer, 1000)?,
+            "physics-layers" => project.layer_names = layer_names(lexer)?,
             "background" => match ValueContext::default().value(lexer)? {
                 Value::Color(color) => project.background = color,
                 _ => {
@@ -92,6 +93,21 @@ fn autoload(lexer: &mut Lexer, autoloads: &mut Vec<Autoload>) -> Result<()> {
     };
     autoloads.push(Autoload { name, source });
     lexer.close()
+}
+
+/// `("world" "" "water")`
+fn layer_names(lexer: &mut Lexer) -> Result<[String; Project::LAYERS]> {
+    let (mut names, mut count) = (<[String; Project::LAYERS]>::default(), 0);
+    lexer.list("a list of the layers' names", |lexer| {
+        let Some(name) = names.get_mut(count) else {
+            let text = format!("there are only {} physics layers", Project::LAYERS);
+            return Err(lexer.error_at(lexer.offset, text));
+        };
+        *name = lexer.string("a layer's name in quotes")?.into();
+        count += 1;
+        Ok(())
+    })?;
+    Ok(names)
 }
 
 fn count_up_to(lexer: &mut Lexer, max: u32) -> Result<u32> {

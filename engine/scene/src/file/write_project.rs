@@ -30,6 +30,14 @@ pub fn write_project(project: &Project) -> String {
         out.push_str("\n :dead-zone ");
         write_value(&mut out, &Value::<()>::Double(project.input_map.dead_zone), &mut |_, ()| {});
     }
+    if project.layer_names != defaults.layer_names {
+        out.push_str("\n :physics-layers (");
+        let last = project.layer_names.iter().rposition(|name| !name.is_empty()).unwrap_or(0);
+        for (index, name) in project.layer_names[..=last].iter().enumerate() {
+            write_string(&mut out, name);
+            out.push(if index == last { ')' } else { ' ' });
+        }
+    }
     list(&mut out, ":input-map", &project.input_map.actions(), |out, (action, buttons)| {
         out.push_str(action.as_str());
         for button in buttons {

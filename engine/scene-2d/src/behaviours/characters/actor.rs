@@ -2,7 +2,7 @@ use glam::DVec2;
 use pyssel_scene::{Node, NodeId, Result, This, Tree};
 
 use crate::behaviours::{Health, looks};
-use crate::physics::{Filter, Space};
+use crate::physics::{Hit, Space};
 use crate::{CharacterBody2D, MotionMode, Tree2D};
 
 /// The seconds after a hit in which it does not steer.
@@ -32,6 +32,7 @@ pub struct Actor {
     /// The seconds of being thrown back that are left.
     pub stun: f64,
     pub is_dead: bool,
+    pub start_height: Option<f64>,
 }
 
 impl Default for Actor {
@@ -44,8 +45,8 @@ impl Actor {
     pub const PLAYER_GROUP: &str = "player";
 
     pub fn with_speed(speed: f64) -> Self {
-        let (body, art_faces_left, stun, is_dead) = Default::default();
-        Self { body, speed, art_faces_left, facing: DVec2::Y, stun, is_dead }
+        let (body, art_faces_left, stun, is_dead, start_height) = Default::default();
+        Self { body, speed, art_faces_left, facing: DVec2::Y, stun, is_dead, start_height }
     }
 
     pub(crate) fn is_player(tree: &Tree, id: NodeId) -> bool {
@@ -81,27 +82,46 @@ impl Actor {
     /// Moves by its velocity, and shows that it means to go `heading`.
     pub(super) fn advance(this: &mut This<Self>, heading: DVec2, delta: f64) -> Result<()> {
         this.stun = (this.stun - delta).max(0.0);
+        let before = this.position.y;
+        let start = *this.start_height.get_or_insert(before);
         CharacterBody2D::move_and_slide(&mut this.as_base()?)?;
         if heading != DVec2::ZERO {
             this.facing = heading;
         }
-        show(this, heading)?;
+        let is_falling =
+            this.is_grounded() && this.contacts.floor.is_none() && this.velocity.y > 0.0;
         let id = this.id();
-        if this.is_grounded()
-            && this.contacts.floor.is_none()
-            && this.velocity.y > 0.0
-            && is_lost(this.tree_mut(), id)
-        {
-            Health::with(this.tree_mut(), id, Health::kill)?;
+        match is_falling.then(|| depths(this.tree_mut(), id)).flatten() {
+            Some(Depths::Bottomless) => return Health::with(this.tree_mut(), id, Health::kill),
+            Some(Depths::Unbuilt) if (before..=this.position.y).contains(&start) => {
+                (this.position.y, this.velocity.y) = (start, 0.0);
+                this.contacts.floor =
+                    Some(Hit { share: 0.0, normal: this.up(), node: id, is_one_way: false });
+            }
+            _ => {}
         }
-        Ok(())
+        show(this, heading)
     }
 }
 
-fn is_lost(tree: &mut Tree, id: NodeId) -> bool {
+/// Why a character has no ground under it.
+enum Depths {
+    /// It has fallen past all there is.
+    Bottomless,
+    /// The scene has none yet. So that it can be tried, it stands at the height where it started.
+    Unbuilt,
+}
+
+fn depths(tree: &mut Tree, id: NodeId) -> Option<Depths> {
     Space::with(tree, |space, _| {
-        space.object(id).is_some_and(|own| {
-            space.is_below_all(own.mover().bounds().min.y - ABYSS, Filter::of(own))
+        let own = space.object(id)?;
+        if space.has_ground_below(own.mover().bounds().min.y - ABYSS, own.mask) {
+            return None;
+        }
+        Some(if space.has_ground_below(f64::MIN, own.mask) {
+            Depths::Bottomless
+        } else {
+            Depths::Unbuilt
         })
     })
 }

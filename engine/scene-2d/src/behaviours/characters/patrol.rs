@@ -160,6 +160,7 @@ impl Patrol {
         let floor = this
             .contacts
             .floor
+            .filter(|floor| floor.node != id)
             .filter(|_| is_walking && this.turns_at_ledges && heading != DVec2::ZERO);
         let is_at_ledge = floor
             .is_some_and(|floor| !has_ground_ahead(this.tree_mut(), id, heading, floor.normal, up));

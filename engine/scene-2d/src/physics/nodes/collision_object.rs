@@ -42,6 +42,20 @@ impl CollisionObject2D {
         Self { node, size: None, collision_layer, collision_mask, collision_enabled: true }
     }
 
+    /// Whether a node is a body or an area that has no sprite yet.
+    pub fn lacks_sprite(tree: &Tree, id: NodeId) -> bool {
+        tree.get::<Self>(id).is_some() && fitting::sprite_of(tree, id).is_none()
+    }
+
+    /// Whether a node is the sprite or a shape of the body or area above it.
+    pub fn is_part(tree: &Tree, id: NodeId) -> bool {
+        tree[id].parent().filter(|&body| tree.get::<Self>(body).is_some()).is_some_and(|body| {
+            fitting::sprite_of(tree, body) == Some(id)
+                || tree.get::<CollisionShape2D>(id).is_some()
+                || borrows_shape(tree, id)
+        })
+    }
+
     fn join_system(this: &mut This<Self>) -> Result<()> {
         let id = this.id();
         follow(this.tree_mut(), id);

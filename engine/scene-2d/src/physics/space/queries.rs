@@ -7,7 +7,7 @@ use pyssel_scene::NodeId;
 use rapier2d::parry::partitioning::Bvh;
 use smallvec::SmallVec;
 
-use super::{Object, Space, aabb};
+use super::{EVERYWHERE, Kind, Layer, Object, Space, aabb};
 use crate::Rect;
 use crate::physics::geometry::{Convex, Hit, Mover, Obstacle};
 
@@ -113,25 +113,18 @@ impl Space {
         worst
     }
 
-    /// Whether no body or tile of those layers lies as low as `y`, though some lie higher.
-    pub fn is_below_all(&self, y: f64, filter: Filter) -> bool {
-        let layers = self.layers.iter().filter(|layer| layer.blocks(filter.mask));
-        let lowest_tile =
-            layers.filter_map(|layer| layer.bounds()).map(|b| b.max.y).reduce(f64::max);
-        let has_body = |area: Rect| {
-            let near = aabb(area);
-            let mut found =
-                self.bodies.intersect_aabb(&near).filter_map(|leaf| self.objects.get(&leaf));
-            // What falls too is no ground.
-            found.any(|object| {
-                object.layer & filter.mask != 0
-                    && matches!(object.kind, super::Kind::Static | super::Kind::Animatable)
+    /// Whether those layers have a tile, or a body that does not fall, as low as `y`.
+    pub fn has_ground_below(&self, y: f64, mask: u32) -> bool {
+        let mut painted =
+            self.layers.iter().filter(|own| own.blocks(mask)).filter_map(Layer::bounds);
+        let below =
+            aabb(Rect { min: EVERYWHERE.min.with_y(y.max(EVERYWHERE.min.y)), ..EVERYWHERE });
+        let mut bodies =
+            self.bodies.intersect_aabb(&below).filter_map(|leaf| self.objects.get(&leaf));
+        painted.any(|bounds| bounds.max.y >= y)
+            || bodies.any(|own| {
+                own.layer & mask != 0 && matches!(own.kind, Kind::Static | Kind::Animatable)
             })
-        };
-        let all = super::EVERYWHERE;
-        lowest_tile.is_none_or(|lowest| lowest < y)
-            && !has_body(Rect { min: all.min.with_y(y), ..all })
-            && (lowest_tile.is_some() || has_body(all))
     }
 
     /// The corner and the cell size of the first tile layer that blocks those layers.

@@ -1,0 +1,118 @@
+//! Making a game from behaviours, in the editor.
+
+use std::fs;
+
+use egui::Key;
+use pyssel::{DVec2, Tree2D};
+
+use crate::driver::*;
+
+#[test]
+fn an_image_dropped_while_a_bare_character_is_selected_becomes_its_sprite() {
+    let mut editor = Driver::meadow();
+    editor.key(CTRL, Key::A);
+    editor.type_and_enter("platformer controller");
+    let size = |editor: &Driver| {
+        let bounds =
+            editor.tree().stage().unwrap().local_bounds(editor.node("platformer-controller"));
+        bounds.unwrap().size()
+    };
+    let plain = size(&editor);
+    editor.select("art");
+    editor.drag(editor.row("tree.png").center(), editor.on_screen(30.0, 140.0));
+    assert_eq!(editor.pose("platformer-controller/tree").position, DVec2::ZERO);
+    assert!(size(&editor).y > plain.y + 4.0, "its shape fits the tree");
+    editor.key(CTRL, Key::Z);
+    assert_eq!(size(&editor), plain);
+}
+
+#[test]
+fn a_click_on_a_shape_selects_its_body_and_add_node_finds_a_class_by_its_use() {
+    let mut editor = Driver::with_nodes(
+        r#"((pyssel/scene-2d:static-body-2d :name "wall" :position (:vector double-float 200 200))
+            :children ((pyssel/scene-2d:collision-circle-2d :name "shape" :radius 60)))"#,
+    );
+    editor.click_at(editor.on_screen(220.0, 220.0), PLAIN);
+    assert_eq!(editor.selected(), ["wall"]);
+    editor.key(CTRL, Key::A);
+    editor.type_and_enter("coin");
+    assert_eq!(editor.selected(), ["wall/pickup"]);
+}
+
+#[test]
+fn the_inspector_offers_layers_by_the_names_in_the_project_settings() {
+    let mut editor =
+        Driver::with_nodes(r#"(pyssel/scene-2d:area-2d :name "pool" :collision-mask 2)"#);
+    editor.command("project settings");
+    editor.click("Physics Layers");
+    editor.fill("Layer 7", "boats \"big\"");
+    editor.fill("Layer 2", "hero");
+    editor.click("Save");
+    let names =
+        r#":physics-layers ("world" "hero" "characters" "props" "areas" "" "boats \"big\"")"#;
+    assert!(editor.read("project.pyssel").contains(names));
+    editor.select("pool");
+    editor.click("Collision Mask");
+    assert!(!editor.has("Collision Mask Layer 6"));
+    editor.click("Collision Mask Boats \"big\"");
+    editor.click("Collision Mask Hero");
+    editor.assert_saves(":collision-mask 64");
+}
+
+#[test]
+fn a_copy_of_an_enemy_keeps_its_target_and_has_a_shape_of_its_own() {
+    let mut editor = Driver::with_nodes(
+        r#"(pyssel/behaviours:top-down-controller :name "hero")
+           (pyssel/behaviours:chase :name "bat" :target (:node "../hero"))"#,
+    );
+    editor.select("bat");
+    editor.fill("Search properties", "size");
+    editor.click("Set Size");
+    editor.select("bat");
+    editor.key(CTRL, Key::D);
+    editor.drag(editor.on_screen(16.0, 16.0), editor.on_screen(30.0, 20.0));
+    let [original, copy] =
+        ["bat", "bat-2"].map(|name| editor.tree().get::<pyssel::Chase>(editor.node(name)).unwrap());
+    assert_eq!(
+        (original.size, copy.size),
+        (Some(DVec2::splat(32.0)), Some(DVec2::new(60.0, 40.0)))
+    );
+    assert_eq!(copy.target, Some(editor.node("hero")));
+}
+
+#[test]
+fn the_manuals_scripts_move_their_characters() {
+    for (page, class) in [
+        (include_str!("../../docs/physics.md"), "game::runner"),
+        (include_str!("../../docs/behaviours.md"), "game::dasher"),
+    ] {
+        let folder = tempfile::tempdir().unwrap();
+        fs::write(
+            folder.path().join("own.luau"),
+            page.split("```").nth(1).unwrap().trim_start_matches("luau"),
+        )
+        .unwrap();
+        let scripts = pyssel::script::Scripts::load(folder.path(), pyssel::registry());
+        let input_map =
+            ["left", "up", "down"].into_iter().fold(pyssel::InputMap::default(), |map, action| {
+                map.with_keys(action, &[pyssel::Key::Q])
+            });
+        let input_map = input_map.with_keys("right", &[pyssel::Key::D]);
+        let library = pyssel::Library::new(folder.path(), scripts.registry());
+        let mut tree =
+            pyssel::Tree::new(library, pyssel::TreeOptions { input_map, ..Default::default() });
+        let mut floor = pyssel::StaticBody2D::default();
+        (floor.size, floor.position.y) = (Some(DVec2::new(999.0, 16.0)), 40.0);
+        let own = tree.create_of_class(scripts.registry().class(class.into()).unwrap()).unwrap();
+        for id in [tree.create(floor).unwrap(), own] {
+            tree.add_child(tree.root(), id).unwrap();
+        }
+        tree.push_input(&pyssel::InputEvent::key(pyssel::Key::D, true));
+        (0..60).for_each(|_| tree.advance_tree(1.0 / 60.0).unwrap());
+        assert_eq!(tree[own].stopped_by(), None);
+        assert!(
+            tree.global_transform(own).translation.distance(DVec2::new(115.0, 24.0)) < 6.0,
+            "{class}"
+        );
+    }
+}
