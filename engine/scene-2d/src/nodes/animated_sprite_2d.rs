@@ -1,5 +1,5 @@
 use glam::DVec2;
-use pyssel_scene::{Color, Node, NodeId, Res, Result, This, Tree, methods, refuse};
+use pyssel_scene::{Color, Node, NodeId, ProjectPath, Res, Result, This, Tree, methods, refuse};
 
 use super::{Node2D, SpriteAnimation, SpriteFrames};
 use crate::{Canvas, Rect, Texture};
@@ -161,7 +161,9 @@ impl AnimatedSprite2D {
 
     fn setup_warnings(&self, _: &Tree, _: NodeId) -> Vec<String> {
         match self.shown() {
-            Some(shown) if !shown.read().frames.is_empty() => Vec::new(),
+            Some(shown) if !shown.read().frames.is_empty() => Vec::from_iter(
+                self.missing_image().map(|path| format!("{path} is missing, or cannot be read.")),
+            ),
             None if self.find("").is_some() => {
                 vec![format!("Its frames have no animation \"{}\".", self.animation)]
             }
@@ -176,6 +178,14 @@ impl AnimatedSprite2D {
     /// The animation that it shows.
     pub fn shown(&self) -> Option<Res<SpriteAnimation>> {
         self.find(&self.animation)
+    }
+
+    /// The first among all its animations.
+    fn missing_image(&self) -> Option<ProjectPath> {
+        let animations = self.sprite_frames.as_ref()?.read().animations.clone();
+        let frames = animations.iter().flat_map(|animation| animation.read().frames.clone());
+        let mut textures = frames.filter_map(|frame| frame.read().texture.clone());
+        textures.find(|texture| texture.read().image.is_missing())?.path().cloned()
     }
 
     fn find(&self, name: &str) -> Option<Res<SpriteAnimation>> {

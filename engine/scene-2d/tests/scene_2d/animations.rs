@@ -102,3 +102,24 @@ fn it_stands_still_in_edit_mode_and_without_autoplay() {
     tree.set_mode(Mode::Play);
     assert_eq!(frames(&mut tree, hero, 2), [0, 0]);
 }
+
+#[test]
+fn a_missing_sheet_shows_a_placeholder_and_its_name() {
+    let folder = tempfile::tempdir().unwrap();
+    let scene = r#"(:scene :format 1 :resources (
+        (1 :embedded (pyssel/scene-2d:sprite-frames :animations (:list (:resource 2))))
+        (2 :embedded (pyssel/scene-2d:sprite-animation :frames (:list (:resource 3))))
+        (3 :embedded (pyssel/scene-2d:sprite-frame :texture (:resource 4)
+            :corner (:vector double-float 64 0) :size (:vector double-float 16 16)))
+        (4 :file "gone.png"))
+        :root (pyssel/scene-2d:animated-sprite-2d :name "coin" :sprite-frames (:resource 1)))"#;
+    std::fs::write(folder.path().join("coin.scene"), scene).unwrap();
+    let mut tree = tree_in(folder.path());
+    tree.set_output(drop);
+    let coin = tree.instantiate(&tree.library().load_scene("coin.scene").unwrap()).unwrap();
+    tree.start_scene(coin).unwrap();
+    let drawn = frame(&mut tree).sprites;
+    assert_eq!((drawn[0].source, drawn.len() > 1), ([0.0, 0.0, 32.0, 32.0], true));
+    let warnings = tree[coin].class().callbacks.setup_warnings.unwrap()(&tree, coin);
+    assert_eq!(warnings, ["gone.png is missing, or cannot be read."]);
+}
