@@ -106,8 +106,11 @@ pub fn front_docks(state: &DockState<Dock>) -> Vec<Dock> {
     let groups = state.main_surface().iter().filter_map(Node::get_leaf);
     let fronts =
         groups.filter_map(|leaf| leaf.tabs.get(leaf.active.0).filter(|_| leaf.active.0 > 0));
-    // No game runs when the editor starts.
-    fronts.copied().filter(|dock| !matches!(dock, Dock::Game | Dock::Remote)).collect()
+    // When the editor starts no game runs, and no layer is selected.
+    fronts
+        .copied()
+        .filter(|dock| !matches!(dock, Dock::Game | Dock::Remote | Dock::Tiles))
+        .collect()
 }
 
 pub fn bring_forward(state: &mut DockState<Dock>, dock: Dock) {

@@ -100,7 +100,7 @@ impl Viewport {
             self.press = Press::Up;
         }
         self.advance(ui, shell);
-        let first_look = || Camera::framing(whole_scene(shell.workspace.active()), area);
+        let first_look = || first_look(shell.workspace.active(), area);
         let mut camera =
             Camera { area, ..self.cameras.get(&id).copied().unwrap_or_else(first_look) };
         let is_panning = input::navigate(ui, &response, shell.tool, &mut camera);
@@ -159,6 +159,14 @@ impl Viewport {
         }
         shell.report(advanced);
     }
+}
+
+/// At the whole scene or, if that would shrink its pixels, at where its game begins.
+fn first_look(document: &Document, area: egui::Rect) -> Camera {
+    let (whole, tree) = (Camera::framing(whole_scene(document), area), document.mirror().tree());
+    let stage =
+        tree.stage().filter(|stage| whole.zoom < 1.0 && stage.current_camera(tree).is_some());
+    stage.map_or(whole, |stage| Camera::framing(stage.game_view(tree).world_rect(), area))
 }
 
 /// All that the scene shows or, if that is nothing, the game's window.

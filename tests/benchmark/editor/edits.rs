@@ -4,7 +4,7 @@
 use std::path::Path;
 use std::rc::Rc;
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Result, ensure};
 use egui::{Event, Key, Modifiers, PointerButton, Pos2};
 use pyssel::{Node, Res, Resource, Sprite2D};
 
@@ -23,6 +23,7 @@ pub const METRICS: &[&str] = with_undo!(
     "duplicate" "delete" "cut" "paste" "nudge" "lock" "inspector" "rename" "change_class"
     "own_resources" "reorder" "reparent" "add_node" "make_root" "save_branch" "move_region"
     "insert_columns" "make_local" "move_tile_region" "insert_tile_columns"
+    "erase_terrain" "paint_terrain"
 );
 
 const TILES: &str = "large-layer.scene";
@@ -100,21 +101,28 @@ pub async fn run(hand: Rc<Hand>) -> Result<Log> {
     timer.time(key(PLAIN, Key::Enter)).await?;
     open_and_select_all(&hand, TILES).await;
     timer.time_region().await?;
+    timer.time_strokes().await?;
     Ok(METRICS.iter().copied().zip(timer.times).collect())
 }
 
-/// A layer of 1000 by 1000 cells, on a sheet that is the project's first image.
+/// A layer of 1000 by 1000 cells of solid terrain.
 pub fn write_tile_scene(project: &Path) -> Result<()> {
-    let mut images = pyssel::file::project_entries(project).map(|(path, _)| path);
-    let image = images.find(|path| path.has_extension("png")).context("there is no image")?;
-    let rows: String = (0..1000).map(|y| format!("(0 {y} \"0:0,0*1000\")")).collect();
+    let shade = |x, y| image::Rgba([x as u8, y as u8 * 4, 90, 255]);
+    image::RgbaImage::from_fn(192, 64, shade).save(project.join("terrain.png"))?;
+    let tile = |(at, mask): (pyssel::U16Vec2, _)| {
+        format!("(:list {} {} :solid t :terrain (:list \"rock\" :blob \"{mask}\"))", at.x, at.y)
+    };
+    let tiles: String = pyssel::TerrainLayout::ALL[0].tiles().into_iter().map(tile).collect();
+    let rows: String = (0..1000).map(|y| format!("(0 {y} \"0:9,2*1000\")")).collect();
     let scene = format!(
         r#"(:scene :format 1
-         :resources ((1 :file "{image}")
-                     (2 :embedded (pyssel/scene-2d:tile-source :texture (:resource 1)))
+         :resources ((1 :file "terrain.png")
+                     (2 :embedded (pyssel/scene-2d:tile-source :texture (:resource 1)
+                                   :tile-size (:vector double-float 16 16) :tiles (:list {tiles})))
                      (3 :embedded (pyssel/scene-2d:tile-set :sources (:list (:resource 2)))))
-         :root ((pyssel/scene-2d:node-2d) :children
-                ((pyssel/scene-2d:tile-map-layer :tile-set (:resource 3) :cells (:cells {rows})))))"#
+         :root ((pyssel/scene-2d:node-2d :name "level") :children
+                ((pyssel/scene-2d:tile-map-layer :name "ground"
+                  :tile-set (:resource 3) :cells (:cells {rows})))))"#
     );
     Ok(std::fs::write(project.join(TILES), scene)?)
 }
@@ -130,6 +138,24 @@ impl Timer {
         self.time(key(PLAIN, Key::ArrowRight)).await?;
         hand.search(CTRL | Modifiers::SHIFT, "Insert Columns").await;
         self.time(key(PLAIN, Key::Enter)).await
+    }
+
+    /// Corner to corner of the whole layer, within one frame.
+    async fn time_strokes(&mut self) -> Result<()> {
+        let (hand, reach) = (self.hand.clone(), egui::vec2(220.0, 220.0));
+        let centre = hand.find("Viewport canvas").await?;
+        let (from, to) = (centre - reach, centre + reach);
+        let stroke =
+            || [button(from, true, PLAIN), Event::PointerMoved(to), button(to, false, PLAIN)];
+        click(&hand, "level", PLAIN).await?;
+        click(&hand, "ground", PLAIN).await?;
+        hand.press(PLAIN, Key::E).await;
+        hand.slowest([Event::PointerMoved(from)]).await;
+        self.time(stroke()).await?;
+        hand.slowest(key(CTRL | Modifiers::SHIFT, Key::Z)).await;
+        click(&hand, "Terrain rock", PLAIN).await?;
+        hand.slowest([Event::PointerMoved(from)]).await;
+        self.time(stroke()).await
     }
 
     async fn time(&mut self, events: impl IntoIterator<Item = Event>) -> Result<()> {
