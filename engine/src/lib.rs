@@ -44,4 +44,4 @@ pub use pyssel_scene::*;
 pub use pyssel_scene_2d::__derive;
 pub use pyssel_scene_2d::*;
 pub use pyssel_script as script;
-pub use window::{RunOptions, fit_viewport, no_display, run};
+pub use window::{RunOptions, fit_viewport, no_display, run, run_driven};

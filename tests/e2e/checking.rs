@@ -5,8 +5,8 @@ use std::fs;
 use pyssel_editor::Template;
 use tempfile::TempDir;
 
-use crate::command_line::run;
-use crate::driver::project;
+use crate::command_line::{finish, program, run};
+use crate::driver::*;
 
 const WALK: &str = r#"(format . 1)
 (scene . "level.scene")
@@ -71,4 +71,35 @@ fn play_replays_a_recording() {
     }
     assert_eq!(run(&folder, "play --replay edge.replay --headless --frames 9").out, "");
     assert_eq!(run(&folder, "play . --headless --replay gone.replay").status, 1);
+}
+
+#[test]
+fn the_samples_ship_a_winning_run_of_each_level() {
+    for template in [Template::Platformer, Template::TopDown] {
+        let folder = project(template);
+        let ran = run(&folder, "check");
+        assert_eq!((ran.status, &*ran.err), (0, ""));
+        for level in fs::read_dir(folder.path().join("levels")).unwrap() {
+            let level = level.unwrap().file_name().into_string().unwrap();
+            let test = format!("tests/{}", level.replace(".scene", ".replay"));
+            assert!(ran.out.contains(&format!("{test}: ")), "{template} has no {test}");
+            let text = fs::read_to_string(folder.path().join(test)).unwrap();
+            assert!(
+                text.contains(&format!("(emits \"levels/{level}\""))
+                    && text.contains("\"reached\")")
+            );
+        }
+    }
+}
+
+#[test]
+fn check_fails_when_a_platform_that_a_run_needs_is_removed() {
+    let mut editor = Driver::open(project(Template::Platformer));
+    editor.select("lift");
+    editor.key(PLAIN, egui::Key::Delete);
+    editor.key(CTRL, egui::Key::S);
+    let ran = finish(program(&editor.file("")).arg("check"));
+    assert_eq!(ran.status, 1);
+    assert!(ran.out.ends_with("Runs: 2 passed, 1 failed. Problems: 0.\n"), "{}", ran.out);
+    assert_eq!(ran.err, "tests/1-hills.replay: missed \"exit emits reached\": it never happened\n");
 }

@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 use pyssel::*;
 use pyssel_document::Document;
 use pyssel_editor::Template;
+use pyssel_replay::{Address, Cue, Goal, Recording, Test};
 
 use crate::command_line::{finish, program};
 use crate::driver::project;
@@ -28,6 +29,8 @@ struct Player {
     tree: Tree,
     level: NodeId,
     hero: NodeId,
+    /// Of the level, until it is left.
+    recording: Recording,
 }
 
 impl Player {
@@ -39,7 +42,7 @@ impl Player {
         let level = tree.instantiate(&scene).unwrap();
         tree.start_autoloads(&project).and_then(|()| tree.start_scene(level)).unwrap();
         let hero = tree.nodes_in_group("player")[0];
-        Self { tree, level, hero }
+        Self { tree, level, hero, recording: Recording::default() }
     }
 
     /// One line of a route, with places in cells:
@@ -75,16 +78,21 @@ impl Player {
     fn hold(&mut self, way: DVec2, jumps: bool) {
         let keys = [Key::Left, Key::Right, Key::Up, Key::Down, Key::Space];
         let wanted = [way.x < -2.0, way.x > 2.0, way.y < -2.0, way.y > 2.0, jumps];
+        let (frame, is_recorded) =
+            (self.recording.frames, self.tree.current_scene() == Some(self.level));
         for (key, pressed) in keys.into_iter().zip(wanted) {
             if self.tree.input().held().contains(&Button::Key(key)) != pressed {
-                self.tree.push_input(&InputEvent::key(key, pressed));
+                let event = InputEvent::key(key, pressed);
+                self.tree.push_input(&event);
+                self.recording.cues.extend(is_recorded.then_some((frame, Cue::Input(event))));
             }
         }
         self.tree.advance_tree(1.0 / 60.0).unwrap();
+        self.recording.frames += u32::from(is_recorded);
     }
 
     /// The name of the level that it comes to.
-    fn win(mut self, route: &str) -> String {
+    fn win(&mut self, route: &str) -> String {
         route.lines().filter(|line| !line.starts_with('#')).for_each(|line| self.follow(line));
         (0..60).for_each(|_| self.hold(DVec2::ZERO, false));
         self.tree[self.tree.current_scene().unwrap()].name().into()
@@ -105,8 +113,21 @@ fn scene_files(folder: &Path) -> Vec<(ProjectPath, PathBuf)> {
 fn each_level_is_won_by_its_route() {
     for (template, level, next) in LEVELS {
         let folder = project(template);
-        let reached = Player::start(folder.path(), level).win(&route(template, level));
-        assert_eq!(reached, next, "after {template}'s {level}");
+        let mut player = Player::start(folder.path(), level);
+        let Player { tree, level: top, .. } = &player;
+        let exit = tree.descendants(*top).find(|&id| tree.get::<LevelExit>(id).is_some()).unwrap();
+        let path = tree.path_between(*top, exit).unwrap();
+        assert_eq!(player.win(&route(template, level)), next, "after {template}'s {level}");
+
+        // After a change to a level, this makes the test that the template ships anew.
+        if std::env::var_os("PYSSEL_RECORD").is_some() {
+            let scene = ProjectPath::new(&format!("levels/{level}.scene")).unwrap();
+            let node = Address { scene: Some(scene.clone()), path };
+            let goals = vec![Goal::Emits { node, signal: "reached".into() }];
+            let text = Test { scene, recording: player.recording, goals }.text().unwrap();
+            let file = format!("../assets/projects/{template}/tests/{level}.replay");
+            std::fs::write(Path::new(env!("CARGO_MANIFEST_DIR")).join(file), text).unwrap();
+        }
     }
 }
 

@@ -5,7 +5,7 @@ use std::process::ExitCode;
 use pyssel::script::Scripts;
 use pyssel::{Mode, Project, Registry, RunOptions, Tree};
 use pyssel_document::ProjectFiles;
-use pyssel_replay::{Run, Sources, Test};
+use pyssel_replay::{FRAME_SECONDS, Run, Sources, Test};
 
 use super::loaded::reporter;
 use super::{Loaded, complain, status};
@@ -58,6 +58,7 @@ fn replay(
         Test::read(if file.exists() || !in_project.exists() { file } else { &in_project })?;
     let scripts = Scripts::load(&project.directory, registry);
     let (output, failed) = reporter(&project, &scripts, print);
+    let options = RunOptions::from(&project);
     let (mut run, mut tree) =
         Run::new(Sources::on_disk(project, scripts.registry(), scene), output);
     run.settle(&mut tree, &recording)?;
@@ -71,8 +72,16 @@ fn replay(
         }
         Ok(())
     };
-    anyhow::ensure!(arguments.headless, "--replay needs --headless");
-    run_to(&mut tree, end)?;
+    if arguments.headless {
+        run_to(&mut tree, end)?;
+    } else {
+        let mut seconds = 0.0;
+        pyssel::run_driven(tree, options, move |tree, delta| {
+            // A wait for the window is not made up for.
+            seconds += delta.min(0.1);
+            run_to(tree, (seconds / FRAME_SECONDS).round() as u64)
+        })?;
+    }
     Ok(status(failed.get()))
 }
 

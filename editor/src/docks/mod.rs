@@ -181,7 +181,7 @@ impl TabViewer for Viewer<'_> {
                 && ui.rect_contains_pointer(ui.max_rect())
         {
             // The Inspector goes back to the scene's selection with these.
-            if matches!(dock, Dock::Viewport | Dock::Scene) {
+            if *dock == Dock::Scene || *dock == Dock::Viewport && !is_new {
                 shell.play.select_remote(None);
             }
             match dock {

@@ -1,7 +1,5 @@
 //! A faint picture of what a drop or the brush would add, drawn from a scene of its own.
 
-mod trail;
-
 use std::path::{Path, PathBuf};
 
 use egui::{Color32, Painter, TextureHandle, pos2};
@@ -15,7 +13,6 @@ use crate::shell::Shell;
 const OPACITY: f32 = 0.65;
 
 pub struct Ghost {
-    pub trail: trail::TrailPainter,
     screen: Screen,
     frame: Frame,
     /// The file and the scene that it is for, and its picture or why it cannot be added.
@@ -26,8 +23,7 @@ pub struct Ghost {
 
 impl Ghost {
     pub fn new(screen: Screen) -> Self {
-        let trail = trail::TrailPainter::new(screen.another());
-        Self { trail, screen, frame: Frame::default(), inside: None, outside: None }
+        Self { screen, frame: Frame::default(), inside: None, outside: None }
     }
 
     /// The file may have changed by the time that it is next shown.

@@ -1,7 +1,5 @@
 //! What the pointer and the wheel do in the viewport.
 
-pub mod starting;
-
 use egui::{Event, Key, MouseWheelUnit, PointerButton, Pos2, Response, Sense, Ui};
 
 use super::camera::Camera;
@@ -9,7 +7,9 @@ use super::drag::{Drag, Hand, Press};
 use super::guides::Guide;
 use super::region::Pasting;
 use super::tools::Grip;
-use super::{Tool, ViewCommand, Viewport, picking, region, rulers, selecting, tile_strokes};
+use super::{
+    Tool, ViewCommand, Viewport, picking, region, rulers, selecting, starting, tile_strokes,
+};
 use crate::docks::NodeCommand;
 use crate::shell::{Shell, command_menu};
 

@@ -23,11 +23,13 @@ mod rulers;
 mod selecting;
 mod shapes;
 mod snapping;
+mod starting;
 mod tile_marking;
 mod tile_strokes;
 mod tile_view;
 mod toolbar;
 mod tools;
+mod trail;
 mod transform;
 mod wires;
 mod wiring;
@@ -63,6 +65,7 @@ pub struct Viewport {
     pointer: Option<Pos2>,
     listed: Listed,
     ghost: Ghost,
+    trail: trail::TrailPainter,
     measures: Measures,
     /// When the live tree last had a frame.
     advanced_at: f64,
@@ -73,7 +76,20 @@ impl Viewport {
         let (frame, cameras, shown, press, pointer, listed, measures, advanced_at) =
             Default::default();
         let ghost = Ghost::new(screen.another());
-        Self { screen, frame, cameras, shown, press, pointer, listed, ghost, measures, advanced_at }
+        let trail = trail::TrailPainter::new(screen.another());
+        Self {
+            trail,
+            screen,
+            frame,
+            cameras,
+            shown,
+            press,
+            pointer,
+            listed,
+            ghost,
+            measures,
+            advanced_at,
+        }
     }
 
     pub fn show(&mut self, ui: &mut Ui, shell: &mut Shell) {

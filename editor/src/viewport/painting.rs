@@ -10,7 +10,9 @@ use super::guides::{self, Guide};
 use super::snapping::Snapper;
 use super::tile_view::TileView;
 use super::tools::Grip;
-use super::{Tool, Viewport, dropping, handles, overlays, picking, region, rulers, shapes, wires};
+use super::{
+    Tool, Viewport, dropping, handles, overlays, picking, region, rulers, shapes, starting, wires,
+};
 use crate::shell::Shell;
 
 impl Viewport {
@@ -32,7 +34,7 @@ impl Viewport {
 
         self.screen.paint(&painter, camera.area);
         self.paint_aids(&painter, shell, camera);
-        self.ghost.trail.paint(&painter, shell, camera);
+        self.trail.paint(&painter, shell, camera);
         match shell.painted_layer() {
             Some(layer) => TileView::new(&layer, camera).paint(&painter, shell, pointer),
             None => self.paint_selection(&painter, shell, camera, pointer, grip),
@@ -65,7 +67,7 @@ impl Viewport {
         }
         shell.hint =
             drag.map(Drag::hint).or(grip.and_then(Grip::hint)).unwrap_or(shell.tool.hint(shell));
-        super::input::starting::paint(&painter, shell, camera);
+        starting::paint(&painter, shell, camera);
     }
 
     fn paint_aids(&self, painter: &Painter, shell: &Shell, camera: &Camera) {

@@ -56,7 +56,23 @@ impl From<&Project> for RunOptions {
 
 /// Plays `tree` in a window of its viewport's size, until the tree quits or the window is closed.
 /// Call it once, on the main thread.
-pub fn run(mut tree: Tree, options: RunOptions) -> Result<()> {
+pub fn run(tree: Tree, options: RunOptions) -> Result<()> {
+    host(tree, options, None)
+}
+
+/// As [`run`], but `drive` is given the seconds that pass and runs the frames itself, as a replay
+/// does. The window's input does not reach the tree.
+pub fn run_driven(
+    tree: Tree,
+    options: RunOptions,
+    drive: impl FnMut(&mut Tree, f64) -> Result<()> + 'static,
+) -> Result<()> {
+    host(tree, options, Some(Box::new(drive)))
+}
+
+type Driver = Box<dyn FnMut(&mut Tree, f64) -> Result<()>>;
+
+fn host(mut tree: Tree, options: RunOptions, driver: Option<Driver>) -> Result<()> {
     // winit panics if a library that it loads is missing.
     let events = Error::catch(|| EventLoop::new().map_err(|error| Error::new(error.to_string())));
     let events = events.map_err(|error| no_display(&error))?;
@@ -69,6 +85,7 @@ pub fn run(mut tree: Tree, options: RunOptions) -> Result<()> {
     let mut host = Host {
         tree,
         options,
+        driver,
         gamepads: Gamepads::listen(waker()),
         screen: None,
         frame: Frame::default(),
@@ -112,6 +129,7 @@ pub fn fit_viewport(viewport: UVec2, space: DVec2) -> Rect {
 struct Host {
     tree: Tree,
     options: RunOptions,
+    driver: Option<Driver>,
     gamepads: Gamepads,
     screen: Option<Screen>,
     frame: Frame,
@@ -152,7 +170,10 @@ impl Host {
         let now = Instant::now();
         let delta = self.last_frame.replace(now).map_or(STILL_FRAME, |last| now - last);
         let seconds = if self.options.is_unthrottled { 1.0 / 60.0 } else { delta.as_secs_f64() };
-        self.tree.advance_tree(seconds)?;
+        match &mut self.driver {
+            Some(drive) => drive(&mut self.tree, seconds)?,
+            None => self.tree.advance_tree(seconds)?,
+        }
         let (changed, area) = (self.tree.prepare_viewport(), self.area());
         let Some(screen) = &mut self.screen else { return Ok(()) };
         if changed {
@@ -242,7 +263,8 @@ impl ApplicationHandler for Host {
     }
 
     fn user_event(&mut self, events: &ActiveEventLoop, (): ()) {
-        for input in self.gamepads.take_events() {
+        let is_heard = self.driver.is_none();
+        for input in self.gamepads.take_events().into_iter().filter(|_| is_heard) {
             self.catch_up(events);
             self.tree.push_input(&input);
         }
@@ -261,6 +283,7 @@ impl ApplicationHandler for Host {
                 self.describe_window();
                 self.request_frame();
             }
+            _ if self.driver.is_some() => {}
             WindowEvent::Focused(false) => {
                 self.tree.release_input();
                 self.request_frame();

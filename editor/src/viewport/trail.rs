@@ -7,11 +7,11 @@ use pyssel::{
 use pyssel_document::{Document, DocumentId};
 use pyssel_replay::{Leg, MarkKind, Session, Trail};
 
+use super::camera::Camera;
 use crate::play::mark_badge;
 use crate::screen::Screen;
 use crate::shell::Shell;
 use crate::theme;
-use crate::viewport::camera::Camera;
 
 const FRAMES_BETWEEN_GHOSTS: usize = 20;
 const MOST_GHOSTS: usize = 100;
@@ -79,7 +79,7 @@ impl TrailPainter {
         }
         if let Some(problem) = session.rerun_problem() {
             let text = format!("The trail cannot be redrawn: {}", shell.describe(problem));
-            crate::viewport::overlays::readout(painter, camera.area.left_top(), &text);
+            super::overlays::readout(painter, camera.area.left_top(), &text);
         }
     }
 

@@ -3,12 +3,12 @@
 use egui::{CursorIcon, Key, Painter, Response, Ui};
 use pyssel::DVec2;
 
+use super::camera::Camera;
+use super::overlays;
 use crate::commands::Command;
 use crate::icons::Icon;
 use crate::play::PlayCommand;
 use crate::shell::Shell;
-use crate::viewport::camera::Camera;
-use crate::viewport::overlays;
 use crate::{theme, widgets};
 
 /// Returns whether the pointer is taken for that, and so is no tool's.
