@@ -5,6 +5,7 @@ mod display;
 mod editor;
 mod frames;
 mod physics;
+mod replays;
 mod report;
 mod scenes;
 mod scripts;
@@ -16,6 +17,7 @@ use std::process::ExitCode;
 
 use anyhow::{Result, bail};
 use clap::Parser;
+use pyssel_editor::Template;
 
 use report::{Report, Samples};
 use workload::Workload;
@@ -40,8 +42,8 @@ struct Arguments {
     /// Prints the samples of one job in a game's window.
     #[arg(long, hide = true)]
     window_sample: Option<window::Job>,
-    #[arg(long, hide = true)]
-    of_edits: bool,
+    #[arg(long, hide = true, default_value = "level")]
+    editor_job: editor::Job,
 }
 
 struct Job {
@@ -86,13 +88,32 @@ const JOBS: &[Job] = &[
     headless(physics::METRICS, physics::frames),
     Job { group: "editor", metrics: editor::METRICS, run: editor::measure },
     Job { group: "edits", metrics: editor::edits::METRICS, run: editor::measure_edits },
+    Job { group: "play", metrics: editor::play::METRICS, run: editor::measure_play },
+    Job { group: "play", metrics: editor::play::ROUND_METRICS, run: editor::measure_rounds },
+    Job {
+        group: "play",
+        metrics: &["replay_platformer_times"],
+        run: |_| replays::speed(Template::Platformer),
+    },
+    Job {
+        group: "play",
+        metrics: &["replay_top_down_times"],
+        run: |_| replays::speed(Template::TopDown),
+    },
 ];
 
-const GROUPS: [&str; 4] = ["headless", "window", "editor", "edits"];
+const GROUPS: [&str; 5] = ["headless", "window", "editor", "edits", "play"];
 
 fn main() -> Result<ExitCode> {
-    let Arguments { workload, only, nodes, memory_sample, editor_sample, window_sample, of_edits } =
-        Arguments::parse();
+    let Arguments {
+        workload,
+        only,
+        nodes,
+        memory_sample,
+        editor_sample,
+        window_sample,
+        editor_job,
+    } = Arguments::parse();
     let metrics: Vec<_> = JOBS.iter().flat_map(|job| job.metrics).copied().collect();
     let known = [&GROUPS[..], &metrics].concat();
     if let Some(unknown) = only.iter().find(|name| !known.contains(&name.as_str())) {
@@ -108,7 +129,7 @@ fn main() -> Result<ExitCode> {
         return window::run_sample(&workload, job).map(|()| ExitCode::SUCCESS);
     }
     if let Some(launched_ms) = editor_sample {
-        return editor::run_sample(&workload, launched_ms, of_edits).map(|()| ExitCode::SUCCESS);
+        return editor::run_sample(&workload, launched_ms, editor_job).map(|()| ExitCode::SUCCESS);
     }
 
     let mut report = Report::default();

@@ -29,7 +29,7 @@ pub struct Report(Map<String, Value>);
 
 impl Report {
     pub fn add(&mut self, metric: &str, samples: Result<&Samples, &Error>) {
-        let unit = ["bytes", "mb", "percent", "ms", "us", "ns"]
+        let unit = ["bytes", "mb", "percent", "ms", "us", "ns", "times", "threads"]
             .into_iter()
             .find(|unit| metric.split('_').any(|word| word == *unit));
         let entry = match samples {

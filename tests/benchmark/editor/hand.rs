@@ -10,17 +10,21 @@ use anyhow::{Context as _, Result, anyhow, ensure};
 use egui::{Event, Key, Modifiers, PointerButton, Pos2};
 use pyssel_editor::{Editor, FileDialogs};
 
-use super::{edits, jobs};
+use super::{edits, jobs, play};
 use crate::workload::Workload;
 
 /// Prints the samples of one process, which was started at `launched_ms`.
-pub fn run_sample(workload: &Workload, launched_ms: f64, of_edits: bool) -> Result<()> {
-    let bullet = workload.folder.join("pyssel/bullet.scene");
-    if of_edits {
+pub fn run_sample(workload: &Workload, launched_ms: f64, kind: super::Job) -> Result<()> {
+    let mut opened = workload.folder.join("pyssel/bullet.scene");
+    if matches!(kind, super::Job::Play | super::Job::Rounds) {
+        opened = workload.folder.join("platformer");
+        play::make_project(&opened)?;
+    }
+    if kind == super::Job::Edits {
         edits::write_tile_scene(&workload.folder.join("pyssel"))?;
     }
     let registry = pyssel::registry().with_class::<edits::Unit>().with_class::<edits::Stats>();
-    let start = Editor::load(&bullet, registry.into(), None)?;
+    let start = Editor::load(&opened, registry.into(), None)?;
     let nodes = workload.nodes;
     let create = move |creation: &eframe::CreationContext| {
         let hand = Rc::new(Hand {
@@ -30,9 +34,11 @@ pub fn run_sample(workload: &Workload, launched_ms: f64, of_edits: bool) -> Resu
             own_time: RefCell::default(),
             named: RefCell::default(),
         });
-        let job: Job = match of_edits {
-            true => Box::pin(edits::run(hand.clone())),
-            false => Box::pin(jobs::run(hand.clone(), nodes, launched_ms)),
+        let job: Job = match kind {
+            super::Job::Play => Box::pin(play::run(hand.clone())),
+            super::Job::Rounds => Box::pin(play::run_rounds(hand.clone())),
+            super::Job::Edits => Box::pin(edits::run(hand.clone())),
+            super::Job::Level => Box::pin(jobs::run(hand.clone(), nodes, launched_ms)),
         };
         let device = creation.wgpu_render_state.as_ref().expect("it runs on wgpu").device.clone();
         Ok(Box::new(Driven { hand, job, device }) as _)

@@ -3,6 +3,7 @@
 pub mod edits;
 mod hand;
 mod jobs;
+pub mod play;
 
 use std::collections::BTreeMap;
 use std::process::Command;
@@ -35,19 +36,35 @@ pub const METRICS: &[&str] = &[
 
 const PROCESSES: usize = 3;
 
+#[derive(Debug, Clone, Copy, PartialEq, clap::ValueEnum)]
+pub enum Job {
+    Level,
+    Edits,
+    Play,
+    Rounds,
+}
+
 pub fn measure(workload: &Workload) -> Result<Vec<Samples>> {
-    in_processes(workload, METRICS, None)
+    in_processes(workload, METRICS, Job::Level)
 }
 
 pub fn measure_edits(workload: &Workload) -> Result<Vec<Samples>> {
-    in_processes(workload, edits::METRICS, Some("--of-edits"))
+    in_processes(workload, edits::METRICS, Job::Edits)
 }
 
-fn in_processes(workload: &Workload, metrics: &[&str], flag: Option<&str>) -> Result<Vec<Samples>> {
+pub fn measure_play(workload: &Workload) -> Result<Vec<Samples>> {
+    in_processes(workload, play::METRICS, Job::Play)
+}
+
+pub fn measure_rounds(workload: &Workload) -> Result<Vec<Samples>> {
+    in_processes(workload, play::ROUND_METRICS, Job::Rounds)
+}
+
+fn in_processes(workload: &Workload, metrics: &[&str], job: Job) -> Result<Vec<Samples>> {
     let server = Server::start()?;
     let mut series = BTreeMap::<String, Samples>::new();
-    // The first fills the driver's shader cache.
-    for run in 0..=PROCESSES {
+    // The first fills the driver's shader cache. Rounds are not timed, and take long.
+    for run in if job == Job::Rounds { 1..=1 } else { 0..=PROCESSES } {
         // The job saves the level.
         let scratch = tempfile::tempdir()?;
         let copied = Command::new("cp")
@@ -60,7 +77,7 @@ fn in_processes(workload: &Workload, metrics: &[&str], flag: Option<&str>) -> Re
             Command::new(std::env::current_exe()?)
                 .arg(scratch.path())
                 .args(["--editor-sample", &epoch_ms().to_string()])
-                .args(flag),
+                .args(["--editor-job", &format!("{job:?}").to_lowercase()]),
         )?;
         let samples: Vec<(String, f64)> = serde_json::from_slice(&output)?;
         for (metric, sample) in samples.into_iter().filter(|_| run > 0) {
