@@ -116,3 +116,35 @@ fn the_manuals_scripts_move_their_characters() {
         );
     }
 }
+
+#[test]
+fn two_processes_play_bodies_and_scripted_areas_alike() {
+    let folder = tempfile::tempdir().unwrap();
+    let script = r#"
+        local Pit = class("game::pit", Area2D)
+        Pit.left = property("integer", 0)
+        function Pit.enter_tree(self: Pit)
+            self:on("body_entered", function(body: Node) body:free() end)
+            self:on("body_exited", function() self.left += 1 end)
+        end"#;
+    let at = |x: i32, y: i32| format!(":position (:vector double-float {x} {y})");
+    let crates = (0..9)
+        .map(|n| format!("(pyssel/scene-2d:rigid-body-2d :name \"c{n}\" {})", at(n * 5, -n * 20)));
+    let level = format!(
+        r#"(:scene :format 1 :root ((pyssel/scene-2d:node-2d :name "level") :children ({}
+             (pyssel/scene-2d:static-body-2d :name "floor" {} :size (:vector double-float 900 16))
+             (pyssel/behaviours:patrol :name "doomed" {} :movement :walk)
+             (game::pit :name "pit" {}))))"#,
+        crates.collect::<String>(),
+        at(0, 40),
+        at(-340, 0),
+        at(-300, 24),
+    );
+    fs::write(folder.path().join("pit.luau"), script).unwrap();
+    fs::write(folder.path().join("level.scene"), level).unwrap();
+    let [first, second] =
+        [(); 2].map(|()| crate::command_line::run(&folder, "tree level.scene --frames 300"));
+    assert_eq!((first.status, &*first.err), (0, ""));
+    assert_eq!(first.out, second.out);
+    assert!(first.out.contains(r#""left":1"#) && !first.out.contains("doomed"), "{}", first.out);
+}

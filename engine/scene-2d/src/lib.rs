@@ -23,7 +23,7 @@ mod viewport;
 pub use audio::{AudioPlayer, Mixer, Sound, Speaker, Tone, TreeAudio, Voice};
 pub use behaviours::{
     Actor, Chase, Checkpoint, Controller, Counter, CounterStyle, Death, Door, Health, HitBox,
-    LevelExit, Movement, MovingPlatform, Patrol, Pickup, PlatformerController, Repeat, Spawner,
+    LevelExit, Movement, MovingPlatform, Patrol, Pickup, PlatformerController, RouteMode, Spawner,
     Switch, SwitchKind, TopDownController,
 };
 pub use draw::{Canvas, DEFAULT_FONT, DrawHook, GuideHit, Paint};

@@ -120,7 +120,7 @@ impl Counter {
         for slot in 0..slots {
             let corner = dvec2(slot as f64 * pitch, 0.0);
             let place = Rect::from_corners(corner, corner + size);
-            let is_had = !is_row || slot < this.count;
+            let is_had = !is_row || slot < this.count || this.tree().mode() == Mode::Edit;
             let tint = |full| if is_had { full } else { Color::rgba(0.0, 0.0, 0.0, 0.35) };
             match &image {
                 Some(image) => {

@@ -17,7 +17,7 @@ pub use door::Door;
 pub use health::{Death, Health};
 pub use moving_platform::MovingPlatform;
 use pyssel_scene::Registry;
-pub use route::{Journey, Repeat};
+pub use route::{Journey, RouteMode};
 pub use spawner::Spawner;
 pub use triggers::*;
 

@@ -1,7 +1,7 @@
 use glam::{DVec2, dvec2};
 use pyssel_scene::{Color, Mode, Node, NodeId, Result, This, Tree, methods};
 
-use super::{Journey, Repeat, looks, route};
+use super::{Journey, RouteMode, looks, route};
 use crate::physics::warnings;
 use crate::{AnimatableBody2D, Canvas, CollisionObject2D};
 
@@ -20,7 +20,7 @@ pub struct MovingPlatform {
     pub speed: f64,
     /// What it does at the end. With Once it stops there, and goes back when it is next started.
     #[property]
-    pub repeat: Repeat,
+    pub route_mode: RouteMode,
     /// The seconds that it waits at each end.
     #[property(range(0.0, 10.0))]
     pub wait_time: f64,
@@ -38,7 +38,7 @@ impl Default for MovingPlatform {
             body: AnimatableBody2D::default(),
             route: vec![dvec2(64.0, 0.0)],
             speed: 40.0,
-            repeat: Repeat::BackAndForth,
+            route_mode: RouteMode::BackAndForth,
             wait_time: 0.5,
             running: true,
             journey: Journey::default(),
@@ -49,6 +49,14 @@ impl Default for MovingPlatform {
 
 #[methods]
 impl MovingPlatform {
+    /// Turns it round where it is.
+    pub fn reverse(this: &mut This<Self>) -> Result<()> {
+        let own = &mut **this;
+        own.journey.begin(own.body.transform());
+        own.journey.reverse(&own.route);
+        Ok(())
+    }
+
     /// Sets it going.
     pub fn start(this: &mut This<Self>) -> Result<()> {
         Self::set_running(this, true)
@@ -62,14 +70,6 @@ impl MovingPlatform {
     /// Starts or stops it, as a switch's toggled says.
     pub fn set_running(this: &mut This<Self>, on: bool) -> Result<()> {
         this.running = on;
-        Ok(())
-    }
-
-    /// Turns it round where it is.
-    pub fn reverse(this: &mut This<Self>) -> Result<()> {
-        let own = &mut **this;
-        own.journey.begin(own.body.transform());
-        own.journey.reverse(&own.route);
         Ok(())
     }
 
@@ -97,10 +97,10 @@ impl MovingPlatform {
             let (from, goal) = (self.position, self.journey.goal(&self.route));
             self.position = from.move_towards(goal, distance);
             distance -= from.distance(goal);
-            is_at_end = self.position == goal && self.journey.arrive(&self.route, self.repeat);
+            is_at_end = self.position == goal && self.journey.arrive(&self.route, self.route_mode);
         }
         if is_at_end {
-            self.running = self.repeat != Repeat::Once;
+            self.running = self.route_mode != RouteMode::Once;
             self.journey.pause = if self.running { self.wait_time } else { 0.0 };
         }
         self.last_position = Some(self.position);
@@ -114,7 +114,7 @@ impl MovingPlatform {
             route::draw(
                 canvas,
                 &this.route,
-                this.repeat,
+                this.route_mode,
                 CollisionObject2D::local_bounds(tree, id),
             );
         }

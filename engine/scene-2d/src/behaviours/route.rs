@@ -8,7 +8,7 @@ use crate::{Canvas, Rect};
 const ROUTE: Color = Color::rgb(1.0, 0.75, 0.25);
 
 #[derive(Choice, Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Repeat {
+pub enum RouteMode {
     BackAndForth,
     /// From the last stop straight to the first.
     Loop,
@@ -42,9 +42,9 @@ impl Journey {
     }
 
     /// Heads for the next stop. Returns whether the one it leaves is an end of the route.
-    pub fn arrive(&mut self, route: &[DVec2], repeat: Repeat) -> bool {
+    pub fn arrive(&mut self, route: &[DVec2], route_mode: RouteMode) -> bool {
         let (here, last) = (self.stop.min(route.len()), route.len());
-        let is_end = here == 0 || here == last && repeat != Repeat::Loop;
+        let is_end = here == 0 || here == last && route_mode != RouteMode::Loop;
         if is_end {
             self.is_returning = here != 0;
         }
@@ -62,8 +62,8 @@ impl Journey {
 }
 
 /// The line, and while the node is selected its `outline` at each stop.
-pub fn draw(canvas: &mut Canvas, route: &[DVec2], repeat: Repeat, outline: Rect) {
-    let home = (repeat == Repeat::Loop).then_some(&DVec2::ZERO);
+pub fn draw(canvas: &mut Canvas, route: &[DVec2], route_mode: RouteMode, outline: Rect) {
+    let home = (route_mode == RouteMode::Loop).then_some(&DVec2::ZERO);
     let line: Vec<_> = [DVec2::ZERO].iter().chain(route).chain(home).copied().collect();
     canvas.guide_line(&line, ROUTE);
     canvas.while_selected(|canvas| {

@@ -106,7 +106,7 @@ fn a_plate_holds_a_door_open_and_sends_up_a_lift_with_its_rider() {
     let plate = put(&mut tree, (100.0, -24.0), |own: &mut Switch| own.kind = SwitchKind::Plate);
     let door = put(&mut tree, (200.0, -8.0), |_: &mut Door| {});
     let lift = put(&mut tree, (100.0, -8.0), |own: &mut MovingPlatform| {
-        (own.running, own.repeat) = (false, Repeat::Once);
+        (own.running, own.route_mode) = (false, RouteMode::Once);
         own.route = vec![dvec2(0.0, -40.0), dvec2(20.0, -40.0)];
     });
     tree.connect(plate, "toggled", door, "set-open", Persist::Yes).unwrap();

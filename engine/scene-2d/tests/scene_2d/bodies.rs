@@ -158,8 +158,8 @@ fn a_fast_ball_is_stopped_by_thin_tiles_and_a_crate_rides_a_platform() {
         ball
     });
     let lift = put(&mut tree, (400.0, 0.0), |own: &mut MovingPlatform| {
-        (own.size, own.route, own.repeat) =
-            (Some(dvec2(64.0, 8.0)), vec![dvec2(60.0, -60.0)], Repeat::Once);
+        (own.size, own.route, own.route_mode) =
+            (Some(dvec2(64.0, 8.0)), vec![dvec2(60.0, -60.0)], RouteMode::Once);
         own.running = false;
     });
     let load = put(&mut tree, (400.0, -13.0), |_: &mut RigidBody2D| {});

@@ -1,3 +1,5 @@
+use std::f64::consts::TAU;
+
 use glam::DVec2;
 use pyssel_scene::{Color, Node, NodeId, Result, This, Tree, methods};
 
@@ -95,7 +97,11 @@ impl Chase {
 
     fn draw(this: &This<Self>, canvas: &mut Canvas) -> Result<()> {
         this.draw_with_route(this.tree(), this.id(), canvas);
-        canvas.while_selected(|canvas| canvas.guide_circle(DVec2::ZERO, this.sight_range, SIGHT));
+        // Unfilled, as the ranges of many enemies would hide the level.
+        let ring: [_; 65] = std::array::from_fn(|index| {
+            DVec2::from_angle(TAU * index as f64 / 64.0) * this.sight_range
+        });
+        canvas.while_selected(|canvas| canvas.guide_line(&ring, SIGHT));
         Ok(())
     }
 

@@ -2,7 +2,7 @@ use glam::{DAffine2, DVec2, dvec2};
 use pyssel_scene::{Choice, Color, Mode, Node, NodeId, Result, This, Tree, methods};
 
 use super::Actor;
-use crate::behaviours::{Journey, Repeat, looks, route};
+use crate::behaviours::{Journey, RouteMode, looks, route};
 use crate::physics::{Filter, Space};
 use crate::{Canvas, CharacterBody2D, CollisionObject2D, MotionMode, Tree2D};
 
@@ -27,7 +27,7 @@ pub struct Patrol {
     pub movement: Movement,
     /// What it does at the end. With Once it stops there, and goes back when it is next started.
     #[property]
-    pub repeat: Repeat,
+    pub route_mode: RouteMode,
     /// The seconds that it waits at each end.
     #[property(range(0.0, 10.0))]
     pub wait_time: f64,
@@ -56,7 +56,7 @@ impl Default for Patrol {
             actor: Actor::default(),
             route: vec![dvec2(48.0, 0.0)],
             movement: Movement::Automatic,
-            repeat: Repeat::BackAndForth,
+            route_mode: RouteMode::BackAndForth,
             wait_time: 0.3,
             running: true,
             turns_at_ledges: true,
@@ -102,10 +102,10 @@ impl Patrol {
         let own = &mut **this;
         if roams {
             own.journey.is_returning ^= true;
-        } else if !own.journey.arrive(&own.route, own.repeat) {
+        } else if !own.journey.arrive(&own.route, own.route_mode) {
             return Ok(());
         }
-        own.running = own.repeat != Repeat::Once;
+        own.running = own.route_mode != RouteMode::Once;
         own.journey.pause = if own.running { own.wait_time } else { 0.0 };
         this.emit(Self::ARRIVED, ())
     }
@@ -121,7 +121,7 @@ impl Patrol {
             route::draw(
                 canvas,
                 &self.route,
-                self.repeat,
+                self.route_mode,
                 CollisionObject2D::local_bounds(tree, id),
             );
         }
