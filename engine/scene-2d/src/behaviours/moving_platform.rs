@@ -28,8 +28,6 @@ pub struct MovingPlatform {
     #[property]
     pub running: bool,
     pub journey: Journey,
-    /// Where it last moved itself to.
-    pub last_position: Option<DVec2>,
 }
 
 impl Default for MovingPlatform {
@@ -42,7 +40,6 @@ impl Default for MovingPlatform {
             wait_time: 0.5,
             running: true,
             journey: Journey::default(),
-            last_position: None,
         }
     }
 }
@@ -83,10 +80,6 @@ impl MovingPlatform {
     /// Returns whether it came to an end.
     fn travel(&mut self, delta: f64) -> bool {
         self.journey.begin(self.body.transform());
-        // Moved by someone else, as in the editor during play, it takes its route along.
-        if let (Some(origin), Some(last)) = (&mut self.journey.origin, self.last_position) {
-            origin.translation += self.body.position - last;
-        }
         self.journey.pause -= delta;
         let mut distance = if self.journey.pause > 0.0 { 0.0 } else { self.speed.max(0.0) * delta };
         let mut is_at_end = false;
@@ -103,7 +96,7 @@ impl MovingPlatform {
             self.running = self.route_mode != RouteMode::Once;
             self.journey.pause = if self.running { self.wait_time } else { 0.0 };
         }
-        self.last_position = Some(self.position);
+        self.journey.last_position = Some(self.position);
         is_at_end
     }
 

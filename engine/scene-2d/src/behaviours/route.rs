@@ -25,6 +25,8 @@ pub struct Journey {
     pub is_returning: bool,
     /// The seconds that it has yet to wait.
     pub pause: f64,
+    /// Where the node last moved itself to.
+    pub last_position: Option<DVec2>,
 }
 
 impl Journey {
@@ -34,10 +36,14 @@ impl Journey {
         self.origin.unwrap_or_default().transform_point2(point)
     }
 
-    /// Sets out from `transform`, if it has not yet.
+    /// Sets out from `transform`, if it has not yet. A node that someone else has moved since, as
+    /// the editor does during play, takes its route along.
     pub fn begin(&mut self, transform: DAffine2) {
         if self.origin.is_none() {
             (self.origin, self.stop) = (Some(transform), 1);
+        }
+        if let (Some(origin), Some(last)) = (&mut self.origin, self.last_position.take()) {
+            origin.translation += transform.translation - last;
         }
     }
 

@@ -156,6 +156,8 @@ fn a_patrol_keeps_to_its_route_and_a_walker_turns_at_walls_and_ledges() {
     let seen = span(&mut tree, flier, 400);
     assert_near(seen.min, (40.0, -70.0), 1e-6);
     assert_near(seen.max, (70.0, -50.0), 1e-6);
+    node(&mut tree, flier).position.y -= 100.0;
+    assert_near(span(&mut tree, flier, 400).min, (40.0, -170.0), 1e-6);
 }
 
 #[test]

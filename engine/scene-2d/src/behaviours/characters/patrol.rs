@@ -178,6 +178,7 @@ impl Patrol {
         };
         this.velocity = level - up * fall;
         Actor::advance(&mut this.as_base()?, heading, delta)?;
+        this.journey.last_position = Some(this.position);
         let is_blocked = this.contacts.wall.is_some() && this.velocity.dot(heading) < speed * 0.1;
         Ok(is_steered && (is_at_ledge || is_blocked || way.length() <= stride))
     }
