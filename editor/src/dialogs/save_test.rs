@@ -113,10 +113,8 @@ impl SaveTest {
     /// The exits that it reached come first, and are chosen. Without one, the last thing that happened is.
     fn offer(&mut self, found: Vec<Achievement>) {
         let is_exit = |own: &Achievement| matches!(&own.goal, Goal::Emits { signal, .. } if signal == "reached");
-        let last = found
-            .iter()
-            .rposition(|own| own.frame.is_some())
-            .filter(|_| !found.iter().any(is_exit));
+        let last =
+            found.iter().position(|own| own.frame.is_some()).filter(|_| !found.iter().any(is_exit));
         let chosen = found
             .into_iter()
             .enumerate()

@@ -32,7 +32,9 @@ pub fn timeline(ui: &mut Ui, shell: &mut Shell) {
         ui.allocate_ui_with_layout(size, Layout::left_to_right(Align::Center), |ui| {
             buttons(ui, shell, &[Rewind, PreviousFrame, Watch]);
             let (icon, label, about) = match state {
-                State::Playing | State::Watching => (Icon::Pause, "Hold", "Pause"),
+                State::Playing | State::Watching => {
+                    (Icon::Pause, "Pause", "Hold the game where it is")
+                }
                 _ if is_rewound => {
                     (Icon::Play, "Play On", "Take over here, and drop what was played after it")
                 }

@@ -190,6 +190,11 @@ impl Shell {
     }
 
     pub fn close(&mut self, closing: Closing) {
+        if matches!(closing, Closing::Window | Closing::Project(_)) && !self.tunings().is_empty() {
+            self.dialog = None;
+            self.stop();
+            return dialogs::review_tunings(self);
+        }
         self.go_on_closing(PendingClose { closing, given_up: Vec::new() });
     }
 

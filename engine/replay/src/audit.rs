@@ -9,7 +9,7 @@ use pyssel_scene::{
     Declared, Error, Handle, Message, Node, NodeId, Property, Result, Tree, Value, WarningKind,
     refuse,
 };
-use pyssel_scene_2d::Node2D;
+use pyssel_scene_2d::{AnimatedSprite2D, AudioPlayer, Camera2D, Node2D, Sprite2D};
 use rustc_hash::FxHashSet;
 
 use crate::address::current_scene_name;
@@ -71,6 +71,13 @@ pub fn check(sources: Sources, test: &Test) -> Result<Vec<String>> {
             refuse!("frame {frame} did not end within {seconds} seconds");
         }
     }
+}
+
+/// Whether it is one of the engine's own nodes that are only seen or heard, and so achieve nothing.
+fn is_for_show(tree: &Tree, id: NodeId) -> bool {
+    let classes =
+        [AnimatedSprite2D::class(), AudioPlayer::class(), Camera2D::class(), Sprite2D::class()];
+    classes.iter().any(|class| class.name == tree[id].class().name)
 }
 
 #[derive(Default)]
@@ -144,7 +151,7 @@ impl Audit {
                 let is_wanted = match &goals {
                     Some(goals) => goals.contains(&goal),
                     None => {
-                        let is_noise = Node::class().signal(signal).is_some() || signal.name().starts_with("body-");
+                        let is_noise = Node::class().signal(signal).is_some() || signal.name().starts_with("body-") || is_for_show(tree, source);
                         (events.len() < MOST_FOUND || signal.name() == "reached")
                             && (!is_noise || matches!(goal, Goal::Enters { .. }))
                     }
@@ -173,7 +180,7 @@ impl Audit {
         let players = player.into_iter().flat_map(|id| tree.descendants(id)).map(|id| (id, true));
         let others = tree.descendants(tree.root()).map(|id| (id, false));
         let most = self.values.len() + MOST_FOUND;
-        for (id, is_players) in players.chain(others) {
+        for (id, is_players) in players.chain(others).filter(|(id, _)| !is_for_show(tree, *id)) {
             for property in tree[id].class().state() {
                 let is_plain = match property.get(tree[id].object()) {
                     Value::Nil | Value::True | Value::String(_) | Value::Symbol(_) => true,
@@ -212,7 +219,7 @@ impl Audit {
         }
     }
 
-    /// What happened, in its order; the values that changed; and the player's other numbers.
+    /// What happened, the latest first; the values that changed; and the player's other numbers.
     fn achievements(mut self) -> Vec<Achievement> {
         self.values.retain(|own| {
             let can_be_written =
@@ -225,7 +232,7 @@ impl Audit {
             let (property, comparison) = (property.name, Comparison::Exactly);
             Achievement { goal: Goal::Has { node, property, comparison, value: last }, frame: None }
         });
-        self.events.take().into_iter().chain(values).collect()
+        self.events.take().into_iter().rev().chain(values).collect()
     }
 
     fn miss(&self, index: usize, goal: &Goal) -> Option<String> {

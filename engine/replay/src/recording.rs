@@ -35,6 +35,36 @@ pub enum Cue {
 }
 
 impl Recording {
+    /// Takes the cues that `frame` begins with out of `waiting`, less those that would change nothing.
+    /// A tap's release waits for a later frame, or a game that asks what is held would miss it.
+    pub(crate) fn take_cues(&mut self, frame: u32, waiting: &mut Vec<Cue>) {
+        let mut taken = 0;
+        for &cue in &*waiting {
+            let mut since = self.cues.iter().rev().take_while(|(_, cue)| *cue != Cue::ReleaseAll);
+            let is_needed = match cue {
+                Cue::ReleaseAll => since.next().is_some(),
+                Cue::Input(InputEvent::Button { button, pressed: false }) => {
+                    let last = since.find_map(|&(at, cue)| match cue {
+                        Cue::Input(InputEvent::Button { button: own, pressed })
+                            if own == button =>
+                        {
+                            Some((at, pressed))
+                        }
+                        _ => None,
+                    });
+                    if last == Some((frame, true)) {
+                        break;
+                    }
+                    last.is_some_and(|(_, pressed)| pressed)
+                }
+                Cue::Input(_) => true,
+            };
+            self.cues.extend(is_needed.then_some((frame, cue)));
+            taken += 1;
+        }
+        waiting.drain(..taken);
+    }
+
     /// Moves to `frame` the later changes that describe the game, such as edits, which still hold
     /// after going back. A console line belongs to its moment.
     pub(crate) fn bring_changes_back_to(&mut self, frame: u32) -> bool {

@@ -107,9 +107,12 @@ impl Tracker {
                 let (frame, place) = (tree.frame_count(), tree.global_transform(node).translation);
                 let (mark, marks) =
                     (Mark { kind, frame: frame as u32, place }, &mut trail.borrow_mut().marks);
-                if marks.last() != Some(&mark) {
-                    marks.push(mark);
-                }
+                // A body and its health both tell of a hit, and the last hit is only a death.
+                let is_same_blow =
+                    |last: &Mark| last.frame == mark.frame && last.kind != MarkKind::Jump;
+                let earlier = marks
+                    .pop_if(|last| *last == mark || kind != MarkKind::Jump && is_same_blow(last));
+                marks.push(earlier.filter(|last| last.kind == MarkKind::Death).unwrap_or(mark));
             }
         });
         Self { wanted: None, node, piece, last: None, scene: None }

@@ -69,7 +69,14 @@ impl GameDock {
         let response = ui.interact(area, id(), sense);
         response
             .widget_info(|| egui::WidgetInfo::labeled(egui::Role::Canvas, true, "Game picture"));
-        if response.is_pointer_button_down_on() {
+        // After tuning a value, or with the pointer over it, the game is played without a click.
+        let is_free = ui.memory(|memory| memory.focused().is_none())
+            && !ui.input(|input| input.pointer.any_down())
+            && !egui::Popup::is_any_open(ui.ctx())
+            && shell.dialog.is_none();
+        let is_in_mind = response.hovered() || session.look.selected.is_some();
+        if response.is_pointer_button_down_on() || is_free && is_in_mind && state == State::Playing
+        {
             response.request_focus();
         } else if state == State::Stopped {
             response.surrender_focus();
@@ -106,6 +113,9 @@ impl GameDock {
             take_input(ui, session, &picture, has_mouse);
         }
         banner(ui, area, session, response.has_focus());
+        if play.is_beside_viewport && !response.hovered() && !response.has_focus() {
+            return;
+        }
         shell.hint = match state {
             _ if session.look.view.is_some() => {
                 "Drag to move the free camera, and turn the wheel to zoom. Click a node to inspect it."

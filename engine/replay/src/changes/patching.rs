@@ -3,6 +3,7 @@
 use pyssel_scene::{
     Branch, Entry, Handle, NodeId, Nodes, Persist, Result, Symbol, Tree, Typed, Value,
 };
+use pyssel_scene_2d::Node2D;
 use rustc_hash::FxHashSet;
 
 use super::pairing::{Likeness, NodeMap, by_path, pair};
@@ -78,6 +79,14 @@ impl Patch<'_> {
         for (name, new) in entry.all_meta() {
             let old = was.and_then(|was| was.meta(*name).cloned());
             meta.extend(differs(old, new).then(|| (*name, new.clone())));
+        }
+        if let Some((_, Value::Vector(new))) =
+            values.iter_mut().find(|own| own.0.name() == "position")
+            && let Some(old) = was.and_then(|was| was.object().cast::<Node2D>())
+            && let Some(now) = tree.get::<Node2D>(live)
+        {
+            // A lift that is half way along its route is still so when it has been dragged.
+            *new += now.position - old.position;
         }
         if !values.is_empty() {
             super::change_properties(tree, live, |tree| {

@@ -198,8 +198,7 @@ impl Session {
         let (is_recording, mut until) = (!self.is_rewound(), self.playhead + count);
         if is_recording {
             self.leave_reruns();
-            let cues = self.cues.drain(..).map(|cue| (self.playhead, cue));
-            Arc::make_mut(&mut self.recording).cues.extend(cues);
+            Arc::make_mut(&mut self.recording).take_cues(self.playhead, &mut self.cues);
         } else {
             until = until.min(self.recording.frames);
         }

@@ -199,6 +199,9 @@ impl Session {
                 self.trail = Trail::default();
             }
         }
+        if self.state != State::Playing {
+            self.forget_taps();
+        }
         self.leave_reruns();
         (self.state, self.called_at, self.are_tunings_settled) = (State::Playing, None, false);
     }
@@ -281,6 +284,18 @@ impl Session {
         let recording = Arc::make_mut(&mut self.recording);
         edits.into_iter().for_each(|edit| recording.insert(recording.frames, edit, false));
         self.are_tunings_settled = true;
+    }
+
+    /// What was pressed and let go in a pause was not meant for the game that now goes on.
+    fn forget_taps(&mut self) {
+        let waiting = std::mem::take(&mut self.cues);
+        for cue in waiting {
+            if let Cue::Input(InputEvent::Button { button, pressed: false }) = cue {
+                self.cues
+                    .retain(|own| *own != Cue::Input(InputEvent::Button { button, pressed: true }));
+            }
+            self.cues.push(cue);
+        }
     }
 
     /// The playhead is not known while the game is on its way to a new frame.

@@ -117,3 +117,20 @@ fn a_damaged_file_gets_its_line_and_a_cause() {
     }
     assert!(Test::from_text(&good.replace('\n', "\r\n"), Path::new("run")).is_ok());
 }
+
+#[test]
+fn a_tap_lasts_a_frame_and_what_changes_nothing_is_not_recorded() {
+    let game = Game::hopper(100.0);
+    let mut player = game.play();
+    player.session.release_input();
+    [(Key::F5, false), (Key::Right, true), (Key::Right, false)]
+        .into_iter()
+        .for_each(|(key, is)| player.key(key, is));
+    player.step(3);
+    [true, false].into_iter().for_each(|pressed| player.key(Key::Space, pressed));
+    player.session.resume();
+    player.step(3);
+    let tap =
+        [(0, true), (1, false)].map(|(at, is)| (at, Cue::Input(InputEvent::key(Key::Right, is))));
+    assert_eq!(player.session.recording().cues, tap);
+}

@@ -246,3 +246,13 @@ fn any_node_can_be_tracked_after_the_run() {
     player.settle();
     assert_eq!(player.session.trail().legs[0].places, [dvec2(200.0, 0.0); 11]);
 }
+
+#[test]
+fn a_node_that_the_game_has_moved_is_moved_by_as_much_as_the_edit() {
+    let game = Game::hopper(200.0);
+    let mut player = game.play();
+    player.step(1);
+    player.ask("scene:get_node('ledge').position += vec(7, 3)");
+    player.session.change(edit("level.scene", &level(200.0), &level(120.0)).unwrap());
+    assert_eq!(player.ask("scene:get_node('ledge').x, scene:get_node('ledge').y"), "127, 3");
+}
