@@ -209,7 +209,7 @@ fn a_painted_ledge_carries_the_player_and_can_be_discarded_with_the_tuned_values
     let mut editor = Driver::open(project(Template::Platformer));
     let before = editor.document().text();
     editor.click("Play From Pointer");
-    editor.click_at(editor.on_screen(880.0, 20.0), PLAIN);
+    editor.click_at(editor.on_screen(180.0, 100.0), PLAIN);
     editor.key(PLAIN, Key::F7);
     rest(&mut editor);
     editor.click_at(in_game(&editor, place(&editor) - DVec2::new(0.0, 8.0)), PLAIN);
@@ -220,10 +220,10 @@ fn a_painted_ledge_carries_the_player_and_can_be_discarded_with_the_tuned_values
     editor.click_text("Scene");
     editor.select("ground");
     editor.click("grass");
-    editor.drag(editor.on_screen(850.0, 72.0), editor.on_screen(910.0, 72.0));
+    editor.drag(editor.on_screen(152.0, 168.0), editor.on_screen(210.0, 168.0));
     editor.key(PLAIN, Key::F7);
     editor.wait_until("it lands", |editor| session(editor).playhead() > 90);
-    assert!((place(&editor).y - 64.0).abs() < 1.0, "{}", place(&editor));
+    assert!((place(&editor).y - 160.0).abs() < 1.0, "{}", place(&editor));
 
     editor.key(CTRL, Key::Q);
     editor.click("Discard Edits to 1-hills.scene while playing");

@@ -58,6 +58,8 @@ fn read<T>(hand: &Hand, read: impl FnOnce(&Session) -> T) -> Result<T> {
 }
 
 async fn open_run(hand: &Hand, name: &str) -> Result<()> {
+    hand.press(PLAIN, Key::F8).await;
+    hand.settle().await;
     hand.search(Modifiers::COMMAND, name).await;
     hand.press(PLAIN, Key::Enter).await;
     hand.until("it is played back", |e| e.session().is_some_and(|s| s.state() == State::Watching))

@@ -72,8 +72,10 @@ impl Request {
             });
             instruments.tracker.track(&self.tracked);
             run.set_silent(!self.is_shown);
-            if std::mem::replace(&mut instruments.is_heard, self.is_shown) != self.is_shown {
-                tree.set_speaker(self.speaker.clone().filter(|_| self.is_shown));
+            // A device can be slow to open, and the first picture does not wait for it.
+            let is_heard = self.is_shown && !is_first;
+            if std::mem::replace(&mut instruments.is_heard, is_heard) != is_heard {
+                tree.set_speaker(self.speaker.clone().filter(|_| is_heard));
             }
             if is_first {
                 run.start(tree, &self.recording)?;

@@ -5,7 +5,7 @@ use std::rc::Rc;
 use std::sync::Arc;
 
 use glam::{DAffine2, DVec2, IVec2};
-use pyssel_scene::{Cell, Cells, Chunk, NodeId, Resource, Tree};
+use pyssel_scene::{Cell, Cells, Chunk, NodeId, Resource, TileId, Tree, Turn};
 use rustc_hash::FxHashMap;
 
 use super::{EVERYWHERE, Space};
@@ -44,7 +44,6 @@ impl Layer {
         let (resources_seen, catalog) = (Resource::newest_version(), node.catalog());
         let sheets = catalog.sheets.iter().filter(|_| transform.inverse().is_finite());
         let tiles: Vec<_> = sheets.flat_map(Sheet::described_tiles).map(|own| own.1).collect();
-        let has_polygons = tiles.iter().any(|tile| matches!(tile.collision, Collision::Polygon(_)));
         Self {
             id,
             layer,
@@ -52,7 +51,7 @@ impl Layer {
             inverse: transform.inverse(),
             cells: node.cells.clone(),
             resources_seen,
-            overhang: if has_polygons { catalog.overhang() } else { 0.0 },
+            overhang: overhang_of_shapes(&catalog),
             has_collision: tiles.iter().any(|tile| tile.collision != Collision::None),
             has_hazards: tiles.iter().any(|tile| tile.damage > 0.0),
             catalog,
@@ -180,6 +179,26 @@ impl Space {
         }
         self.dynamics.iter_mut().for_each(|dynamics| dynamics.remove_tiles(id));
     }
+}
+
+/// Of the polygons alone. A tall tree's picture must not widen the search around every body.
+fn overhang_of_shapes(catalog: &Catalog) -> f64 {
+    let (centre, half, mut most) =
+        (catalog.grid.centre(IVec2::ZERO), catalog.grid.size / 2.0, 0.0_f64);
+    for sheet in &catalog.sheets {
+        let described = sheet.described_tiles().into_iter();
+        for (atlas, _) in
+            described.filter(|(_, tile)| matches!(tile.collision, Collision::Polygon(_)))
+        {
+            let turns = (0..8).map(|bits| Turn::new(bits & 1 != 0, bits & 2 != 0, bits & 4 != 0));
+            let cells = turns.map(|turn| Cell { tile: TileId { source: sheet.id, atlas }, turn });
+            let corners = cells.flat_map(|cell| catalog.collision(IVec2::ZERO, cell));
+            most = corners
+                .map(|corner| ((corner - centre).abs() - half).max_element())
+                .fold(most, f64::max);
+        }
+    }
+    most
 }
 
 /// Reads only the rows and columns that are asked for, which for a body are a few of a chunk's.
