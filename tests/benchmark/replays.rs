@@ -8,7 +8,7 @@ use pyssel_replay::{FRAME_SECONDS, Sources, Test, check};
 
 use crate::report::{Samples, sample, timed};
 
-/// Of the slowest test, against real time. Loading its level counts.
+/// Of all its tests together, against real time. Loading their levels counts.
 pub fn speed(template: Template) -> Result<Vec<Samples>> {
     let folder = tempfile::tempdir()?;
     template.create(folder.path())?;
@@ -19,14 +19,14 @@ pub fn speed(template: Template) -> Result<Vec<Samples>> {
     let tests = files.map(|(_, entry)| Test::read(entry.path())).collect::<Result<Vec<_>, _>>()?;
     ensure!(!tests.is_empty(), "the sample has no recorded test");
     sample(|| {
-        let mut slowest = f64::MAX;
+        let (mut played, mut taken) = (0.0, 0.0);
         for test in &tests {
             let sources = Sources::on_disk(project.clone(), registry.clone(), test.scene.clone());
             let (missed, milliseconds) = timed(|| check(sources, test))?;
             ensure!(missed.is_empty(), "{missed:?}");
-            slowest =
-                slowest.min(f64::from(test.recording.frames) * FRAME_SECONDS * 1e3 / milliseconds);
+            played += f64::from(test.recording.frames) * FRAME_SECONDS * 1e3;
+            taken += milliseconds;
         }
-        Ok([slowest])
+        Ok([played / taken])
     })
 }

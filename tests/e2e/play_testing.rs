@@ -217,9 +217,9 @@ fn a_painted_ledge_carries_the_player_and_can_be_discarded_with_the_tuned_values
     editor.fill("Jump Speed", "400");
 
     editor.click_text("Viewport");
-    editor.click_text("Scene");
+    editor.click_text("  Scene");
     editor.select("ground");
-    editor.click("grass");
+    editor.click("Terrain grass");
     editor.drag(editor.on_screen(152.0, 168.0), editor.on_screen(210.0, 168.0));
     editor.key(PLAIN, Key::F7);
     editor.wait_until("it lands", |editor| session(editor).playhead() > 90);
