@@ -2,6 +2,7 @@
 
 use egui::Color32;
 pub use lucide_icons::Icon;
+use pyssel::ui::Control;
 use pyssel::{CanvasItem, Class, ClassKind, Declared, Project, ProjectPath, Registry};
 
 use crate::theme;
@@ -12,13 +13,14 @@ pub fn unknown() -> Badge {
     (Icon::CircleQuestionMark, theme::colors().warning)
 }
 
-/// Coloured by family: resources, a game's own classes, 2D nodes and plain nodes.
+/// Coloured by family: resources, a game's own classes, controls, 2D nodes and plain nodes.
 pub fn of_class(class: &'static Class) -> Badge {
     let color = match class.kind {
         ClassKind::Resource => theme::colors().family_resource,
         ClassKind::Node if !class.name.as_str().starts_with("pyssel/") => {
             theme::colors().family_game
         }
+        ClassKind::Node if class.is_a(Control::class().name) => theme::colors().good,
         ClassKind::Node if class.is_a(CanvasItem::class().name) => theme::colors().family_2d,
         ClassKind::Node => theme::colors().text,
     };

@@ -4,14 +4,23 @@ use std::sync::Arc;
 
 use eframe::egui_wgpu::{Callback, CallbackResources, CallbackTrait, RenderState};
 use egui::mutex::Mutex;
-use pyssel::Frame;
 use pyssel::render::{Gpu, Renderer, Upload};
+use pyssel::{Frame, UVec2, uvec2};
 
 /// One place where frames are shown, such as the viewport or the Game tab.
 #[derive(Clone)]
 pub struct Screen {
     renderer: Arc<Mutex<Renderer>>,
-    upload: Arc<Mutex<Upload>>,
+    shown: Arc<Mutex<Shown>>,
+}
+
+#[derive(Default)]
+struct Shown {
+    upload: Upload,
+    /// In pixels, as it was last painted.
+    size: UVec2,
+    /// Kept if it has text, whose glyphs are made again for another size.
+    frame: Option<Frame>,
 }
 
 impl Screen {
@@ -19,21 +28,31 @@ impl Screen {
         let gpu = Gpu { device: state.device.clone(), queue: state.queue.clone() };
         Self {
             renderer: Arc::new(Mutex::new(Renderer::new(gpu, state.target_format))),
-            upload: Arc::default(),
+            shown: Arc::default(),
         }
     }
 
     /// Another screen, which shares this one's renderer and so its images.
     pub fn another(&self) -> Self {
-        Self { renderer: self.renderer.clone(), upload: Arc::default() }
+        Self { renderer: self.renderer.clone(), shown: Arc::default() }
     }
 
     pub fn set_frame(&self, frame: &Frame) {
-        self.renderer.lock().upload(frame, &mut self.upload.lock());
+        let shown = &mut *self.shown.lock();
+        self.renderer.lock().upload(frame, shown.size, &mut shown.upload);
+        shown.frame = (!frame.texts.is_empty()).then(|| frame.clone());
     }
 
     /// Paints the last frame that was set, stretched over `rect`.
     pub fn paint(&self, painter: &egui::Painter, rect: egui::Rect) {
+        let (pixels, shown) =
+            ((rect.size() * painter.pixels_per_point()).round(), &mut *self.shown.lock());
+        let size = uvec2(pixels.x as u32, pixels.y as u32);
+        if std::mem::replace(&mut shown.size, size) != size
+            && let Some(frame) = &shown.frame
+        {
+            self.renderer.lock().upload(frame, size, &mut shown.upload);
+        }
         painter.add(Callback::new_paint_callback(rect, self.clone()));
     }
 }
@@ -45,6 +64,7 @@ impl CallbackTrait for Screen {
         pass: &mut wgpu::RenderPass<'static>,
         _: &CallbackResources,
     ) {
-        self.renderer.lock().draw(&self.upload.lock(), pass);
+        let shown = self.shown.lock();
+        self.renderer.lock().draw(&shown.upload, pass);
     }
 }

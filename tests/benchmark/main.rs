@@ -1,6 +1,7 @@
 //! Times the engine and the editor, and prints each metric's median, least and greatest
 //! sample as JSON. Every job checks that the work it timed was done.
 
+mod controls;
 mod display;
 mod editor;
 mod frames;
@@ -85,6 +86,7 @@ const JOBS: &[Job] = &[
     in_window(&["tilemap_set_cells_ms", "tilemap_fill_ms"], |work| {
         window::measure(work, window::Job::Fill)
     }),
+    headless(controls::METRICS, controls::change_label),
     headless(physics::METRICS, physics::frames),
     Job { group: "editor", metrics: editor::METRICS, run: editor::measure },
     Job { group: "edits", metrics: editor::edits::METRICS, run: editor::measure_edits },

@@ -38,7 +38,7 @@ pub use format::formatted;
 pub use inspection::{Inspection, PropertyState};
 pub use mirror::Mirror;
 pub use operations::{
-    Cut, Destination, Pasted, Pose, Posed, RenamePattern, Slice, is_region_text, tidy,
+    Anchored, Cut, Destination, Pasted, Pose, Posed, RenamePattern, Slice, is_region_text, tidy,
 };
 pub use overrides::{Overridden, Override};
 pub use placement::is_editors_mark;

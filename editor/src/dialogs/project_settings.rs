@@ -3,8 +3,8 @@
 use egui::{DragValue, Event, RichText, TextEdit, Ui};
 use pyssel::{
     Autoload, AutoloadSource, Button, ClassKind, Color, Error, GamepadButton, Gamepads, InputEvent,
-    InputMap, MouseButton, Project, ProjectPath, Result, StickDirection, Symbol, check_name, file,
-    refuse,
+    InputMap, MouseButton, Project, ProjectPath, Result, Scaling, StickDirection, Symbol,
+    check_name, file, refuse,
 };
 use strum::IntoEnumIterator;
 
@@ -191,6 +191,27 @@ impl ProjectSettings {
                 ui.weak("by");
                 ui.add(DragValue::new(&mut project.window_size.y).range(1..=16_384))
                     .accessible_name("Window height");
+            });
+            row("Opens at", &mut |ui| {
+                ui.add(DragValue::new(&mut project.window_zoom).range(1..=8).suffix("×"))
+                    .accessible_name("Window zoom");
+                ui.checkbox(&mut project.fullscreen, "Full screen");
+            });
+            row("Scaling", &mut |ui| {
+                let name = |scaling| match scaling {
+                    Scaling::Fit => "Fit, with bars",
+                    Scaling::Whole => "By whole numbers, for pixel art",
+                    Scaling::Expand => "Fit, and show more in place of bars",
+                    Scaling::Stretch => "Stretch out of shape",
+                    Scaling::Off => "None: a larger window shows more",
+                };
+                let menu = widgets::drop_down("scaling").width(308.0);
+                let menu = menu.selected_text(name(project.scaling)).show_ui(ui, |ui| {
+                    for scaling in Scaling::iter() {
+                        ui.selectable_value(&mut project.scaling, scaling, name(scaling));
+                    }
+                });
+                menu.response.accessible_name("Choose the scaling");
             });
             row("Background", &mut |ui| {
                 let [r, g, b, _] = project.background.to_bytes();

@@ -3,6 +3,7 @@
 use egui::{Event, MouseWheelUnit, PointerButton};
 use pyssel::{Button, InputEvent, Key, MouseButton, UVec2, dvec2};
 
+const MOST_PASTED: usize = 1024;
 const POINTS_PER_NOTCH: f64 = 40.0;
 
 /// `area` is where the game's viewport, of `size`, is shown.
@@ -30,6 +31,12 @@ pub fn translate(event: &Event, area: egui::Rect, size: UVec2) -> Option<InputEv
         }
         _ => None,
     }
+}
+
+/// The characters that an event types or pastes.
+pub fn typed(event: &Event) -> impl Iterator<Item = InputEvent> {
+    let text = if let Event::Text(text) | Event::Paste(text) = event { text.as_str() } else { "" };
+    text.chars().filter(|letter| !letter.is_control()).take(MOST_PASTED).map(InputEvent::Text)
 }
 
 fn key(key: egui::Key) -> Option<Key> {

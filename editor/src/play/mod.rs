@@ -7,7 +7,7 @@ mod timeline;
 use std::sync::Arc;
 
 pub use commands::PlayCommand;
-pub use input::translate;
+pub use input::{translate, typed};
 use pyssel::{DVec2, Frame};
 use pyssel_document::{DocumentId, Follower};
 use pyssel_replay::{FailedNode, RemoteNode, SceneName, Session, Start, State};

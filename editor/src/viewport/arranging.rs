@@ -17,7 +17,9 @@ pub fn movable(document: &mut Document) -> Result<Vec<Posed>> {
         refuse!("the selection is locked");
     }
     let nodes = document.take_poses(&tops);
-    if nodes.is_empty() {
+    if nodes.is_empty() && tops.iter().any(|&id| document.control(id).is_some()) {
+        refuse!("{}", Document::CONTAINED);
+    } else if nodes.is_empty() {
         refuse!("nothing that is selected has a position to change");
     }
     Ok(nodes)

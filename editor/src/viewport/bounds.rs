@@ -20,6 +20,7 @@ impl Bounds {
         let transform = stage.transform(node)?;
         let own = stage.local_bounds(node);
         if own.is_some() && tree.children_with_internal(node).next().is_none()
+            || document.control(record).is_some()
             || transform.matrix2.determinant() == 0.0
         {
             return Some(Self { transform, rect: own });

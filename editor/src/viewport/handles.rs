@@ -83,7 +83,7 @@ pub fn of(shell: &Shell, measures: &Measures, camera: &Camera) -> Vec<Handle> {
             dvec2(1.0, -1.0),
             theme::colors().outline,
         )],
-        Tool::Select if bounds.rect.is_some() => {
+        Tool::Select if bounds.rect.is_some() && !super::controls::takes_handles(shell) => {
             let at = |x, y| camera.to_screen(bounds.point(dvec2(x, y)));
             let (centre, top) = (at(0.0, 0.0), at(0.0, -1.0));
             let (width, height) =

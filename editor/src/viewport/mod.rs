@@ -5,6 +5,7 @@ mod bounds;
 mod brush;
 mod camera;
 mod commands;
+mod controls;
 mod drag;
 mod dropping;
 mod ghost;
@@ -115,6 +116,7 @@ impl Viewport {
         if is_another {
             self.press = Press::Up;
         }
+        controls::preview_window(shell);
         self.advance(ui, shell);
         let first_look = || first_look(shell.workspace.active(), area);
         let mut camera =

@@ -14,6 +14,9 @@ pub struct ViewOptions {
     /// The game's frame, and the layers that follow it, go along with the viewport.
     #[serde(skip)]
     pub previews_camera: bool,
+    /// The size of the window that the game's frame is shown in.
+    #[serde(skip)]
+    pub window: Option<pyssel::UVec2>,
     pub snaps_to_grid: bool,
     pub snaps_to_nodes: bool,
     pub snaps_to_pixels: bool,
@@ -37,6 +40,7 @@ impl Default for ViewOptions {
             shows_guides: true,
             shows_wires: true,
             previews_camera: false,
+            window: None,
             snaps_to_grid: false,
             snaps_to_nodes: false,
             snaps_to_pixels: true,
@@ -52,7 +56,13 @@ impl Default for ViewOptions {
 impl ViewOptions {
     /// Less what lasts only while a project is open.
     pub fn remembered(&self) -> Self {
-        Self { brush: Brush::default(), has_arrows: true, previews_camera: false, ..self.clone() }
+        Self {
+            brush: Brush::default(),
+            has_arrows: true,
+            previews_camera: false,
+            window: None,
+            ..self.clone()
+        }
     }
 
     pub fn angle_step_in_degrees(&self) -> f64 {

@@ -11,7 +11,8 @@ use super::snapping::Snapper;
 use super::tile_view::TileView;
 use super::tools::Grip;
 use super::{
-    Tool, Viewport, dropping, handles, overlays, picking, region, rulers, shapes, starting, wires,
+    Tool, Viewport, controls, dropping, handles, overlays, picking, region, rulers, shapes,
+    starting, wires,
 };
 use crate::shell::Shell;
 
@@ -75,6 +76,7 @@ impl Viewport {
         if options.shows_grid || options.snaps_to_grid {
             Grid::of(document).paint(painter, camera);
         }
+        controls::paint_window(painter, shell, camera);
         overlays::world(painter, document, &self.measures.markers, camera);
         if options.shows_guides {
             guides::paint(painter, document, camera);
@@ -107,6 +109,8 @@ impl Viewport {
         }
         let hot = if let Some(Grip::Knob(knob)) = grip { Some(knob) } else { None };
         shapes::paint(painter, shell, measures, camera, hot);
+        let hot = if let Some(Grip::Control(grip)) = grip { Some(grip) } else { None };
+        controls::paint(painter, shell, camera, hot);
         if let Some(pivot) = measures.pivot() {
             overlays::pivot(painter, camera.to_screen(pivot));
         }

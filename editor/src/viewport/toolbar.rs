@@ -50,6 +50,7 @@ pub fn show(ui: &mut Ui, shell: &mut Shell, zoom: f64) {
         }
         ui.separator();
         buttons(ui, shell, &[PreviewCamera]);
+        super::controls::toolbar(ui, shell);
         ui.separator();
         buttons(ui, shell, &[LocalSpace, SmartSnap, GridSnap]);
         menu(ui, shell, Icon::EllipsisVertical, "Snapping", ViewCommand::SNAP_MENU);

@@ -5,6 +5,7 @@ use pyssel::{DVec2, Result};
 
 use super::brush::Painting;
 use super::camera::Camera;
+use super::controls::{self, ControlGrip};
 use super::drag::{Drag, Hand};
 use super::guides::{self, Guide, GuideDrag};
 use super::handles::{self, Handle};
@@ -70,6 +71,7 @@ pub enum Grip {
     Handle(Handle),
     Knob(Knob),
     Guide(Guide),
+    Control(ControlGrip),
 }
 
 impl Grip {
@@ -90,7 +92,8 @@ impl Grip {
             let is_free = shell.view.shows_guides && shell.tool.transforms() && !is_on_selection;
             guides::under(shell.workspace.active(), camera, pointer).filter(|_| is_free)
         };
-        knob().or_else(handle).or_else(|| guide().map(Self::Guide))
+        let control = || controls::under(shell, camera, pointer).map(Self::Control);
+        knob().or_else(handle).or_else(control).or_else(|| guide().map(Self::Guide))
     }
 
     pub fn cursor(self) -> CursorIcon {
@@ -99,6 +102,7 @@ impl Grip {
             Self::Knob(Knob { role: Role::Insert(_), .. }) => CursorIcon::Copy,
             Self::Knob(_) => CursorIcon::Grab,
             Self::Guide(guide) => guide.cursor(),
+            Self::Control(grip) => grip.cursor(),
         }
     }
 
@@ -106,6 +110,7 @@ impl Grip {
         match self {
             Self::Handle(_) => None,
             Self::Knob(knob) => Some(knob.role.hint()),
+            Self::Control(grip) => Some(grip.hint()),
             Self::Guide(_) => Some("Drag to place a guide. Back on a ruler, it is removed."),
         }
     }
@@ -125,9 +130,15 @@ pub fn click(hand: &mut Hand, grip: Option<Grip>) -> Result<()> {
         (Some(Grip::Knob(knob)), _) if hand.modifiers.command => {
             reshaping::remove_point(hand, knob)
         }
-        (Some(Grip::Knob(_) | Grip::Handle(_) | Grip::Guide(Guide { index: None, .. })), _) => {
-            Ok(())
-        }
+        (
+            Some(
+                Grip::Knob(_)
+                | Grip::Handle(_)
+                | Grip::Control(_)
+                | Grip::Guide(Guide { index: None, .. }),
+            ),
+            _,
+        ) => Ok(()),
         (_, Tool::Wire) if hand.modifiers.command => wiring::remove_under(hand),
         (_, Tool::Region) => {
             let point = pyssel::Rect::at(hand.in_world());
@@ -155,6 +166,7 @@ pub fn begin_drag(hand: &mut Hand, grip: Option<Grip>) -> Result<Option<Box<dyn 
     Ok(match (grip, tool) {
         (Some(Grip::Guide(guide)), _) => Some(boxed(GuideDrag::begin(hand, guide))),
         (Some(Grip::Knob(knob)), _) => Reshaping::begin(hand, knob).map(boxed),
+        (Some(Grip::Control(grip)), _) => controls::begin(hand, grip).map(boxed),
         (Some(Grip::Handle(handle)), _) => {
             Some(boxed(TransformDrag::begin(hand, |_| handle.motion)?))
         }

@@ -4,7 +4,9 @@
 //! Colours are blended as sRGB values, as in other 2D engines and in painting programs, so targets
 //! are plain `Unorm` formats.
 
+mod clipping;
 mod gpu;
+mod lettering;
 mod mesh;
 mod offscreen;
 mod renderer;

@@ -3,12 +3,15 @@
 //! Quads are not instanced: a software driver sets up each instance as if it were a draw call.
 
 use std::ops::Range;
+use std::sync::Arc;
 
 use bytemuck::{Pod, Zeroable};
-use glam::{Vec2, vec2};
-use pyssel_scene_2d::{Batch, Frame, Sprite, TextureFilter};
+use glam::{UVec2, Vec2, vec2};
+use pyssel_scene_2d::{Batch, Frame, Image, Sprite, TextureFilter};
 
 use crate::Gpu;
+use crate::clipping::{self, Window};
+use crate::lettering::Lettering;
 use crate::textures::{Place, Textures};
 
 /// Past this many calls, a change of pipeline costs more than texturing a plain shape does.
@@ -17,11 +20,11 @@ const FEW_CALLS: usize = 32;
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C)]
 pub(crate) struct Vertex {
-    position: [f32; 2],
-    uv: [f32; 2],
+    pub position: [f32; 2],
+    pub uv: [f32; 2],
     /// The least and the greatest `uv` that may be sampled.
-    limits: [f32; 4],
-    color: [u8; 4],
+    pub limits: [f32; 4],
+    pub color: [u8; 4],
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -36,6 +39,9 @@ pub(crate) struct Mesh {
     pub vertices: Vec<Vertex>,
     pub indices: Vec<u32>,
     pub calls: Vec<(Ink, Range<u32>)>,
+    /// All that the calls draw from.
+    pub images: Vec<Arc<Image>>,
+    clips: Vec<Window>,
 }
 
 impl Vertex {
@@ -47,10 +53,18 @@ impl Vertex {
 }
 
 impl Mesh {
-    pub fn rebuild(&mut self, frame: &Frame, textures: &mut Textures, gpu: &Gpu) {
+    pub fn rebuild(
+        &mut self,
+        frame: &Frame,
+        size: UVec2,
+        lettering: &mut Lettering,
+        textures: &mut Textures,
+        gpu: &Gpu,
+    ) {
         self.vertices.clear();
         self.indices.clear();
         self.calls.clear();
+        self.clips.clear();
         // First, so that the frame's indices hold.
         self.vertices.extend(frame.vertices.iter().map(|vertex| Vertex {
             position: vertex.position,
@@ -61,6 +75,7 @@ impl Mesh {
             let start = self.indices.len() as u32;
             let ink = match batch {
                 Batch::Sprites { image, filter, sprites } => {
+                    self.images.push(image.clone());
                     let (place, size) = (textures.place(gpu, image), image.size().as_vec2());
                     for sprite in part(&frame.sprites, sprites) {
                         self.add_sprite(sprite, &place, size);
@@ -78,12 +93,43 @@ impl Mesh {
                     self.indices.extend(vertices.clone());
                     Ink::Hairlines
                 }
+                Batch::Text { index } => {
+                    lettering.set(&frame.texts[*index as usize], size, |image, sprite| {
+                        let (start, place) =
+                            (self.indices.len() as u32, textures.place(gpu, image));
+                        self.images.push(image.clone());
+                        self.add_sprite(&sprite, &place, image.size().as_vec2());
+                        let Place { page, is_shared, .. } = place;
+                        self.end_run(
+                            start,
+                            Ink::Page { page, is_shared, filter: TextureFilter::Linear },
+                        );
+                    });
+                    continue;
+                }
+                Batch::Clip(Some(rect)) => {
+                    let [min, max] = self.clips.last().copied().unwrap_or([Vec2::MIN, Vec2::MAX]);
+                    self.clips.push([min.max(rect.min.as_vec2()), max.min(rect.max.as_vec2())]);
+                    continue;
+                }
+                Batch::Clip(None) => {
+                    self.clips.pop();
+                    continue;
+                }
             };
-            let end = self.indices.len() as u32;
-            match self.calls.last_mut() {
-                Some((last, indices)) if *last == ink => indices.end = end,
-                _ => self.calls.push((ink, start..end)),
-            }
+            self.end_run(start, ink);
+        }
+    }
+
+    /// Has the indices from `start` on drawn with `ink`.
+    fn end_run(&mut self, start: u32, ink: Ink) {
+        if let Some(&window) = self.clips.last().filter(|_| ink != Ink::Hairlines) {
+            clipping::cut(&mut self.vertices, &mut self.indices, start as usize, window);
+        }
+        let end = self.indices.len() as u32;
+        match self.calls.last_mut() {
+            Some((last, indices)) if *last == ink => indices.end = end,
+            _ => self.calls.push((ink, start..end)),
         }
     }
 

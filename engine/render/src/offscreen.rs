@@ -34,7 +34,7 @@ impl Offscreen {
         width: u32,
         height: u32,
     ) -> Result<RgbaImage, GpuError> {
-        self.renderer.upload(frame, &mut self.upload);
+        self.renderer.upload(frame, glam::uvec2(width, height), &mut self.upload);
         let Gpu { device, queue } = self.renderer.gpu();
         let sides = 1..=device.limits().max_texture_dimension_2d;
         if !(sides.contains(&width) && sides.contains(&height)) {

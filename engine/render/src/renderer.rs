@@ -1,16 +1,19 @@
 use std::ops::Range;
 use std::sync::Arc;
 
-use pyssel_scene_2d::{Batch, Frame, Image};
+use glam::UVec2;
+use pyssel_scene_2d::{Frame, Image};
 use wgpu::PrimitiveTopology::{LineList, TriangleList};
 
 use crate::Gpu;
+use crate::lettering::Lettering;
 use crate::mesh::{Ink, Mesh, Vertex};
 use crate::textures::Textures;
 
 pub struct Renderer {
     gpu: Gpu,
     textures: Textures,
+    lettering: Lettering,
     textured: wgpu::RenderPipeline,
     plain: wgpu::RenderPipeline,
     hairlines: wgpu::RenderPipeline,
@@ -74,23 +77,30 @@ impl Renderer {
         };
         let textured = pipeline("textured", &[Some(&textures.layout)], TriangleList);
         let [plain, hairlines] = [TriangleList, LineList].map(|kind| pipeline("plain", &[], kind));
-        Self { gpu, textures, textured, plain, hairlines, mesh: Mesh::default() }
+        Self {
+            gpu,
+            textures,
+            textured,
+            plain,
+            hairlines,
+            lettering: Lettering::default(),
+            mesh: Mesh::default(),
+        }
     }
 
     pub fn gpu(&self) -> &Gpu {
         &self.gpu
     }
 
-    /// Puts a frame, and the images that are new in it, on the GPU.
-    pub fn upload(&mut self, frame: &Frame, upload: &mut Upload) {
+    /// Puts a frame, and the images that are new in it, on the GPU. Its text is sharp when it is
+    /// drawn over `size` pixels.
+    pub fn upload(&mut self, frame: &Frame, size: UVec2, upload: &mut Upload) {
+        self.lettering.forget_if_full();
+        self.mesh.rebuild(frame, size, &mut self.lettering, &mut self.textures, &self.gpu);
         upload.images.clear();
-        upload.images.extend(frame.batches.iter().filter_map(|batch| match batch {
-            Batch::Sprites { image, .. } => Some(image.clone()),
-            _ => None,
-        }));
-        self.mesh.rebuild(frame, &mut self.textures, &self.gpu);
+        upload.images.append(&mut self.mesh.images);
         self.textures.drop_unused();
-        let Mesh { vertices, indices, calls } = &self.mesh;
+        let Mesh { vertices, indices, calls, .. } = &self.mesh;
         self.write(
             &mut upload.vertices,
             wgpu::BufferUsages::VERTEX,

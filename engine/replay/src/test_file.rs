@@ -45,6 +45,7 @@ enum Line {
     ReleaseAll(u32),
     Mouse(u32, String),
     Wheel(u32, String),
+    Type(u32, String),
     Stick(u32, String, String),
     Console(u32, String),
     End(u32),
@@ -128,6 +129,7 @@ fn cue_line(at: u32, cue: Cue) -> Line {
         InputEvent::Stick { stick, position } => {
             Line::Stick(at, stick.to_string(), spell_vector(position))
         }
+        InputEvent::Text(letter) => Line::Type(at, letter.into()),
         InputEvent::Wheel(notches) => Line::Wheel(at, spell_vector(notches)),
     }
 }
@@ -180,6 +182,9 @@ impl Reader {
             Line::Mouse(at, to) => {
                 self.cue(at, Cue::Input(InputEvent::MouseMoved(vector(&to)?)))?
             }
+            Line::Type(at, text) => text
+                .chars()
+                .try_for_each(|letter| self.cue(at, Cue::Input(InputEvent::Text(letter))))?,
             Line::Wheel(at, by) => self.cue(at, Cue::Input(InputEvent::Wheel(vector(&by)?)))?,
             Line::Stick(at, name, to) => {
                 let Ok(stick) = name.parse() else { refuse!("there is no stick \"{name}\"") };

@@ -10,7 +10,7 @@ use lyon::tessellation::VertexBuffers;
 use pyssel_scene::Color;
 
 use crate::draw::{Part, Picture, Quad};
-use crate::{Image, TextureFilter};
+use crate::{Image, Rect, ShapedText, TextureFilter};
 
 const GUIDE_FILL: Color = Color::rgba(1.0, 1.0, 1.0, 0.16);
 
@@ -23,6 +23,23 @@ pub struct Frame {
     pub sprites: Vec<Sprite>,
     pub vertices: Vec<Vertex>,
     pub indices: Vec<u32>,
+    pub texts: Vec<PlacedText>,
+}
+
+/// A frame is shared once it is made, so one that has not changed is the very same one.
+impl PartialEq for Frame {
+    fn eq(&self, other: &Self) -> bool {
+        std::ptr::eq(self, other)
+    }
+}
+
+/// Text stays glyphs until the renderer knows how large they are on the screen.
+#[derive(Clone)]
+pub struct PlacedText {
+    pub text: Arc<ShapedText>,
+    pub to_clip: DAffine2,
+    /// With straight alpha.
+    pub tint: [u8; 4],
 }
 
 /// A run of things that are drawn alike.
@@ -40,6 +57,11 @@ pub enum Batch {
     Hairlines {
         vertices: Range<u32>,
     },
+    Text {
+        index: u32,
+    },
+    /// Cuts what follows to a rectangle, within any before it. `None` ends the last of these.
+    Clip(Option<Rect>),
 }
 
 /// A textured quad.
@@ -74,6 +96,7 @@ impl Frame {
         self.sprites.clear();
         self.vertices.clear();
         self.indices.clear();
+        self.texts.clear();
     }
 
     pub(crate) fn add(&mut self, picture: &Picture, to_clip: &DAffine2, tint: Color) {
@@ -83,8 +106,57 @@ impl Frame {
                 Part::Triangles { vertices, indices, color } => {
                     self.add_mesh(&picture.mesh, (vertices, indices), to_clip, *color * tint);
                 }
+                Part::Text { text, corner, color } => {
+                    let to_clip = *to_clip * DAffine2::from_translation(*corner);
+                    self.batches.push(Batch::Text { index: self.texts.len() as u32 });
+                    let tint = (*color * tint).to_bytes();
+                    self.texts.push(PlacedText { text: text.clone(), to_clip, tint });
+                }
+                Part::Frame { frame, target } => {
+                    let half = target.size() * dvec2(0.5, -0.5);
+                    let place = DAffine2::from_scale_angle_translation(half, 0.0, target.centre());
+                    self.add_frame(frame, &(*to_clip * place), tint);
+                }
+                Part::Clip(rect) => {
+                    self.batches.push(Batch::Clip(rect.map(|rect| rect.transformed(to_clip))));
+                }
             }
         }
+    }
+
+    /// `to_clip` is from the other frame's clip space.
+    fn add_frame(&mut self, other: &Self, to_clip: &DAffine2, tint: Color) {
+        let point =
+            |at: [f32; 2]| to_clip.transform_point2(at.map(f64::from).into()).as_vec2().into();
+        let tinted = |color| (Color::from_bytes(color) * tint).to_bytes();
+        let [sprites, vertices, indices, texts] =
+            [self.sprites.len(), self.vertices.len(), self.indices.len(), self.texts.len()]
+                .map(|count| count as u32);
+        self.sprites.extend(other.sprites.iter().map(|own| Sprite {
+            corners: own.corners.map(point),
+            tint: tinted(own.tint),
+            ..*own
+        }));
+        let placed =
+            |own: &Vertex| Vertex { position: point(own.position), color: tinted(own.color) };
+        self.vertices.extend(other.vertices.iter().map(placed));
+        self.indices.extend(other.indices.iter().map(|index| index + vertices));
+        self.texts.extend(other.texts.iter().map(|own| PlacedText {
+            text: own.text.clone(),
+            to_clip: *to_clip * own.to_clip,
+            tint: tinted(own.tint),
+        }));
+        let shift = |range: &mut Range<u32>, by| *range = range.start + by..range.end + by;
+        self.batches.extend(other.batches.iter().cloned().map(|mut batch| {
+            match &mut batch {
+                Batch::Sprites { sprites: own, .. } => shift(own, sprites),
+                Batch::Triangles { indices: own } => shift(own, indices),
+                Batch::Hairlines { vertices: own } => shift(own, vertices),
+                Batch::Text { index } => *index += texts,
+                Batch::Clip(rect) => *rect = rect.map(|rect| rect.transformed(to_clip)),
+            }
+            batch
+        }));
     }
 
     pub(crate) fn add_guide_fills(

@@ -16,6 +16,7 @@ mod geometry;
 mod nodes;
 mod physics;
 mod stage;
+mod text;
 mod texture;
 mod tiles;
 mod viewport;
@@ -26,8 +27,8 @@ pub use behaviours::{
     LevelExit, Movement, MovingPlatform, Patrol, Pickup, PlatformerController, RouteMode, Spawner,
     Switch, SwitchKind, TopDownController,
 };
-pub use draw::{Canvas, DEFAULT_FONT, DrawHook, GuideHit, Paint};
-pub use frame::{Batch, Frame, Sprite, Vertex};
+pub use draw::{Canvas, DrawHook, GuideHit, Paint};
+pub use frame::{Batch, Frame, PlacedText, Sprite, Vertex};
 pub use geometry::{Rect, View};
 pub use lyon;
 pub use nodes::*;
@@ -38,6 +39,7 @@ pub use physics::{
 };
 use pyssel_scene::Registry;
 pub use stage::{Stage, Viewpoint};
+pub use text::{DEFAULT_FONT, Font, Glyph, GlyphImage, ShapedText, TextStyle, Typeface};
 pub use texture::{Image, Texture};
 pub use tiles::{
     AnimationFrame, Catalog, Collision, Mask, Sheet, StaggerAxis, StaggerIndex, Terrain,
@@ -55,8 +57,10 @@ pub fn registry() -> Registry {
         physics::register,
         behaviours::register,
     ];
-    let base =
-        Registry::default().with_file_type(Texture::file_type()).with_placeholder::<Node2D>();
+    let base = Registry::default()
+        .with_file_type(Texture::file_type())
+        .with_file_type(Font::file_type())
+        .with_placeholder::<Node2D>();
     families.into_iter().fold(base, |registry, register| register(registry))
 }
 

@@ -1,7 +1,7 @@
 use glam::DAffine2;
-use pyssel_scene::{NodeId, Tree};
+use pyssel_scene::{Mode, NodeId, Tree};
 
-use crate::{CanvasItem, CanvasLayer, Frame, Node2D, Stage, View, Viewpoint};
+use crate::{CanvasItem, Frame, FramedItem, Node2D, Stage, View, Viewpoint, screen_layer};
 
 /// What a tree can do in 2D. A tree draws wherever its host calls [`Self::draw_viewport`]: in a
 /// game's window, in a tab of the editor, or into a file.
@@ -9,6 +9,9 @@ pub trait Tree2D {
     /// From a node's own space to the world, as things stand now. Under a canvas layer, it is to
     /// the screen. Parallax has no part in it.
     fn global_transform(&self, id: NodeId) -> DAffine2;
+
+    /// What the game's camera shows, whether or not anything has been drawn.
+    fn camera_view(&self) -> View;
 
     /// Has changed items draw. Returns whether the viewport would now show something other than
     /// it did at the last [`Self::draw_viewport`].
@@ -40,15 +43,20 @@ impl Tree2D for Tree {
     fn global_transform(&self, id: NodeId) -> DAffine2 {
         let mut below = DAffine2::IDENTITY;
         for node in self.ancestry(id).take_while(|&node| self.get::<CanvasItem>(node).is_some()) {
-            below = self.get::<Node2D>(node).map_or(below, |own| own.transform() * below);
-            if self.get::<CanvasLayer>(node).is_some() {
+            below = own_transform(self, node) * below;
+            if screen_layer(self, node).is_some() {
                 break;
             }
         }
         below
     }
 
+    fn camera_view(&self) -> View {
+        crate::stage::camera_view(self)
+    }
+
     fn prepare_viewport(&mut self) -> bool {
+        show_edits(self);
         self.with_system(|stage: &mut Stage, tree| {
             stage.update(tree);
             stage.needs_drawing(tree)
@@ -56,6 +64,7 @@ impl Tree2D for Tree {
     }
 
     fn draw_viewport(&mut self, frame: &mut Frame) {
+        show_edits(self);
         self.with_system(|stage: &mut Stage, tree| {
             stage.update(tree);
             stage.draw(tree, frame);
@@ -84,5 +93,19 @@ impl Tree2D for Tree {
 
     fn stage(&self) -> Option<&Stage> {
         self.system()
+    }
+}
+
+/// From a node's own space to its parent's.
+#[inline]
+pub(crate) fn own_transform(tree: &Tree, id: NodeId) -> DAffine2 {
+    let framed = || tree.get::<FramedItem>(id).map_or(DAffine2::IDENTITY, |own| own.transform);
+    tree.get(id).map_or_else(framed, Node2D::transform)
+}
+
+/// An editor draws between frames. A game lays out only in its frames, so drawing cannot alter it.
+fn show_edits(tree: &mut Tree) {
+    if tree.mode() == Mode::Edit {
+        tree.settle_interface();
     }
 }

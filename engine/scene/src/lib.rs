@@ -29,21 +29,23 @@ pub use input::{
 };
 pub use nodes::{
     Branch, Connection, ConnectionId, Entry, Internal, Name, NameCounter, NodeId, Nodes, Origin,
-    Persist, check_name,
+    Persist, Watcher, check_name,
 };
 pub use packed::{
     Builder, ConnectionRecord, Fields, FileType, Library, Link, Linked, NodeLink, PackedScene,
     PinnedFiles, Record, RecordId, RecordKind, Records, ResourceRecord, ResourceStore, SceneFile,
     SceneId, SceneSource, Stored, Strictness,
 };
-pub use project::{Autoload, AutoloadSource, Project, ProjectPath};
+pub use project::{Autoload, AutoloadSource, Project, ProjectPath, Scaling};
 pub use pyssel_macros::{Choice, Node, Resource, methods};
 pub use resource::{Res, Resource};
 pub use tree::{
     Ease, ProcessCallback, Random, ResourceConnectionId, Timer, TimerId, Transition, TreeSignals,
     TweenBuilder, TweenId,
 };
-pub use tree::{Mode, This, Tree, TreeDestroyed, TreeHandle, TreeOptions, TreeWindow};
+pub use tree::{
+    InterfaceHooks, Mode, This, Tree, TreeDestroyed, TreeHandle, TreeOptions, TreeWindow,
+};
 pub use value::{
     Cell, Cells, Choices, Chunk, Color, Handle, Reference, Symbol, TileId, Turn, Type, Typed, Value,
 };

@@ -17,7 +17,13 @@ pub struct Project {
     pub directory: PathBuf,
     pub name: String,
     pub main_scene: Option<ProjectPath>,
+    /// The size that the game is made at.
     pub window_size: UVec2,
+    /// How many times that size its window is as it opens.
+    pub window_zoom: u32,
+    pub scaling: Scaling,
+    /// Whether its window fills the screen as it opens.
+    pub fullscreen: bool,
     /// What shows where nothing is drawn.
     pub background: Color,
     pub physics_rate: u32,
@@ -29,6 +35,22 @@ pub struct Project {
     /// What else the file says, as its text, to be written back.
     pub comments: Vec<String>,
     pub unknown_settings: Vec<String>,
+}
+
+/// How a game's picture meets a window of another size.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, strum::Display, strum::EnumString, strum::EnumIter)]
+#[strum(serialize_all = "kebab-case")]
+pub enum Scaling {
+    /// As large as fits, with bars beside it.
+    Fit,
+    /// By a whole number, so that all pixels are alike.
+    Whole,
+    /// As `Fit`, but showing more in place of the bars.
+    Expand,
+    /// Out of shape, to fill the window.
+    Stretch,
+    /// Not at all: a larger window shows more.
+    Off,
 }
 
 /// A node that joins the root before the current scene, and stays through every change of it.
@@ -51,6 +73,9 @@ impl Default for Project {
             name: "Pyssel".into(),
             main_scene: None,
             window_size: uvec2(1280, 720),
+            window_zoom: 1,
+            scaling: Scaling::Fit,
+            fullscreen: false,
             background: Color::rgb(0.3, 0.3, 0.3),
             physics_rate: 60,
             layer_names: std::array::from_fn(|index| {

@@ -6,7 +6,7 @@ use pyssel_script::{Scripts, definitions};
 
 fn main() -> ExitCode {
     let folder = std::env::args().nth(1).unwrap_or(".".into());
-    let scripts = Scripts::load(folder, pyssel_scene_2d::registry());
+    let scripts = Scripts::load(folder, pyssel_ui::registry());
     print!("{}", definitions(&scripts.registry()));
     scripts.errors().values().for_each(|error| eprintln!("{error}"));
     if scripts.errors().is_empty() { ExitCode::SUCCESS } else { ExitCode::FAILURE }

@@ -1,5 +1,7 @@
-use pyssel_scene::{Key, MouseButton};
+use pyssel_scene::{InputEvent, Key, MouseButton};
+use winit::event::WindowEvent;
 use winit::keyboard::KeyCode;
+use winit::platform::modifier_supplement::KeyEventExtModifierSupplement;
 
 pub fn key(code: KeyCode) -> Option<Key> {
     macro_rules! table {
@@ -33,4 +35,16 @@ pub fn mouse_button(button: winit::event::MouseButton) -> Option<MouseButton> {
         winit::event::MouseButton::Middle => Some(MouseButton::Middle),
         _ => None,
     }
+}
+
+/// The characters that an event types, repeats included.
+pub fn typed(event: &WindowEvent) -> impl Iterator<Item = InputEvent> {
+    let text = match event {
+        WindowEvent::KeyboardInput { event, .. } if event.state.is_pressed() => {
+            // With Control held, a letter is a control character.
+            event.text_with_all_modifiers()
+        }
+        _ => None,
+    };
+    text.into_iter().flat_map(str::chars).filter(|c| !c.is_control()).map(InputEvent::Text)
 }

@@ -1,20 +1,23 @@
 //! Runs a tree in a window of its own.
 
 mod keys;
+mod scaling;
 mod screen;
 
 use std::time::{Duration, Instant};
 
 use pyssel_scene::{
-    Button, Color, DVec2, Error, InputEvent, Project, Result, Tree, TreeWindow, UVec2, dvec2,
+    Button, Color, DVec2, Error, InputEvent, Project, Result, Scaling, Tree, TreeWindow, UVec2,
+    dvec2,
 };
 use pyssel_scene_2d::{Frame, Rect, Speaker, Tree2D, TreeAudio};
 use winit::application::ApplicationHandler;
 use winit::event::{KeyEvent, MouseScrollDelta, StartCause, WindowEvent};
 use winit::event_loop::{ActiveEventLoop, ControlFlow, EventLoop};
 use winit::keyboard::PhysicalKey;
-use winit::window::{Window, WindowId};
+use winit::window::{Fullscreen, Window, WindowId};
 
+pub use self::scaling::{fit_viewport, scale_viewport};
 use self::screen::Screen;
 use crate::Gamepads;
 
@@ -31,6 +34,9 @@ const PIXELS_PER_NOTCH: f64 = 40.0;
 pub struct RunOptions {
     pub title: String,
     pub background: Color,
+    pub scaling: Scaling,
+    /// How many times the viewport's size the window is as it opens.
+    pub zoom: u32,
     /// Ends the run after this many frames.
     pub frames: Option<u64>,
     /// Runs frames of a sixtieth of a second as fast as they can be drawn, for timing a game.
@@ -48,6 +54,8 @@ impl From<&Project> for RunOptions {
         Self {
             title: project.name.clone(),
             background: project.background,
+            scaling: project.scaling,
+            zoom: project.window_zoom,
             frames: None,
             is_unthrottled: false,
         }
@@ -83,6 +91,8 @@ fn host(mut tree: Tree, options: RunOptions, driver: Option<Driver>) -> Result<(
     tree.set_waker(waker());
     tree.set_speaker(Some(Speaker::device()));
     let mut host = Host {
+        base_size: tree.viewport_size(),
+        is_fullscreen: false,
         tree,
         options,
         driver,
@@ -118,15 +128,10 @@ pub fn no_display(cause: &dyn std::fmt::Display) -> Error {
     ))
 }
 
-/// The largest part of `space` that has a viewport's shape, centred on whole pixels.
-pub fn fit_viewport(viewport: UVec2, space: DVec2) -> Rect {
-    let viewport = viewport.max(UVec2::ONE).as_dvec2();
-    let size = (viewport * (space / viewport).min_element()).round().max(DVec2::ONE);
-    let corner = ((space - size) / 2.0).floor();
-    Rect::from_corners(corner, corner + size)
-}
-
 struct Host {
+    /// The size that the game was made at.
+    base_size: UVec2,
+    is_fullscreen: bool,
     tree: Tree,
     options: RunOptions,
     driver: Option<Driver>,
@@ -141,7 +146,7 @@ struct Host {
 
 impl Host {
     fn open(&mut self, events: &ActiveEventLoop) -> Result<()> {
-        let size = self.tree.viewport_size();
+        let size = self.base_size * self.options.zoom.max(1);
         let size = winit::dpi::LogicalSize::new(size.x, size.y);
         let attributes =
             Window::default_attributes().with_title(&self.options.title).with_inner_size(size);
@@ -158,12 +163,20 @@ impl Host {
         self.tree.set_tree_window(
             self.screen.as_ref().map(|screen| TreeWindow { title, size: screen.size() }),
         );
+        let window = self.screen.as_ref().map_or(self.base_size, Screen::size).as_dvec2();
+        if matches!(self.options.scaling, Scaling::Expand | Scaling::Off) {
+            self.tree
+                .set_viewport_size(scale_viewport(self.options.scaling, self.base_size, window).0);
+        }
     }
 
     /// Where the viewport lies in the window.
     fn area(&self) -> Rect {
         let window = self.tree.tree_window().map_or(UVec2::ONE, |window| window.size);
-        fit_viewport(self.tree.viewport_size(), window.as_dvec2())
+        match self.options.scaling {
+            Scaling::Expand | Scaling::Off => Rect::from_corners(DVec2::ZERO, window.as_dvec2()),
+            scaling => scale_viewport(scaling, self.tree.viewport_size(), window.as_dvec2()).1,
+        }
     }
 
     fn step(&mut self, events: &ActiveEventLoop) -> Result<()> {
@@ -178,9 +191,13 @@ impl Host {
         let Some(screen) = &mut self.screen else { return Ok(()) };
         if changed {
             self.tree.draw_viewport(&mut self.frame);
-            screen.upload(&self.frame);
+        }
+        let fullscreen = self.tree.viewport_fullscreen();
+        if std::mem::replace(&mut self.is_fullscreen, fullscreen) != fullscreen {
+            screen.window.set_fullscreen(fullscreen.then_some(Fullscreen::Borderless(None)));
         }
         if std::mem::take(&mut self.is_stale) || changed {
+            screen.upload(&self.frame, area);
             screen.present(area, self.options.background);
         }
         let delay = match changed {
@@ -289,7 +306,7 @@ impl ApplicationHandler for Host {
                 self.request_frame();
             }
             _ => {
-                if let Some(input) = self.translate(&event) {
+                for input in self.translate(&event).into_iter().chain(keys::typed(&event)) {
                     self.catch_up(events);
                     self.tree.push_input(&input);
                     self.request_frame();

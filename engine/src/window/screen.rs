@@ -60,8 +60,8 @@ impl Screen {
         uvec2(size.width, size.height)
     }
 
-    pub fn upload(&mut self, frame: &Frame) {
-        self.renderer.upload(frame, &mut self.upload);
+    pub fn upload(&mut self, frame: &Frame, area: Rect) {
+        self.renderer.upload(frame, area.size().as_uvec2(), &mut self.upload);
     }
 
     /// Shows the last frame uploaded within `area`, over a window of `background`.

@@ -1,6 +1,7 @@
 //! What a designer does to a scene. Each operation is one undo step, or says why it cannot be
 //! done and changes nothing.
 
+mod anchors;
 mod branches;
 mod clipboard;
 mod copying;
@@ -19,6 +20,7 @@ mod scripted;
 mod structure;
 mod transfer;
 
+pub use anchors::Anchored;
 pub use cutting::Cut;
 pub use naming::RenamePattern;
 pub use poses::{Pose, Posed, tidy};

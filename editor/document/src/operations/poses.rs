@@ -5,7 +5,7 @@ use pyssel_scene::{Class, RecordId, RecordKind, Result, Symbol, Value};
 use pyssel_scene_2d::{CanvasItem, Node2D, Tree2D};
 
 use crate::edit::Edit;
-use crate::{Document, Holder};
+use crate::{Anchored, Document, Holder};
 
 /// A 2D node's place in its parent's space.
 #[derive(Debug, Clone, Copy, PartialEq)]
@@ -23,6 +23,8 @@ pub struct Posed {
     pub pose: Pose,
     /// `None` for a node of an unknown class, whose defaults are unknown too.
     defaults: Option<(&'static Class, Pose)>,
+    /// A control's position is kept in its offsets.
+    control: Option<Box<Anchored>>,
 }
 
 impl Posed {
@@ -61,7 +63,7 @@ impl Pose {
 }
 
 impl Document {
-    /// Those of `ids` that are 2D nodes in a space that has not been scaled to nothing.
+    /// Those of `ids` that are 2D nodes or free controls, in a space that has not been scaled to nothing.
     pub fn take_poses(&mut self, ids: &[RecordId]) -> Vec<Posed> {
         let names = Pose::names();
         // Finding an instance's defaults makes a whole scene, so those of one kind share them.
@@ -69,7 +71,16 @@ impl Document {
         let mut last_space = None;
         let take = |&id: &RecordId| {
             let node = self.mirror.node(id)?;
-            self.mirror.tree().get::<Node2D>(node)?;
+            if self.mirror.tree().get::<Node2D>(node).is_none() {
+                let control @ Anchored { space, pose, .. } = self.anchored(id)?;
+                return Some(Posed {
+                    id,
+                    space,
+                    pose,
+                    defaults: None,
+                    control: Some(control.into()),
+                });
+            }
             let (kind, parent) = (self.records[id].kind, self.records[id].parent);
             let default = match by_kind.iter().find(|(other, _)| *other == kind) {
                 Some(&(_, pose)) => pose,
@@ -86,7 +97,13 @@ impl Document {
             last_space = (kind != RecordKind::Change).then_some((parent, space));
             let pose = default.with(names.map(|name| self.records[id].fields.get(name)));
             let defaults = self.mirror.known_class(id).map(|class| (class, default));
-            (space.matrix2.determinant() != 0.0).then_some(Posed { id, space, pose, defaults })
+            (space.matrix2.determinant() != 0.0).then_some(Posed {
+                id,
+                space,
+                pose,
+                defaults,
+                control: None,
+            })
         };
         ids.iter().filter_map(take).collect()
     }
@@ -97,6 +114,10 @@ impl Document {
         let names = Pose::names();
         self.within_gesture("Move", |document| {
             for node in nodes {
+                if let Some(control) = &node.control {
+                    document.pose_control(control, new(node))?;
+                    continue;
+                }
                 let mut fields = document.records[node.id].fields.clone();
                 let now = node.defaults.map_or(node.pose, |(_, default)| default);
                 let now = now.with(names.map(|name| fields.get(name))).values();

@@ -7,6 +7,7 @@ use std::sync::Arc;
 use egui::emath::GuiRounding;
 use egui::{Align, Align2, Color32, Event, Id, Layout, Rect, Sense, Ui, UiBuilder, vec2};
 use pyssel::Gamepads;
+use pyssel::Scaling;
 use pyssel_replay::{Session, State};
 
 use crate::commands::Command::Play;
@@ -85,7 +86,10 @@ impl GameDock {
         let size =
             session.sight.shot.as_ref().map_or(project.window_size, |shot| shot.viewport_size);
         let (pixels, space) = (ui.pixels_per_point(), area.size() * ui.pixels_per_point());
-        let fitted = pyssel::fit_viewport(size, pyssel::dvec2(space.x.into(), space.y.into()));
+        // A run keeps one size, so that it replays the same in a tab of any other.
+        let scaling = if project.scaling == Scaling::Whole { Scaling::Whole } else { Scaling::Fit };
+        let (_, fitted) =
+            pyssel::scale_viewport(scaling, size, pyssel::dvec2(space.x.into(), space.y.into()));
         let [min, max] = [fitted.min, fitted.max]
             .map(|corner| area.min + vec2(corner.x as f32, corner.y as f32) / pixels);
         let picture = looking::Picture { rect: Rect::from_min_max(min, max), size };
@@ -158,11 +162,13 @@ fn take_input(ui: &Ui, session: &mut Session, picture: &looking::Picture, has_mo
     ui.input(|input| {
         let is_over = |position| picture.rect.contains(position) || input.pointer.any_down();
         let own = input.events.iter().filter(|event| match event {
-            Event::Key { .. } => true,
+            Event::Key { .. } | Event::Text(_) | Event::Paste(_) => true,
             Event::PointerMoved(position) => has_mouse && is_over(*position),
             _ => has_mouse,
         });
-        let events = own.filter_map(|event| play::translate(event, picture.rect, picture.size));
+        let events = own.flat_map(|event| {
+            play::translate(event, picture.rect, picture.size).into_iter().chain(play::typed(event))
+        });
         events.for_each(|event| session.push_input(event));
     });
 }

@@ -13,6 +13,7 @@ const MAX_ICONS: i64 = 50;
 #[derive(Node)]
 #[class(name = "pyssel/behaviours:counter", icon = "tally-5")]
 #[signal(changed(count: i64), doc = "The count has gone up or down.")]
+#[signal(measured(count: i64, goal: u32), doc = "Its count, at the start and at each change. Connect it to a label's or a progress bar's show-value.")]
 #[signal(filled, doc = "The count has come up to the goal.")]
 pub struct Counter {
     #[base]
@@ -100,6 +101,11 @@ impl Counter {
         Ok(())
     }
 
+    fn ready(this: &mut This<Self>) -> Result<()> {
+        let reading = (this.count, this.goal);
+        this.emit(Self::MEASURED, reading)
+    }
+
     fn animate(this: &mut This<Self>, _: f64) -> Result<()> {
         if this.count != this.known_count {
             let (item, count) = (this.item.clone(), this.count);
@@ -162,6 +168,7 @@ impl Counter {
         }
         (this.count, this.known_count) = (count, count);
         this.emit(Self::CHANGED, (count,))?;
+        Self::ready(this)?;
         let goal = i64::from(this.goal);
         if before < goal && goal <= count { this.emit(Self::FILLED, ()) } else { Ok(()) }
     }

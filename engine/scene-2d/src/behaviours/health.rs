@@ -14,6 +14,7 @@ const BLINK_RATE: f64 = 8.0;
 #[class(name = "pyssel/behaviours:health", icon = "heart")]
 #[signal(damaged(amount: f64), doc = "It has been hurt.")]
 #[signal(healed, doc = "It has got some health back.")]
+#[signal(measured(health: f64, max: f64), doc = "What is left, at the start and at each change. Connect it to a label's or a progress bar's show-value.")]
 #[signal(died, doc = "Its health has run out.")]
 #[signal(respawned, doc = "It is back, at its last checkpoint or where it started.")]
 pub struct Health {
@@ -128,6 +129,11 @@ impl Health {
         this.emit(Self::RESPAWNED, ())
     }
 
+    fn ready(this: &mut This<Self>) -> Result<()> {
+        let reading = (Self::get_health(this)?, this.max_health);
+        this.emit(Self::MEASURED, reading)
+    }
+
     fn physics_process(this: &mut This<Self>, delta: f64) -> Result<()> {
         let is_own = |&body: &NodeId| Self::of(this.tree(), body) == Some(this.id());
         let Some(body) = this.parent().filter(is_own) else { return Ok(()) };
@@ -225,13 +231,13 @@ fn tell_actor(
     this.tree_mut().guarded(id, |tree| work(&mut This::checked(tree, id)?))
 }
 
-/// Has counters show the player's health.
+/// Has counters show the player's health, and labels and bars anyone's.
 fn publish(this: &mut This<Health>) -> Result<()> {
     if this.parent().is_some_and(|body| Actor::is_player(this.tree(), body)) {
         let left = Health::get_health(this)?.ceil() as i64;
         inventory::set(this.tree_mut(), inventory::HEALTH, left);
     }
-    Ok(())
+    Health::ready(this)
 }
 
 fn set_alive(this: &mut This<Health>, is_alive: bool) -> Result<()> {

@@ -7,7 +7,7 @@ use lyon::path::{Path, PathEvent, Polygon};
 use pyssel_scene::{Color, Res};
 
 use super::guides::Guides;
-use crate::{Image, Rect, Texture, TextureFilter};
+use crate::{Frame, Image, Rect, ShapedText, Texture, TextureFilter};
 
 /// What a `draw` callback records into, in the node's own space.
 ///
@@ -51,6 +51,9 @@ pub(super) enum Command {
     Image { image: Arc<Image>, source: Rect, target: Rect, tint: Color },
     Text { text: Range<usize>, corner: DVec2, size: f64, color: Color },
     Caption { text: Range<usize>, top: DVec2 },
+    Shaped { text: Arc<ShapedText>, corner: DVec2, color: Color },
+    Frame { frame: Arc<Frame>, target: Rect },
+    Clip(Option<Rect>),
 }
 
 #[derive(Clone, PartialEq)]
@@ -112,6 +115,24 @@ impl Canvas {
         let start = self.text.len();
         self.text.push_str(text);
         self.commands.push(Command::Text { text: start..self.text.len(), corner, size, color });
+    }
+
+    /// Text that was shaped before, in any font and perhaps wrapped.
+    pub fn draw_shaped_text(&mut self, text: Arc<ShapedText>, corner: DVec2, color: Color) {
+        self.commands.push(Command::Shaped { text, corner, color });
+    }
+
+    /// What another tree's viewport shows, stretched over `target`.
+    pub fn draw_frame(&mut self, frame: Arc<Frame>, target: Rect) {
+        self.clipped(target, |canvas| canvas.commands.push(Command::Frame { frame, target }));
+    }
+
+    /// Cuts off at the edges of `rect` what `record` draws.
+    pub fn clipped<T>(&mut self, rect: Rect, record: impl FnOnce(&mut Self) -> T) -> T {
+        self.commands.push(Command::Clip(Some(rect)));
+        let result = record(self);
+        self.commands.push(Command::Clip(None));
+        result
     }
 
     /// If a texture's file could not be read, writes its name below `target`, where its

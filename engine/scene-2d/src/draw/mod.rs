@@ -1,18 +1,17 @@
 //! A node's `draw`: what it records, and the triangles and quads that are made of that.
 
 mod canvas;
+mod caption;
 mod guides;
 mod picture;
 mod quad;
-mod text;
 
 pub use canvas::{Canvas, Paint};
+pub(crate) use caption::caption;
 pub use guides::GuideHit;
 pub(crate) use picture::{Part, Picture, Tessellators};
 use pyssel_scene::{NodeClass, NodeId, Result, This, Tree};
 pub(crate) use quad::Quad;
-pub use text::DEFAULT_FONT;
-pub(crate) use text::caption;
 
 type Draw = dyn Fn(&mut Tree, NodeId, &mut Canvas) -> Result<()> + Sync;
 

@@ -1,4 +1,5 @@
 use std::ops::Range;
+use std::sync::Arc;
 
 use glam::{DVec2, dvec2};
 use lyon::math::{Box2D, Point};
@@ -13,8 +14,8 @@ use pyssel_scene::{Color, Error, Result, Turn, refuse};
 
 use super::canvas::{Canvas, Command, Paint, Shape, to_point};
 use super::guides::GuideFills;
-use super::{Quad, text};
-use crate::Rect;
+use super::{Quad, caption};
+use crate::{Frame, Rect, ShapedText, TextStyle};
 
 /// A recording as triangles and textured quads, in the node's own space.
 #[derive(Default)]
@@ -37,6 +38,30 @@ pub(crate) enum Part {
         color: Color,
     },
     Quad(Quad),
+    Text {
+        text: Arc<ShapedText>,
+        corner: DVec2,
+        color: Color,
+    },
+    Frame {
+        frame: Arc<Frame>,
+        target: Rect,
+    },
+    /// Starts to clip, or with `None` ends the last clipping.
+    Clip(Option<Rect>),
+}
+
+impl Part {
+    /// `None` for triangles, which are measured by their points.
+    fn rect(&self) -> Option<Rect> {
+        match *self {
+            Self::Quad(Quad { target, .. }) | Self::Frame { target, .. } => Some(target),
+            Self::Text { ref text, corner, .. } => {
+                (!text.glyphs.is_empty()).then(|| Rect::from_corners(corner, corner + text.size))
+            }
+            Self::Triangles { .. } | Self::Clip(_) => None,
+        }
+    }
 }
 
 #[derive(Default)]
@@ -62,21 +87,26 @@ impl Picture {
                     Some(Part::Quad(Quad { image, filter, source, target, turn, tint }))
                 }
                 Command::Caption { text, top } => {
-                    let quads = text::caption(&recording.text[text.clone()], *top);
+                    let quads = caption(&recording.text[text.clone()], *top);
                     self.parts.extend(quads.into_iter().map(Part::Quad));
                     None
                 }
                 Command::Text { text, corner, size, color } => {
-                    text::quad(&recording.text[text.clone()], *corner, *size, *color)?
-                        .map(Part::Quad)
+                    let style = TextStyle::of_size(*size);
+                    let text = ShapedText::new(&recording.text[text.clone()], &style)?;
+                    Some(Part::Text { text, corner: *corner, color: *color })
                 }
+                Command::Shaped { text, corner, color } => {
+                    Some(Part::Text { text: text.clone(), corner: *corner, color: *color })
+                }
+                Command::Frame { frame, target } => {
+                    Some(Part::Frame { frame: frame.clone(), target: *target })
+                }
+                Command::Clip(rect) => Some(Part::Clip(*rect)),
             };
             self.parts.extend(part);
         }
-        let quads = self.parts.iter().filter_map(|part| match part {
-            Part::Quad(quad) => Some(quad.target),
-            Part::Triangles { .. } => None,
-        });
+        let quads = self.parts.iter().filter_map(Part::rect);
         let points = self.mesh.vertices.iter().map(|&point| Rect::at(to_vector(point)));
         self.bounds = quads.chain(points).reduce(Rect::union);
         self.reach =
@@ -88,6 +118,9 @@ impl Picture {
     pub fn covers(&self, point: DVec2) -> bool {
         self.parts.iter().any(|part| match part {
             Part::Quad(quad) => quad.covers(point),
+            Part::Text { .. } | Part::Frame { .. } | Part::Clip(_) => {
+                part.rect().is_some_and(|rect| rect.touches(Rect::at(point)))
+            }
             Part::Triangles { indices, .. } => {
                 self.mesh.indices[indices.clone()].chunks(3).any(|corners| {
                     let [a, b, c] = [0, 1, 2]

@@ -9,7 +9,7 @@ use super::order::DrawOrder;
 use super::viewpoint::animation_time;
 use super::{Item, Stage, Viewpoint};
 use crate::tiles::{PlacedTile, Sight};
-use crate::{Frame, ParallaxLayer, Rect, View};
+use crate::{Batch, Frame, ParallaxLayer, Rect, View};
 
 const DIMMED: Color = Color::rgba(0.8, 0.8, 0.8, 0.4);
 /// Along each axis. Zoomed out, a repeating layer ends after this many copies.
@@ -59,6 +59,13 @@ impl Stage {
             let item = &self.items[slot as usize];
             let is_dimmed = self.undimmed.is_some() && self.undimmed != item.node;
             let tint = if is_dimmed { item.placement.tint * DIMMED } else { item.placement.tint };
+            let clip = self.clip(tree, item);
+            if let Some(clip) = clip {
+                if !(clip.size().min_element() > 0.0 && clip.touches(item.bounds)) {
+                    continue;
+                }
+                frame.batches.push(Batch::Clip(Some(clip.moved(shift).transformed(&to_clip))));
+            }
             let to_clip = to_clip * item.shifted(shift);
             match (&piece.part, &item.picture) {
                 (&Part::Tiles { start, end }, _) => {
@@ -67,6 +74,9 @@ impl Stage {
                 }
                 (Part::Picture, Some(picture)) => frame.add(picture, &to_clip, tint),
                 (Part::Picture, None) => {}
+            }
+            if clip.is_some() {
+                frame.batches.push(Batch::Clip(None));
             }
         }
         if self.shows_guides {

@@ -18,6 +18,7 @@ use self::compose::Composition;
 use self::grid::Grid;
 use self::pictures::Studio;
 pub use self::viewpoint::Viewpoint;
+pub(crate) use self::viewpoint::camera_view;
 use self::viewpoint::{Outlook, animation_time};
 use crate::draw::Picture;
 use crate::tiles::TileDrawing;
@@ -71,6 +72,8 @@ struct Item {
     class: Option<&'static Class>,
     placement: Placement,
     is_layer: bool,
+    /// A framed item's size.
+    frame: Option<DVec2>,
     picture: Option<Rc<Picture>>,
     tiles: Option<Box<TileDrawing>>,
     /// In the world, guides included. Without a picture, the point where it stands.
@@ -111,6 +114,9 @@ struct Placement {
     is_sorted_by_y: bool,
     /// It is in a layer that repeats, so it may be seen far from its bounds.
     repeats: bool,
+    clips: bool,
+    /// An ancestor clips it.
+    is_clipped: bool,
 }
 
 impl Default for Placement {
@@ -124,6 +130,8 @@ impl Default for Placement {
             sorts_by_y: false,
             is_sorted_by_y: false,
             repeats: false,
+            clips: false,
+            is_clipped: false,
         }
     }
 }

@@ -3,8 +3,8 @@
 use glam::{DAffine2, DVec2};
 use pyssel_scene::{Error, NodeId, Tree};
 
-use super::Stage;
 use super::order::DrawOrder;
+use super::{Item, Stage};
 use crate::draw::Picture;
 use crate::{GuideHit, Rect};
 
@@ -14,12 +14,13 @@ impl Stage {
         Some(self.item(id)?.placement.transform)
     }
 
-    /// Around what an item draws or, if that is only guides, around those. In its own space.
+    /// Its frame, or around what it draws or, if that is only guides, those. In its own space.
     pub fn local_bounds(&self, id: NodeId) -> Option<Rect> {
         let item = self.item(id)?;
         let guides =
             |picture: &Picture| picture.recording.guides.bounds(|one| !one.needs_selection);
-        item.measure(|picture| picture.bounds).or_else(|| item.measure(guides))
+        let frame = item.frame.map(|size| Rect::from_corners(DVec2::ZERO, size));
+        frame.or_else(|| item.measure(|picture| picture.bounds)).or_else(|| item.measure(guides))
     }
 
     /// [`Self::local_bounds`] in the world. Without them, the point where the item stands.
@@ -34,6 +35,17 @@ impl Stage {
             Some(self.local_bounds(item.node?)?.transformed(&item.placement.transform))
         });
         boxes.reduce(Rect::union)
+    }
+
+    /// The part of the world that the items above an item leave to it, if any of them clips.
+    #[inline]
+    pub(super) fn clip(&self, tree: &Tree, item: &Item) -> Option<Rect> {
+        let id = item.node.filter(|_| item.placement.is_clipped)?;
+        let clipped = tree.ancestry(id).map_while(|id| {
+            self.item(id).filter(|own| own.placement.is_clipped).and(tree[id].parent())
+        });
+        let clipping = clipped.filter(|&id| self.item(id).is_some_and(|own| own.placement.clips));
+        clipping.filter_map(|id| self.bounds(id)).reduce(Rect::within)
     }
 
     /// Around all that is drawn, guides aside.
@@ -72,6 +84,9 @@ impl Stage {
     pub fn items_drawn_at(&self, tree: &Tree, point: DVec2) -> Vec<NodeId> {
         let mut found = DrawOrder::default();
         self.visit_touching(Rect::at(point), |id, item| {
+            if self.clip(tree, item).is_some_and(|clip| !clip.touches(Rect::at(point))) {
+                return;
+            }
             let local = item.placement.transform.inverse().transform_point2(point);
             let tiles = item.tiles.as_ref().filter(|_| local.is_finite());
             let cell = tiles.and_then(|tiles| tiles.cell_drawn_at(local));

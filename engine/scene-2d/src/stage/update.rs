@@ -5,8 +5,8 @@ use pyssel_scene::{Declared, Handle, Mode, NodeId, Resource, Tree, Type, Value, 
 
 use super::{Item, Placement, Stage};
 use crate::{
-    Camera2D, CanvasItem, CanvasLayer, CollisionObject2D, Node2D, ParallaxLayer, Texture,
-    TileMapLayer,
+    Camera2D, CanvasItem, CollisionObject2D, FramedItem, Node2D, ParallaxLayer, Texture,
+    TileMapLayer, screen_layer,
 };
 
 impl Stage {
@@ -45,8 +45,12 @@ impl Stage {
             }
             if let Some(id) = node {
                 let redrawn = self.redraw(tree, id);
-                // How a layer repeats is in neither its picture nor its placement.
-                if self.items[id.slot()].is_layer {
+                let item = &mut self.items[id.slot()];
+                if let Some(size) = &mut item.frame {
+                    *size = tree.get::<FramedItem>(id).map_or(*size, |own| own.size);
+                }
+                // How a layer repeats, or an item clips, is in neither picture nor placement.
+                if item.is_layer || item.placement.clips {
                     self.shown = None;
                 }
                 self.place_branch(tree, id, redrawn || is_new);
@@ -75,10 +79,11 @@ impl Stage {
         if tree.get::<Camera2D>(id).is_some() {
             self.cameras.push(id);
         }
-        if tree.get::<CanvasLayer>(id).is_some() || tree.get::<ParallaxLayer>(id).is_some() {
+        if screen_layer(tree, id).is_some() || tree.get::<ParallaxLayer>(id).is_some() {
             self.items[id.slot()].is_layer = true;
             self.layers.push(id);
         }
+        self.items[id.slot()].frame = tree.get::<FramedItem>(id).map(|own| own.size);
         self.items[id.slot()].tiles = tree.get::<TileMapLayer>(id).map(|_| Box::default());
         if tree[id].class().properties.iter().any(|p| may_hold_changing_resource(&p.value_type)) {
             self.resource_holders.push(id);
@@ -150,9 +155,12 @@ impl Stage {
             .map_or_else(Placement::default, |p| p.placement);
         let above = if is_layer { self.layer_placement(tree, id, above) } else { above };
         let object = entry.object();
-        let (own, transform) = match object.cast::<Node2D>() {
-            Some(node) => (&node.item, above.transform * node.transform()),
-            None => (object.cast::<CanvasItem>()?, above.transform),
+        let (own, transform, clips) = if let Some(node) = object.cast::<Node2D>() {
+            (&node.item, above.transform * node.transform(), false)
+        } else if let Some(framed) = object.cast::<FramedItem>() {
+            (&framed.item, above.transform * framed.transform, framed.clips)
+        } else {
+            (object.cast::<CanvasItem>()?, above.transform, false)
         };
         Some(Placement {
             transform,
@@ -161,6 +169,8 @@ impl Stage {
             visible: above.visible && own.visible,
             sorts_by_y: own.y_sort_enabled,
             is_sorted_by_y: above.is_sorted_by_y || own.y_sort_enabled,
+            clips,
+            is_clipped: above.is_clipped || above.clips,
             ..above
         })
     }
@@ -168,7 +178,7 @@ impl Stage {
     /// What a canvas or parallax layer makes of the placement that it has from its parent.
     fn layer_placement(&self, tree: &Tree, id: NodeId, above: Placement) -> Placement {
         let transform = self.space_of(tree, id, above.transform);
-        if let Some(&CanvasLayer { layer, .. }) = tree.get(id) {
+        if let Some(layer) = screen_layer(tree, id) {
             return Placement { transform, layer, visible: above.visible, ..Placement::default() };
         }
         let repeats =

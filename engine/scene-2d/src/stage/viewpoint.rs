@@ -4,7 +4,8 @@ use glam::{DAffine2, DVec2, UVec2};
 use pyssel_scene::{Mode, NodeId, Tree};
 
 use super::Stage;
-use crate::{Camera2D, CanvasLayer, Node2D, ParallaxLayer, Rect, Tree2D, View};
+use crate::viewport::own_transform;
+use crate::{Camera2D, ParallaxLayer, Rect, Tree2D, View, screen_layer};
 
 /// From where canvas and parallax layers are seen.
 #[derive(Debug, Clone, Copy, PartialEq, Default)]
@@ -73,15 +74,14 @@ impl Stage {
         let items: Vec<_> =
             above.take_while(|&id| tree.get::<crate::CanvasItem>(id).is_some()).collect();
         let space = items.iter().rev().fold(DAffine2::IDENTITY, |above, &id| {
-            self.space_of(tree, id, above)
-                * tree.get(id).map_or(DAffine2::IDENTITY, Node2D::transform)
+            self.space_of(tree, id, above) * own_transform(tree, id)
         });
         id.map_or(space, |id| self.space_of(tree, id, space))
     }
 
     /// The space of a node's position, given its parent's own space.
     pub(super) fn space_of(&self, tree: &Tree, id: NodeId, above: DAffine2) -> DAffine2 {
-        if tree.get::<CanvasLayer>(id).is_some() {
+        if screen_layer(tree, id).is_some() {
             return self.outlook.map_or(DAffine2::IDENTITY, |outlook| outlook.screen_to_world);
         }
         let scroll = tree.get::<ParallaxLayer>(id).zip(self.outlook).map(|(layer, outlook)| {
@@ -112,6 +112,15 @@ impl Stage {
 /// It stands still in edit mode, so that an idle editor draws nothing.
 pub(super) fn animation_time(tree: &Tree) -> f64 {
     if tree.mode() == Mode::Play { tree.time() } else { 0.0 }
+}
+
+/// As [`Stage::game_view`], by a search of the tree.
+pub(crate) fn camera_view(tree: &Tree) -> View {
+    let enabled = |id| Some((id, tree.get::<Camera2D>(id).filter(|camera| camera.enabled)?));
+    match tree.descendants(tree.root()).find_map(enabled) {
+        Some((id, camera)) => view_of(tree, id, camera),
+        None => View { transform: DAffine2::IDENTITY, size: viewport_size(tree) },
+    }
 }
 
 fn viewport_size(tree: &Tree) -> DVec2 {

@@ -183,7 +183,7 @@ fn a_missing_or_corrupt_sound_is_named_and_finishes_at_once() {
         assert!(frame(&mut studio.tree).batches.is_empty());
 
         studio.tree.set_mode(Mode::Edit);
-        assert_eq!(frame(&mut studio.tree).sprites.len(), 1, "its name is drawn");
+        assert_eq!(frame(&mut studio.tree).texts.len(), 1, "its name is drawn");
         let warnings = AudioPlayer::class().callbacks.setup_warnings.unwrap()(&studio.tree, player);
         assert_eq!(warnings, ["The sound x.wav is missing or cannot be read."]);
     }

@@ -36,6 +36,16 @@ pub(crate) fn read_project(file: &Path, project: &mut Project) -> Result<()> {
                     uvec2(count_up_to(lexer, 16_384)?, count_up_to(lexer, 16_384)?);
                 lexer.close()?;
             }
+            "window-zoom" => project.window_zoom = count_up_to(lexer, 8)?,
+            "scaling" => {
+                let scalings = ":scaling is :fit, :whole, :expand, :stretch or :off";
+                let parsed = lexer.keyword("a scaling, such as :fit")?.name().parse();
+                project.scaling = parsed.map_err(|_| lexer.error_at(offset, scalings))?;
+            }
+            "fullscreen" => match ValueContext::default().value(lexer)? {
+                flag @ (Value::True | Value::Nil) => project.fullscreen = !flag.is_nil(),
+                _ => return Err(lexer.error_at(offset, ":fullscreen is t or nil")),
+            },
             "physics-rate" => project.physics_rate = count_up_to(lexer, 1000)?,
             "physics-layers" => project.layer_names = layer_names(lexer)?,
             "background" => match ValueContext::default().value(lexer)? {

@@ -19,6 +19,15 @@ pub fn write_project(project: &Project) -> String {
         write_string(&mut out, scene.as_str());
     }
     _ = write!(out, "\n :window-size ({} {})", project.window_size.x, project.window_size.y);
+    if project.window_zoom != defaults.window_zoom {
+        _ = write!(out, "\n :window-zoom {}", project.window_zoom);
+    }
+    if project.scaling != defaults.scaling {
+        _ = write!(out, "\n :scaling :{}", project.scaling);
+    }
+    if project.fullscreen {
+        out.push_str("\n :fullscreen t");
+    }
     if project.background != defaults.background {
         out.push_str("\n :background ");
         write_value(&mut out, &Value::<()>::Color(project.background), &mut |_, ()| {});

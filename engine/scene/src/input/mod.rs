@@ -28,6 +28,8 @@ pub enum InputEvent {
     MouseMoved(DVec2),
     /// In notches; y is positive away from the user.
     Wheel(DVec2),
+    /// A character that was typed, by the keyboard's layout. Its key comes as an event of its own.
+    Text(char),
     /// Each part is from -1 to 1, with y downward, and no dead zone taken off.
     Stick {
         stick: Stick,
@@ -217,7 +219,7 @@ impl Input {
             InputEvent::Button { button, pressed: false } => self.held.retain(|b| *b != button),
             InputEvent::MouseMoved(position) => self.mouse_position = position,
             InputEvent::Stick { stick, position } => self.sticks[stick as usize] = position,
-            InputEvent::Button { .. } | InputEvent::Wheel(_) => {}
+            InputEvent::Button { .. } | InputEvent::Wheel(_) | InputEvent::Text(_) => {}
         }
     }
 

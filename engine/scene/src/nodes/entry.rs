@@ -77,7 +77,9 @@ bitflags::bitflags! {
         const HELD = 1 << 14;
         const ON_ANIMATE_LIST = 1 << 15;
         /// Its next change is to be noticed: see `Nodes::watch`.
-        const WATCHED = 1 << 16;
+        const WATCHED_BY_PHYSICS = 1 << 16;
+        const WATCHED_BY_LAYOUT = 1 << 17;
+        const UNPAUSED = 1 << 18;
     }
 }
 

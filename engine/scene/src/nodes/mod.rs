@@ -55,6 +55,17 @@ impl fmt::Debug for NodeId {
     }
 }
 
+/// A system that follows the changes of some nodes, whether or not anything is drawn.
+#[derive(Clone, Copy)]
+pub enum Watcher {
+    Physics,
+    Layout,
+}
+
+impl Watcher {
+    const FLAGS: [Flags; 2] = [Flags::WATCHED_BY_PHYSICS, Flags::WATCHED_BY_LAYOUT];
+}
+
 /// Nodes, in a tree or not. Indexing gives a node's [`Entry`], and panics if it was freed.
 #[derive(Default)]
 pub struct Nodes {
@@ -62,8 +73,8 @@ pub struct Nodes {
     vacant: Vec<u32>,
     /// The slots flagged `CHANGED`, so it never outgrows the arena if no one reads it.
     changed: Vec<u32>,
-    /// Watched nodes that have changed since.
-    noticed: Vec<NodeId>,
+    /// Watched nodes that have changed since, for each [`Watcher`].
+    noticed: [Vec<NodeId>; 2],
     groups: FxHashMap<Symbol, FxHashSet<NodeId>>,
     connections_made: u64,
 }
@@ -126,25 +137,34 @@ impl Nodes {
             entry.flags.insert(Flags::CHANGED);
             self.changed.push(id.slot);
         }
-        if entry.has(Flags::WATCHED) {
-            entry.flags.remove(Flags::WATCHED);
-            self.noticed.push(id);
+        if entry.flags.intersects(Flags::WATCHED_BY_PHYSICS | Flags::WATCHED_BY_LAYOUT) {
+            self.notice(id);
+        }
+    }
+
+    fn notice(&mut self, id: NodeId) {
+        let entry = &mut self.entries[id.slot()];
+        for (flag, noticed) in Watcher::FLAGS.into_iter().zip(&mut self.noticed) {
+            if entry.has(flag) {
+                entry.flags.remove(flag);
+                noticed.push(id);
+            }
         }
     }
 
     /// Has [`Self::take_noticed`] give the node once, after it next changes, leaves the tree, or
-    /// gains or loses a child. Physics follows its nodes so, whether or not anything is drawn.
+    /// gains or loses a child.
     #[inline]
-    pub fn watch(&mut self, id: NodeId) {
+    pub fn watch(&mut self, watcher: Watcher, id: NodeId) {
         if let Ok(entry) = self.entry_mut(id) {
-            entry.flags.insert(Flags::WATCHED);
+            entry.flags.insert(Watcher::FLAGS[watcher as usize]);
         }
     }
 
     /// Moves into `nodes` the watched ones that have changed, in the order that they did.
     #[inline]
-    pub fn take_noticed(&mut self, nodes: &mut Vec<NodeId>) {
-        nodes.append(&mut self.noticed);
+    pub fn take_noticed(&mut self, watcher: Watcher, nodes: &mut Vec<NodeId>) {
+        nodes.append(&mut self.noticed[watcher as usize]);
     }
 
     #[inline]

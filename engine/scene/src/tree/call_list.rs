@@ -124,7 +124,7 @@ impl Tree {
     pub(super) fn listed(&self, call: Call, index: usize) -> Option<(NodeId, &'static Callbacks)> {
         let id = *self.call_lists[call as usize].listed.get(index)?;
         let entry = self.try_entry(id)?;
-        (entry.has(call.flag()) && self.entry_behaves(entry))
+        (entry.has(call.flag()) && self.entry_behaves(entry) && !self.is_held_by_pause(id))
             .then_some((id, &entry.class.callbacks))
     }
 

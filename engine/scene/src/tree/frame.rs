@@ -62,7 +62,7 @@ impl Tree {
             self.step_nodes(Call::Physics, self.clock.physics_step, |c| c.physics_process);
             self.step_timers(ProcessCallback::Physics, self.clock.physics_step);
             self.step_tweens(ProcessCallback::Physics, self.clock.physics_step);
-            if let Some(simulate) = self.clock.simulation {
+            if let Some(simulate) = self.clock.simulation.filter(|_| !self.is_paused) {
                 self.run_for(None, "the physics", |tree| {
                     simulate(tree);
                     Ok(())
@@ -78,8 +78,10 @@ impl Tree {
         if let Some(ui_process) = self.slot(root).class.callbacks.ui_process {
             self.behave(root, |tree| ui_process(tree, root, delta));
         }
+        self.run_interface(|hooks, tree| (hooks.process)(tree, delta));
         self.finish_scene_change();
         self.free_queued();
+        self.settle_interface();
         self.input.end_frame();
         // Lists that no pass read this frame must not pile up what joined them.
         self.prepare_call_lists();
@@ -126,7 +128,7 @@ impl Tree {
         Some(delay.unwrap_or(Duration::MAX))
     }
 
-    /// Gives an event to `input` callbacks and then to `unhandled_input` ones, each from the last
+    /// Gives an event to `input` callbacks, the controls and `unhandled_input` callbacks, each from the last
     /// node in the tree to the first, until one calls [`Self::set_input_as_handled`]. Returns
     /// whether one did. A stick that leaves or enters its dead zone also presses or releases that
     /// direction, as a button.
@@ -141,6 +143,9 @@ impl Tree {
         }
         let outer = std::mem::take(&mut self.input.handled);
         self.offer_event(Call::Input, event, |callbacks| callbacks.input);
+        if !self.input.handled {
+            self.run_interface(|hooks, tree| tree.input.handled |= (hooks.input)(tree, event));
+        }
         self.offer_event(Call::UnhandledInput, event, |callbacks| callbacks.unhandled_input);
         std::mem::replace(&mut self.input.handled, outer)
     }

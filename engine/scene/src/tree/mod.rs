@@ -4,6 +4,7 @@ mod behaviour;
 mod call_list;
 mod current_scene;
 mod frame;
+mod interface;
 mod lifecycle;
 mod mailbox;
 mod observers;
@@ -29,6 +30,7 @@ use self::call_list::CallLists;
 use self::current_scene::SceneChange;
 pub use self::current_scene::TreeSignals;
 use self::frame::Clock;
+pub use self::interface::InterfaceHooks;
 use self::mailbox::Mailbox;
 pub use self::mailbox::{TreeDestroyed, TreeHandle};
 use self::observers::Observers;
@@ -66,6 +68,7 @@ pub struct TreeOptions {
     /// Physics steps a second.
     pub physics_rate: u32,
     pub viewport_size: UVec2,
+    pub viewport_fullscreen: bool,
     pub input_map: InputMap,
     pub root_class: &'static Class,
 }
@@ -83,6 +86,7 @@ impl From<&Project> for TreeOptions {
             low_processor_mode: false,
             physics_rate: project.physics_rate,
             viewport_size: project.window_size,
+            viewport_fullscreen: project.fullscreen,
             input_map: project.input_map.clone(),
             root_class: Node::class(),
         }
@@ -101,6 +105,8 @@ pub struct Tree {
     mode: Mode,
     low_processor_mode: bool,
     quitting: bool,
+    is_paused: bool,
+    interface: Option<InterfaceHooks>,
     /// The nodes whose callbacks have not returned, outermost first.
     running: Vec<NodeId>,
     /// Walks push here and pop what they pushed, so they nest and allocate nothing once warm.
@@ -118,6 +124,7 @@ pub struct Tree {
     observers: Observers,
     window: Option<TreeWindow>,
     viewport_size: UVec2,
+    viewport_fullscreen: bool,
     error_version: u64,
     output: Box<dyn FnMut(Message)>,
     /// A scene's warnings are given once, however often it is instantiated.
@@ -142,6 +149,8 @@ impl Tree {
             mode: options.mode,
             low_processor_mode: options.low_processor_mode,
             quitting: false,
+            is_paused: false,
+            interface: None,
             running: Vec::with_capacity(Self::MAX_NESTING),
             walk_stack: Vec::new(),
             queued_to_free: Vec::new(),
@@ -157,6 +166,7 @@ impl Tree {
             observers: Observers::default(),
             window: None,
             viewport_size: options.viewport_size,
+            viewport_fullscreen: options.viewport_fullscreen,
             error_version: 0,
             output: Box::new(print_message),
             scene_warnings: FxHashSet::default(),
@@ -226,6 +236,12 @@ impl Tree {
         let result = work(&mut system, self);
         self.systems.insert(key, system);
         result
+    }
+
+    /// That state, for work that needs nothing else of the tree meanwhile.
+    pub fn system_mut<S: Any + Default>(&mut self) -> &mut S {
+        let kept = self.systems.entry(std::any::TypeId::of::<S>());
+        kept.or_insert_with(|| Box::<S>::default()).downcast_mut().expect("it is kept by its type")
     }
 
     pub fn system<S: Any>(&self) -> Option<&S> {

@@ -29,12 +29,14 @@ pub(super) fn check_seconds(subject: &str, seconds: f64) -> Result<f64> {
 
 impl Tree {
     /// Whether the tree has frames only when something asks for one.
-    pub(super) fn may_sleep(&self) -> bool {
+    pub fn may_sleep(&self) -> bool {
         self.mode == Mode::Edit || self.low_processor_mode
     }
 
     pub(super) fn time_passes_for(&self, node: Option<NodeId>) -> bool {
-        node.is_none_or(|node| self.behaves(node) && self[node].is_inside_tree())
+        node.is_none_or(|node| {
+            self.behaves(node) && self[node].is_inside_tree() && !self.is_held_by_pause(node)
+        })
     }
 
     /// The frame that ends a sleep has all of the sleep as its delta. None of that belongs to

@@ -31,4 +31,13 @@ impl Tree {
     pub fn set_viewport_size(&mut self, size: UVec2) {
         self.viewport_size = size;
     }
+
+    pub fn viewport_fullscreen(&self) -> bool {
+        self.viewport_fullscreen
+    }
+
+    /// Has the tree's window fill the screen. A tree without one only remembers the wish.
+    pub fn set_viewport_fullscreen(&mut self, fullscreen: bool) {
+        self.viewport_fullscreen = fullscreen;
+    }
 }

@@ -60,6 +60,10 @@ builtins! { EVENT:
     wheel "(): vector?" |call| {
         Ok(if let InputEvent::Wheel(notches) = call.event()? { Some(notches) } else { None })
     };
+    /// The character that was typed, if that is what happened.
+    typed "(): string?" |call| {
+        Ok(if let InputEvent::Text(letter) = call.event()? { Some(letter.to_string()) } else { None })
+    };
     /// Keeps it from the nodes that have yet to see it.
     set_handled "()" |call| call.vm.read(|tree| call.event().map(|_| tree.set_input_as_handled()));
 }

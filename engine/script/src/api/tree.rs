@@ -54,6 +54,20 @@ builtins! { TREE:
         tree.wake_tree(seconds_of(seconds)?);
         Ok(())
     });
+    /// Whether the game stands still.
+    is_paused "(): boolean" |call| call.vm.read(|tree| Ok(tree.is_paused()));
+    /// Stops or resumes physics and all nodes, but for controls and those in the group "unpaused".
+    set_paused "(paused: boolean)" |call| call.vm.change(|tree| {
+        tree.set_paused(call.is_true(0));
+        Ok(())
+    });
+    /// Whether the game's window fills the screen.
+    viewport_fullscreen "(): boolean" |call| call.vm.read(|tree| Ok(tree.viewport_fullscreen()));
+    /// Has the game's window fill the screen, or not.
+    set_viewport_fullscreen "(fullscreen: boolean)" |call| call.vm.change(|tree| {
+        tree.set_viewport_fullscreen(call.is_true(0));
+        Ok(())
+    });
     /// Ends the game after this frame.
     quit "()" |call| call.vm.change(|tree| {
         tree.quit();

@@ -11,7 +11,7 @@ use std::cell::{OnceCell, RefCell};
 use std::rc::Rc;
 
 use glam::{DAffine2, DVec2};
-use pyssel_scene::{Mode, NodeId, Tree};
+use pyssel_scene::{Mode, NodeId, Tree, Watcher};
 use rapier2d::parry::bounding_volume::Aabb;
 use rapier2d::parry::partitioning::Bvh;
 use rustc_hash::FxHashMap;
@@ -55,7 +55,7 @@ pub struct Space {
 
 /// Has the space take in a node that joins the tree, when it is next asked anything.
 pub fn follow(tree: &mut Tree, id: NodeId) {
-    tree.watch(id);
+    tree.watch(Watcher::Physics, id);
     tree.mark_changed(id);
     if tree.get::<CollisionObject2D>(id).is_some() {
         tree.set_simulation(simulate);
@@ -104,10 +104,10 @@ impl Space {
 
     pub fn catch_up(&mut self, tree: &mut Tree) {
         let mut noticed = std::mem::take(&mut self.noticed);
-        tree.take_noticed(&mut noticed);
+        tree.take_noticed(Watcher::Physics, &mut noticed);
         for id in noticed.drain(..) {
             if tree.entry(id).is_ok_and(|entry| entry.is_inside_tree()) {
-                tree.watch(id);
+                tree.watch(Watcher::Physics, id);
                 self.see_change(tree, id);
             } else {
                 self.forget(id);
@@ -147,7 +147,7 @@ impl Space {
         let mut above = tree[id].parent();
         while let Some(node) = above {
             self.carriers.entry(node).or_insert_with(|| own_transform(tree, node));
-            tree.watch(node);
+            tree.watch(Watcher::Physics, node);
             above = tree[node].parent();
         }
     }

@@ -3,7 +3,7 @@
 use std::rc::Rc;
 
 use glam::{DAffine2, DVec2};
-use pyssel_scene::{NodeId, Tree};
+use pyssel_scene::{NodeId, Tree, Watcher};
 use smallvec::SmallVec;
 
 use super::{EVERYWHERE, Space, leaf};
@@ -129,7 +129,7 @@ impl Space {
         if is_reshaped {
             for child in tree.children_with_internal(id).collect::<Vec<_>>() {
                 if tree.get::<CollisionShape2D>(child).is_some() {
-                    tree.watch(child);
+                    tree.watch(Watcher::Physics, child);
                 } else if self.object(child).is_some_and(|child| child.kind == Kind::Area) {
                     // It may borrow this one's shape.
                     self.update_object(tree, child, true);

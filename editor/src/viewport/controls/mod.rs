@@ -1,0 +1,128 @@
+//! A game's controls in the viewport: the handles that resize one, and the pins that anchor it.
+
+mod drags;
+mod menus;
+mod window_preview;
+
+pub use drags::begin;
+use egui::{CursorIcon, Painter, Pos2, Shape, Stroke, StrokeKind, Vec2, vec2};
+pub use menus::toolbar;
+use pyssel::{DVec2, Rect, dvec2};
+use pyssel_document::Anchored;
+pub use window_preview::{paint_window, preview_window};
+
+use super::Tool;
+use super::camera::Camera;
+use crate::shell::Shell;
+use crate::theme;
+
+const REACH: f32 = 7.0;
+/// From an anchor to the middle of its pin, which stands clear of a handle at the same place.
+const PIN: f32 = 17.0;
+/// A side shorter than this on the screen has handles only at its ends.
+const SHORT_SIDE: f32 = 28.0;
+
+/// Each holds -1, 0 or 1 along x and y, for the side of the rectangle that it is on.
+#[derive(Clone, Copy, PartialEq)]
+pub enum ControlGrip {
+    Side(DVec2),
+    Anchor(DVec2),
+}
+
+impl ControlGrip {
+    pub fn cursor(self) -> CursorIcon {
+        match self {
+            Self::Side(side) if side.x == 0.0 => CursorIcon::ResizeVertical,
+            Self::Side(side) if side.y == 0.0 => CursorIcon::ResizeHorizontal,
+            Self::Side(side) if side.x == side.y => CursorIcon::ResizeNwSe,
+            Self::Side(_) => CursorIcon::ResizeNeSw,
+            Self::Anchor(_) => CursorIcon::Grab,
+        }
+    }
+
+    pub fn hint(self) -> &'static str {
+        match self {
+            Self::Side(_) => "Drag to resize the control. Alt resizes it from its middle.",
+            Self::Anchor(_) => {
+                "Drag to move this anchor, and with Shift all four. The control stays."
+            }
+        }
+    }
+}
+
+/// Whether the one selected node is a control, which has these handles in place of the usual ones.
+pub fn takes_handles(shell: &Shell) -> bool {
+    let document = shell.workspace.active();
+    let is_control = matches!(*document.selection.ids(), [id] if document.control(id).is_some());
+    shell.tool == Tool::Select && is_control
+}
+
+fn selected(shell: &Shell) -> Option<Anchored> {
+    let document = shell.workspace.active();
+    let id =
+        document.selection.last().filter(|&id| takes_handles(shell) && !document.is_locked(id));
+    document.anchored(id?)
+}
+
+fn at_side(rect: Rect, side: DVec2) -> DVec2 {
+    rect.centre() + side * rect.size() / 2.0
+}
+
+fn anchor_on_screen(own: &Anchored, camera: &Camera, side: DVec2) -> Pos2 {
+    camera.to_screen(own.space.transform_point2(at_side(own.anchoring.anchors, side) * own.room))
+}
+
+fn outward(side: DVec2) -> Vec2 {
+    vec2(side.x as f32, side.y as f32).normalized()
+}
+
+fn grips(own: &Anchored, camera: &Camera) -> Vec<(ControlGrip, Pos2)> {
+    let (area, to_world) =
+        (Rect::from_corners(DVec2::ZERO, own.rect.size()), own.space * own.transform);
+    let at = |side| camera.to_screen(to_world.transform_point2(at_side(area, side)));
+    let is_long = |along: DVec2| at(along).distance(at(-along)) > SHORT_SIDE;
+    let corners = Rect::from_centre(DVec2::ZERO, dvec2(2.0, 2.0)).corners();
+    let edges = [DVec2::X, DVec2::NEG_X, DVec2::Y, DVec2::NEG_Y];
+    // The ends of a thin bar are what one wants to drag, so they come before its corners.
+    let edges = edges.into_iter().filter(|side| side.x != 0.0 || is_long(DVec2::X));
+    let corners_shown = corners.into_iter().filter(|_| is_long(DVec2::Y));
+    let sides = edges.chain(corners_shown).map(|side| (ControlGrip::Side(side), at(side)));
+    let pin = |side| {
+        (ControlGrip::Anchor(side), anchor_on_screen(own, camera, side) + outward(side) * PIN)
+    };
+    let pins = corners.map(pin).into_iter().filter(|_| own.room.min_element() > 0.0);
+    sides.chain(pins).collect()
+}
+
+pub fn under(shell: &Shell, camera: &Camera, pointer: Pos2) -> Option<ControlGrip> {
+    let near =
+        grips(&selected(shell)?, camera).into_iter().map(|(grip, at)| (grip, at.distance(pointer)));
+    let nearest =
+        near.filter(|(_, distance)| *distance <= REACH).min_by(|a, b| a.1.total_cmp(&b.1));
+    nearest.map(|(grip, _)| grip)
+}
+
+pub fn paint(painter: &Painter, shell: &Shell, camera: &Camera, hot: Option<ControlGrip>) {
+    let Some(own) = selected(shell) else { return };
+    let (colors, shade) = (theme::colors(), Stroke::new(1.0, theme::HANDLE_SHADE));
+    let parent = Rect::from_corners(DVec2::ZERO, own.room).corners();
+    let parent = parent.map(|corner| camera.to_screen(own.space.transform_point2(corner)));
+    painter
+        .add(Shape::closed_line(parent.into(), Stroke::new(1.0, colors.good.gamma_multiply(0.5))));
+    // Pins first, under the handles.
+    for (grip, at) in grips(&own, camera).into_iter().rev() {
+        let fill = |usual| if hot == Some(grip) { colors.text_strong } else { usual };
+        match grip {
+            ControlGrip::Side(_) => {
+                let square = egui::Rect::from_center_size(at, Vec2::splat(8.0));
+                painter.rect(square, 1, fill(colors.outline), shade, StrokeKind::Outside);
+            }
+            ControlGrip::Anchor(side) => {
+                let (tip, out) = (anchor_on_screen(&own, camera, side), outward(side));
+                let points =
+                    vec![tip, at + out.rot90() * 5.0, at + out * 5.0, at - out.rot90() * 5.0];
+                painter.add(Shape::convex_polygon(points, fill(colors.good), shade));
+            }
+        }
+    }
+}

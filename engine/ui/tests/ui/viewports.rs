@@ -1,0 +1,52 @@
+use crate::support::*;
+
+const INNER: &str = r#"(:scene :format 1 :root ((pyssel/ui:control :name "inner" :anchor-right 1 :anchor-bottom 1)
+ :children ((test::player :name "player") (pyssel/ui:button :name "quit" :action :quit)
+            (pyssel/ui:popup :name "popup" :shortcut "i"))))"#;
+
+const OUTER: &str = r#"(:scene :format 1 :resources ((1 :file "inner.scene"))
+ :root (pyssel/ui:viewport-container :name "view" :shown-scene (:resource 1) :zoom 2
+        :offset-left 100 :offset-top 100 :offset-right 500 :offset-bottom 400))"#;
+
+#[test]
+fn a_contained_tree_gets_its_input_and_its_popups_and_ends_nothing() {
+    let mut game = Game::playing(&[("outer.scene", OUTER), ("inner.scene", INNER)]);
+    let view = game.node(".");
+    let asked = game.listen(view, "quit-requested");
+    game.frames(1);
+    let inner = ViewportContainer::tree_of(&mut game, view).unwrap();
+    assert_eq!(inner.borrow().viewport_size(), uvec2(200, 150));
+    assert!(inner.borrow().tree_window().is_none());
+    game.keys(&[Key::I]);
+    {
+        let inner = inner.borrow();
+        let popup: &Control =
+            inner.get(inner.find_node(inner.root(), "inner/popup").unwrap()).unwrap();
+        assert_eq!((popup.visible, popup.rect().centre()), (true, dvec2(100.0, 75.0)));
+    }
+    game.keys(&[Key::Escape]);
+    game.click_at(dvec2(120.0, 130.0));
+    game.frames(2);
+    assert_eq!(inner.borrow().input().mouse_position(), dvec2(10.0, 15.0));
+    assert!(inner.borrow().is_quitting() && !game.is_quitting());
+    assert_eq!(asked().len(), 1);
+}
+
+#[test]
+fn a_contained_tree_is_drawn_again_only_when_it_changes() {
+    let mut game = Game::playing(&[("outer.scene", OUTER), ("inner.scene", INNER)]);
+    game.frames(2);
+    assert!(game.redraws());
+    game.frames(5);
+    assert!(!game.redraws());
+    game.keys(&[Key::I]);
+    assert!(game.redraws());
+}
+
+#[test]
+fn a_scene_that_shows_itself_is_refused() {
+    let mut game = Game::playing(&[("inner.scene", OUTER)]);
+    game.frames(3);
+    let messages = game.messages.take();
+    assert!(matches!(&messages[..], [only] if only.contains("shows itself")), "{messages:?}");
+}
