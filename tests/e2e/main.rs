@@ -3,6 +3,7 @@
 mod behaviours;
 mod checking;
 mod command_line;
+mod controls;
 mod drawing;
 mod driver;
 mod files;

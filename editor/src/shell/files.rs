@@ -4,6 +4,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::sync::atomic::Ordering;
 
+use pyssel::ui::{Button, Control};
 use pyssel::{Error, Project, ProjectPath, Registry, Result};
 use pyssel_document::{DocumentId, Workspace};
 use pyssel_replay::Test;
@@ -44,7 +45,8 @@ pub fn load(
 ) -> Result<(Workspace, Option<Error>)> {
     let mut workspace = Workspace::open(path, registry)?;
     let recent = settings.recent(&workspace.project().directory);
-    let scene = if path.is_dir() || path.ends_with(Project::FILE_NAME) {
+    let is_project = path.is_dir() || path.ends_with(Project::FILE_NAME);
+    let scene = if is_project {
         for file in recent
             .iter()
             .flat_map(|recent| &recent.open_files)
@@ -71,7 +73,17 @@ pub fn load(
         )
     };
     let problem = scene.and_then(|scene| workspace.open_scene(&scene).err());
+    let level = first_level(&workspace).filter(|_| is_project && recent.is_none());
+    let problem = problem.or_else(|| workspace.open_scene(&level?).err());
     Ok((workspace, problem))
+}
+
+/// Where a title menu's first button leads. A designer has come for that, and not for the menu.
+fn first_level(workspace: &Workspace) -> Option<ProjectPath> {
+    let tree = workspace.active().mirror().tree();
+    let menu = tree.current_scene().filter(|&root| tree.get::<Control>(root).is_some())?;
+    let mut buttons = tree.descendants(menu).filter_map(|id| tree.get::<Button>(id));
+    buttons.find_map(|button| button.next_scene.as_ref()?.path().cloned())
 }
 
 fn changed_outside(path: &ProjectPath) -> String {

@@ -6,7 +6,7 @@ use std::time::Instant;
 
 use anyhow::{Context, Result, ensure};
 use egui::{Event, Key, Modifiers, PointerButton, vec2};
-use pyssel::{InputEvent, Project};
+use pyssel::{InputEvent, ProjectPath};
 use pyssel_editor::{Editor, Template};
 use pyssel_replay::{Cue, Recording, Session, State, Test};
 
@@ -27,7 +27,7 @@ const PLAIN: Modifiers = Modifiers::NONE;
 /// The platformer, with runs of 20 seconds and of ten minutes that hop to and fro.
 pub fn make_project(folder: &Path) -> Result<()> {
     Template::Platformer.create(folder)?;
-    let scene = Project::containing(folder)?.main_scene.context("it has a main scene")?;
+    let scene = ProjectPath::new("levels/1-hills.scene")?;
     for (name, frames) in [("twenty-seconds", 1200), ("ten-minutes", 36_000)] {
         let keys = (0..frames).step_by(20).flat_map(|frame| {
             let is_out = frame / 200 % 2 == 0;
@@ -69,7 +69,7 @@ async fn open_run(hand: &Hand, name: &str) -> Result<()> {
 pub async fn run(hand: Rc<Hand>) -> Result<Log> {
     hand.settle().await;
     let start = Instant::now();
-    hand.press(PLAIN, Key::F5).await;
+    hand.press(PLAIN, Key::F6).await;
     hand.until("the game shows", Editor::is_game_shown).await?;
     let mut log = vec![("play_first_frame_ms", since(start))];
 
@@ -121,7 +121,7 @@ pub async fn run_rounds(hand: Rc<Hand>) -> Result<Log> {
     let mut levels = Vec::new();
     for rounds in [10, 200] {
         for _ in 0..rounds {
-            hand.press(PLAIN, Key::F5).await;
+            hand.press(PLAIN, Key::F6).await;
             hand.until("the game shows", Editor::is_game_shown).await?;
             hand.press(PLAIN, Key::F8).await;
             hand.until("it stops", |editor| !editor.is_game_shown()).await?;
