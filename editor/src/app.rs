@@ -1,6 +1,5 @@
 //! The window: its bars, its docks and its dialogs, once for each frame.
 
-use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
@@ -105,6 +104,7 @@ impl Editor {
             (self.shell.notice.clone(), self.shell.workspace.active().revision());
 
         shell::menu_bar(ui, &mut self.shell);
+        dialogs::conflict_bar(ui, &mut self.shell);
         shell::status_bar(ui, &self.shell);
         crate::play::timeline(ui, &mut self.shell);
         egui::CentralPanel::no_frame().show(ui, |ui| {
@@ -213,18 +213,12 @@ impl eframe::App for Editor {
     // Runs even while the window is hidden, which is no reason to close it without asking.
     fn logic(&mut self, context: &egui::Context, _: &mut eframe::Frame) {
         self.follow_window(context);
+        self.shell.keep_journal();
     }
 
     fn ui(&mut self, ui: &mut egui::Ui, _: &mut eframe::Frame) {
-        if let Err(panic) = catch_unwind(AssertUnwindSafe(|| self.show(ui))) {
-            for rescued in self.shell.workspace.rescue() {
-                match rescued {
-                    Ok(path) => eprintln!("Unsaved work is now in {path}"),
-                    Err(error) => eprintln!("{error}"),
-                }
-            }
-            resume_unwind(panic);
-        }
+        self.show(ui);
+        self.shell.keep_journal();
     }
 
     fn raw_input_hook(&mut self, context: &egui::Context, input: &mut egui::RawInput) {

@@ -8,6 +8,7 @@ mod frames;
 mod physics;
 mod replays;
 mod report;
+mod safety;
 mod scenes;
 mod scripts;
 mod window;
@@ -72,6 +73,12 @@ const JOBS: &[Job] = &[
     headless(&["load_ms"], scenes::load),
     headless(&["instantiate_ms", "enter_tree_ms", "free_ms"], scenes::lifecycle),
     headless(&["save_ms"], scenes::save),
+    headless(&["diff_ms", "merge_ms", "merge_renamed_ms"], safety::merge),
+    headless(&["merge_cells_ms"], safety::merge_cells),
+    headless(&["journal_frame_ms", "journal_write_ms"], |work| safety::journal(work, false)),
+    headless(&["journal_cells_frame_ms", "journal_cells_write_ms"], |work| {
+        safety::journal(work, true)
+    }),
     headless(&["load_instances_ms"], scenes::load_instances),
     headless(&["spawn_us"], scenes::spawn),
     headless(&["process_ns"], scripts::process),

@@ -43,22 +43,23 @@ impl Driver {
     }
 
     pub fn open(project: TempDir) -> Self {
+        let mut driver = Self { harness: Self::start(project.path()), project };
+        driver.settle();
+        driver
+    }
+
+    pub fn start(project: &Path) -> Harness<'static, Editor> {
         let start = Editor::load(
-            project.path(),
+            project,
             Arc::new(crate::test_classes::registry()),
-            Some(project.path().join(".home")),
+            Some(project.join(".home")),
         )
         .unwrap();
         let builder = Harness::builder()
             .with_size([1400.0, 1000.0])
             .with_step_dt(1.0 / 60.0)
             .with_render_cursor(false);
-        let harness = builder
-            .wgpu()
-            .build_eframe(|creation| Editor::new(creation, start, FileDialogs::BuiltIn));
-        let mut driver = Self { harness, project };
-        driver.settle();
-        driver
+        builder.wgpu().build_eframe(|creation| Editor::new(creation, start, FileDialogs::BuiltIn))
     }
 
     /// Ends the editor, and starts it again on the same project.

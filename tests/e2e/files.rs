@@ -111,8 +111,31 @@ fn an_outside_change_is_taken_in_and_never_overwritten_unasked() {
     editor.key(CTRL, Key::D);
     rename_outside(&editor, "outer", "theirs");
     editor.key(CTRL, Key::S);
-    assert!(editor.shows("Another program has changed level.scene"));
-    assert!(editor.read("level.scene").contains("theirs"));
+    assert_eq!(editor.outline(), ["theirs", "outer-2"]);
+    assert_eq!(editor.read("level.scene"), editor.document().text());
+
+    editor.select("theirs");
+    editor.key(PLAIN, Key::F2);
+    editor.type_and_enter("mine");
+    rename_outside(&editor, "theirs", "yours");
+    editor.wait_for_text("Another program has changed level.scene");
+    editor.click("Cancel");
+    editor.key(CTRL, Key::S);
+    editor.click("Merge and Choose");
+    assert!(editor.read("level.scene").contains("yours") && editor.has("Ours: \"mine\""));
+    editor.click("Theirs: \"yours\"");
+    assert_eq!(editor.outline(), ["yours", "outer-2"]);
+    assert!(!editor.shows("A merge has left"));
+}
+
+#[test]
+fn a_file_that_cannot_be_merged_is_replaced_only_when_asked() {
+    let mut editor = edited();
+    fs::write(editor.file("level.scene"), "<<<<<<< theirs").unwrap();
+    editor.key(CTRL, Key::S);
+    assert!(editor.shows("it cannot be merged") && editor.read("level.scene").starts_with('<'));
+    editor.click("Keep Mine");
+    assert_eq!(editor.read("level.scene"), editor.document().text());
 }
 
 #[test]

@@ -87,6 +87,28 @@ fn the_first_start_opens_the_sample_and_keys_typed_at_full_speed_all_count() {
 }
 
 #[test]
+fn work_that_was_never_saved_comes_back_after_a_kill() {
+    let (display, folder) = (Display::start(), project(Template::Empty));
+    let start = || {
+        let mut command = program(folder.path());
+        Process(
+            command.arg(".").env("DISPLAY", &display.name).stderr(Stdio::null()).spawn().unwrap(),
+        )
+    };
+    let editor = start();
+    display.focus("level.scene");
+    assert!(display.xdotool("key --delay 0 ctrl+n ctrl+a c a m e r a Return F2 e y e Return"));
+    wait_until("it is in the journal", || {
+        let mut search = Command::new("grep");
+        search.args(["-rq", "--include=*.json", "eye", ".home/journal"]).current_dir(&folder);
+        search.status().unwrap().success()
+    });
+    drop(editor);
+    let _editor = start();
+    display.focus("Untitled[*]");
+}
+
+#[test]
 fn play_steers_the_hero_in_a_window_of_its_own() {
     let (display, folder) = (Display::start(), project(Template::Meadow));
     let printed = folder.path().join("printed");

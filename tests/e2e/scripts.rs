@@ -206,9 +206,10 @@ fn tab_indents_the_selected_lines_and_a_clashing_save_can_keep_both_texts() {
 
     save_outside(&editor, COUNTER);
     editor.key(CTRL, Key::S);
-    editor.click("Keep Mine Aside");
+    editor.click("Merge and Choose");
     assert_eq!(
-        (script_text(&editor), editor.read("counter.luau.mine-1").as_str()),
-        (COUNTER, ours)
+        script_text(&editor),
+        format!("<<<<<<< ours\n{ours}=======\n{COUNTER}>>>>>>> theirs\n")
     );
+    assert_eq!(editor.read("counter.luau"), COUNTER);
 }

@@ -9,8 +9,8 @@ use rustc_hash::FxHashSet;
 
 use crate::edit::Edit;
 use crate::history::{History, Step};
+use crate::open_file::{OnDisk, parse};
 use crate::resource_file::FileEdit;
-use crate::saving::Fingerprint;
 use crate::{Holder, Mirror, Selection};
 
 /// Names an open scene or script.
@@ -20,6 +20,10 @@ pub struct DocumentId(u64);
 impl DocumentId {
     pub(crate) fn new() -> Self {
         Self(next_number())
+    }
+
+    pub(crate) fn number(self) -> u64 {
+        self.0
     }
 }
 
@@ -31,8 +35,8 @@ pub struct Gesture(u64);
 pub struct Document {
     id: DocumentId,
     pub(crate) path: Option<ProjectPath>,
-    /// Of the file as it was last read or written here.
-    pub(crate) on_disk: Option<Fingerprint>,
+    /// The file as it was last read or written here.
+    pub(crate) on_disk: OnDisk,
     /// Its file has been deleted or moved, so this may be the only copy.
     pub(crate) file_is_gone: bool,
     /// Shared with running games and with other scenes' instances, and copied at the next edit.
@@ -63,8 +67,9 @@ impl Document {
     }
 
     pub fn open(library: &Library, project: &Project, path: &ProjectPath) -> Result<Self> {
-        let on_disk = Fingerprint::of_file(&library.file(path));
-        let records = library.read(path, file::FileKind::Scene)?;
+        let text = file::read_text(&library.file(path))?;
+        let records = parse(library, Some(path), &text, file::FileKind::Scene)?;
+        let on_disk = text.as_str().into();
         Ok(Self { on_disk, ..Self::new(library, project, Some(path.clone()), records)? })
     }
 
@@ -78,7 +83,7 @@ impl Document {
         let mut document = Self {
             id: DocumentId::new(),
             path,
-            on_disk: None,
+            on_disk: OnDisk::default(),
             file_is_gone: false,
             records: Arc::new(records),
             mirror,

@@ -48,6 +48,11 @@ impl History {
         self.saved_at = self.position();
     }
 
+    /// The file has changed to what no state here is.
+    pub fn forget_saved(&mut self) {
+        self.saved_at = u64::MAX;
+    }
+
     pub fn push(&mut self, step: Step) {
         self.done.push(step);
         if !self.undone.is_empty() {

@@ -16,7 +16,10 @@ mod format;
 mod history;
 mod inner_nodes;
 mod inspection;
+mod journal;
+mod merging;
 mod mirror;
+mod open_file;
 mod operations;
 mod overrides;
 mod placement;
@@ -36,7 +39,10 @@ pub use edit::Holder;
 pub use files::{ProjectFiles, Stamp};
 pub use format::formatted;
 pub use inspection::{Inspection, PropertyState};
+pub use journal::{Journal, Recovered};
+pub use merging::{CONFLICTS, Choice, Merged, Side, Text, diff, merge};
 pub use mirror::Mirror;
+pub use open_file::OpenKind;
 pub use operations::{
     Anchored, Cut, Destination, Pasted, Pose, Posed, RenamePattern, Slice, is_region_text, tidy,
 };
@@ -47,4 +53,4 @@ pub use script_file::ScriptFile;
 pub use selection::Selection;
 pub use several::Several;
 pub use tiles::{CellBox, Flood, MOST_CELLS, Paint, TileLayer, TileStamp, flood, line};
-pub use workspace::{Follower, NewHandler, Refreshed, Workspace};
+pub use workspace::{Clash, Follower, NewHandler, Refreshed, Workspace};

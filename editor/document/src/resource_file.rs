@@ -10,9 +10,10 @@ use pyssel_scene::{
     Stored, Symbol, Value, refuse,
 };
 
-use crate::DocumentId;
+use crate::merging::{Text, merge};
+use crate::open_file::{Draft, OnDisk, OpenFile, OpenKind, parse};
 use crate::overrides::resources_reached;
-use crate::saving::Fingerprint;
+use crate::{DocumentId, Holder};
 
 pub struct ResourceFile {
     id: DocumentId,
@@ -26,7 +27,9 @@ struct State {
     /// As last read or written.
     saved: Records,
     is_unsaved: bool,
-    on_disk: Option<Fingerprint>,
+    on_disk: OnDisk,
+    /// Moves on at every change to the records.
+    revision: u64,
     library: Library,
     /// The resource that the open scenes hold, and those that it embeds.
     live: Resource,
@@ -45,13 +48,14 @@ pub(crate) struct FileEdit {
 
 impl ResourceFile {
     pub(crate) fn open(library: &Library, path: &ProjectPath, live: &Resource) -> Result<Self> {
-        let on_disk = Fingerprint::of_file(&library.file(path));
-        let records = library.read(path, FileKind::Resource)?;
+        let text = file::read_text(&library.file(path))?;
+        let records = parse(library, Some(path), &text, FileKind::Resource)?;
         let mut state = State {
             saved: records.clone(),
             records: Arc::new(records),
             is_unsaved: false,
-            on_disk,
+            on_disk: text.as_str().into(),
+            revision: 0,
             library: library.clone(),
             live: live.clone(),
             linked: Linked::new(None, false),
@@ -76,21 +80,34 @@ impl ResourceFile {
         self.state.borrow().is_unsaved
     }
 
-    /// Whether another program has changed the file since it was read or saved here.
-    pub fn changed_on_disk(&self) -> bool {
-        let state = self.state.borrow();
-        Fingerprint::of_file(&state.library.file(&self.path))
-            .is_some_and(|now| Some(now) != state.on_disk)
+    pub(crate) fn to_save(&self) -> Records {
+        self.state.borrow().to_save()
     }
 
     pub(crate) fn save(&self) -> Result<()> {
         let state = &mut *self.state.borrow_mut();
         let records = state.to_save();
-        let text = file::write_records(&records);
-        file::replace_file(&state.library.file(&self.path), &text)?;
+        state.on_disk.replace(&state.library.file(&self.path), &file::write_records(&records))?;
         (state.saved, state.is_unsaved) = (records, false);
-        state.on_disk = Some(Fingerprint::of(text.as_bytes()));
         Ok(())
+    }
+
+    /// The edits that change one of its resources as `change` does.
+    pub(crate) fn edits_to(
+        self: &Rc<Self>,
+        holder: Holder,
+        change: impl FnOnce(&mut Fields<Stored>),
+    ) -> Vec<FileEdit> {
+        let old = holder.fields(&self.records()).cloned().unwrap_or_default();
+        let (mut new, part) =
+            (old.clone(), if let Holder::Resource(n) = holder { Some(n) } else { None });
+        change(&mut new);
+        let names = old.iter().chain(new.iter()).map(|(name, _)| *name);
+        let edits = names.filter(|&name| old.get(name) != new.get(name)).map(|name| {
+            let (place, value) = (new.position(name).unwrap_or(0), new.get(name).cloned());
+            FileEdit { file: self.clone(), part, name, place, value }
+        });
+        edits.collect()
     }
 
     /// Gives another library's copy of the resource the edits made here.
@@ -162,6 +179,12 @@ impl State {
         show(&self.records, &self.library, &self.live, &mut self.linked);
     }
 
+    fn has_changed(&mut self) {
+        self.show();
+        self.revision += 1;
+        self.is_unsaved = file::write_records(&self.to_save()) != file::write_records(&self.saved);
+    }
+
     /// Entries that lost their last user stay in memory, for undo, but are not written.
     fn to_save(&self) -> Records {
         let used = |of: &Records| resources_reached(of, of[of.root()].values());
@@ -173,6 +196,68 @@ impl State {
         });
         records
     }
+}
+
+impl OpenFile for Rc<ResourceFile> {
+    fn kind(&self) -> OpenKind {
+        OpenKind::Resource
+    }
+
+    fn file_id(&self) -> DocumentId {
+        self.id
+    }
+
+    fn file_path(&self) -> Option<&ProjectPath> {
+        Some(&self.path)
+    }
+
+    fn has_edits(&self) -> bool {
+        self.is_unsaved()
+    }
+
+    fn edition(&self) -> u64 {
+        self.state.borrow().revision
+    }
+
+    fn draft(&self) -> Draft {
+        Draft::Records(Arc::new(self.to_save()))
+    }
+
+    fn seen(&self) -> OnDisk {
+        self.state.borrow().on_disk.clone()
+    }
+
+    /// Undo steps name embedded resources by number. So a merge puts the text in our numbers, and
+    /// the entries that it lacks stay in memory.
+    fn take_text(&mut self, text: &str, _: &str) -> Result<()> {
+        let state = &mut *self.state.borrow_mut();
+        let read = |text: &str| parse(&state.library, Some(&self.path), text, FileKind::Resource);
+        read(text)?;
+        let (own, name) = (file::write_records(&state.records), &state.library.file(&self.path));
+        let versions = [&own, &own, text].map(|text| Text { text, name });
+        let mut records = read(&merge(versions, state.library.registry())?.text)?;
+        for (number, resource) in &state.records.resources {
+            records.resources.entry(*number).or_insert_with(|| resource.clone());
+        }
+        (state.records, state.linked) = (Arc::new(records), Linked::new(None, false));
+        state.has_changed();
+        Ok(())
+    }
+
+    fn set_seen(&mut self, now: OnDisk, is_saved: bool) {
+        let state = &mut *self.state.borrow_mut();
+        let read = now.text().map(|text| parse(&state.library, None, text, FileKind::Resource));
+        if let Some(Ok(saved)) = read {
+            state.saved = saved;
+        }
+        if is_saved {
+            state.saved = state.to_save();
+        }
+        (state.on_disk, state.is_unsaved) = (now, !is_saved);
+    }
+
+    /// It has no tab to close, so only one with edits is kept as unsaved.
+    fn set_gone(&mut self, _: bool) {}
 }
 
 /// Whether resource files lead from `records` to the one at `path`.
@@ -214,9 +299,7 @@ impl FileEdit {
         let Some(fields) = state.fields(self.part) else { return self };
         let place = fields.position(self.name).unwrap_or(self.place);
         let value = fields.set_at(place, self.name, self.value);
-        state.show();
-        state.is_unsaved =
-            file::write_records(&state.to_save()) != file::write_records(&state.saved);
+        state.has_changed();
         Self { place, value, ..self }
     }
 

@@ -1,7 +1,9 @@
+use std::hash::BuildHasher;
+
 use pyssel_scene::{Library, ProjectPath, Result, file};
 
 use crate::DocumentId;
-use crate::saving::Fingerprint;
+use crate::open_file::{Draft, OnDisk, OpenFile, OpenKind};
 
 /// A script that is open for editing. Its class changes when it is saved.
 pub struct ScriptFile {
@@ -10,26 +12,20 @@ pub struct ScriptFile {
     /// With plain line feeds, whatever the file has.
     pub text: String,
     saved_text: String,
-    has_crlf: bool,
-    on_disk: Option<Fingerprint>,
-    /// Its file has been deleted or moved, so this may be the only copy.
+    on_disk: OnDisk,
     file_is_gone: bool,
 }
 
 impl ScriptFile {
     pub(crate) fn open(library: &Library, path: &ProjectPath) -> Result<Self> {
-        let on_disk = Fingerprint::of_file(&library.file(path));
         let read = file::read_text(&library.file(path))?;
-        let (text, has_crlf) = (read.replace("\r\n", "\n"), read.contains("\r\n"));
-        Ok(Self {
-            id: DocumentId::new(),
-            path: path.clone(),
-            saved_text: text.clone(),
-            text,
-            has_crlf,
-            on_disk,
-            file_is_gone: false,
-        })
+        Ok(Self::new(path, read.as_str().into()))
+    }
+
+    pub(crate) fn new(path: &ProjectPath, on_disk: OnDisk) -> Self {
+        let text = with_line_feeds(&on_disk);
+        let (id, path, saved_text) = (DocumentId::new(), path.clone(), text.clone());
+        Self { id, path, text, saved_text, on_disk, file_is_gone: false }
     }
 
     pub fn id(&self) -> DocumentId {
@@ -46,25 +42,61 @@ impl ScriptFile {
 
     /// Whether another program has changed the file since it was read or saved here.
     pub fn changed_on_disk(&self, library: &Library) -> bool {
-        Fingerprint::of_file(&library.file(&self.path)).is_some_and(|now| Some(now) != self.on_disk)
+        self.on_disk.is_outdated(&library.file(&self.path))
     }
 
     pub(crate) fn save(&mut self, library: &Library) -> Result<()> {
-        let written =
-            if self.has_crlf { self.text.replace('\n', "\r\n") } else { self.text.clone() };
-        file::replace_file(&library.file(&self.path), &written)?;
-        self.file_is_gone = false;
-        (self.saved_text, self.on_disk) =
-            (self.text.clone(), Some(Fingerprint::of(written.as_bytes())));
+        let has_crlf = self.on_disk.text().is_some_and(|text| text.contains("\r\n"));
+        let written = if has_crlf { self.text.replace('\n', "\r\n") } else { self.text.clone() };
+        self.on_disk.replace(&library.file(&self.path), &written)?;
+        (self.saved_text, self.file_is_gone) = (self.text.clone(), false);
+        Ok(())
+    }
+}
+
+fn with_line_feeds(on_disk: &OnDisk) -> String {
+    on_disk.text().map(|text| text.replace("\r\n", "\n")).unwrap_or_default()
+}
+
+impl OpenFile for ScriptFile {
+    fn kind(&self) -> OpenKind {
+        OpenKind::Script
+    }
+
+    fn file_id(&self) -> DocumentId {
+        self.id
+    }
+
+    fn file_path(&self) -> Option<&ProjectPath> {
+        Some(&self.path)
+    }
+
+    fn has_edits(&self) -> bool {
+        self.is_unsaved()
+    }
+
+    fn edition(&self) -> u64 {
+        rustc_hash::FxBuildHasher.hash_one(&self.text)
+    }
+
+    fn draft(&self) -> Draft {
+        Draft::Text(self.text.clone())
+    }
+
+    fn seen(&self) -> OnDisk {
+        self.on_disk.clone()
+    }
+
+    fn take_text(&mut self, text: &str, _: &str) -> Result<()> {
+        self.text = text.replace("\r\n", "\n");
         Ok(())
     }
 
-    /// Takes in an outside change, unless there are edits here that it would replace.
-    pub(crate) fn follow_disk(&mut self, library: &Library) -> Result<()> {
-        self.file_is_gone = !library.file(&self.path).exists();
-        if !self.is_unsaved() && self.changed_on_disk(library) {
-            *self = Self { id: self.id, ..Self::open(library, &self.path)? };
-        }
-        Ok(())
+    fn set_seen(&mut self, now: OnDisk, _: bool) {
+        (self.saved_text, self.on_disk) = (with_line_feeds(&now), now);
+    }
+
+    fn set_gone(&mut self, is_gone: bool) {
+        self.file_is_gone = is_gone;
     }
 }

@@ -3,7 +3,9 @@
 
 mod check;
 mod fmt;
+mod git_setup;
 mod loaded;
+mod merge;
 mod play;
 mod render;
 mod tree;
@@ -47,6 +49,12 @@ enum Task {
     Fmt(fmt::Arguments),
     /// List a project's problems, and replay its recorded tests
     Check(check::Arguments),
+    /// List what changed between two versions of a scene, a resource or a project file
+    Diff(merge::DiffArguments),
+    /// Join two versions' changes into OURS, as a git merge driver does
+    Merge(merge::Arguments),
+    /// Have a git repository use `pyssel merge` for Pyssel's files
+    GitSetup(git_setup::Arguments),
 }
 
 /// Runs the `pyssel` program with these classes.
@@ -61,6 +69,9 @@ pub fn main(registry: Registry) -> ExitCode {
         Some(Task::Tree(arguments)) => tree::run(&arguments, registry),
         Some(Task::Render(arguments)) => render::run(&arguments, registry),
         Some(Task::Check(arguments)) => check::run(&arguments, registry),
+        Some(Task::Diff(arguments)) => merge::diff(&arguments),
+        Some(Task::Merge(arguments)) => merge::run(&arguments, &registry),
+        Some(Task::GitSetup(arguments)) => git_setup::run(&arguments),
         Some(Task::Fmt(arguments)) => fmt::run(&arguments, &registry),
     };
     outcome.unwrap_or_else(|error| {

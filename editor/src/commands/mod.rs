@@ -32,6 +32,7 @@ pub enum Command {
     OpenProject,
     RecentProjects,
     ProjectSettings,
+    Conflicts,
     RefreshFiles,
 
     Quit,
@@ -113,6 +114,7 @@ impl Command {
             Self::OpenProject => ("Open Project…", Icon::Folder, None),
             Self::RecentProjects => ("Recent Projects…", Icon::FolderClock, None),
             Self::ProjectSettings => ("Project Settings…", Icon::Settings, None),
+            Self::Conflicts => ("Merge Conflicts…", Icon::GitMerge, None),
             Self::RefreshFiles => ("Refresh Files", Icon::RefreshCw, None),
             Self::Quit => ("Quit", Icon::LogOut, Some((CTRL, Key::Q))),
 

@@ -1,6 +1,7 @@
 //! Dialogs, one at a time. Each holds what is to be done with its answer.
 
 mod choosers;
+mod conflicts;
 mod file_dialogs;
 mod layer_names;
 mod picker;
@@ -15,6 +16,7 @@ pub use choosers::{
     add_node, instance_scene, new_class, node_classes, palette, pick_file, pick_node, quick_open,
     recent_projects,
 };
+pub use conflicts::{Conflicts, conflict_bar};
 pub use file_dialogs::{
     FileDialogs, ask_for_new_project, ask_for_project, ask_for_scene, ask_where_to_save,
     prompt_where_to_save,

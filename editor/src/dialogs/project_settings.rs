@@ -87,7 +87,7 @@ impl Dialog for ProjectSettings {
         }
         match pressed {
             Some(0) => {
-                self.error = self.save().err();
+                self.error = self.save(shell.workspace.base_registry()).err();
                 if self.error.is_none() {
                     Outcome::Done(Box::new(Shell::refresh))
                 } else {
@@ -120,7 +120,7 @@ impl ProjectSettings {
         }
     }
 
-    fn save(&mut self) -> Result<()> {
+    fn save(&mut self, registry: &pyssel::Registry) -> Result<()> {
         self.project.input_map.clear();
         for (index, (name, buttons)) in self.actions.iter().enumerate() {
             match name.trim() {
@@ -142,16 +142,18 @@ impl ProjectSettings {
                 refuse!("two autoloads are named \"{}\"", autoload.name);
             }
         }
-        if Project::containing(&self.project.directory)? != self.as_opened {
-            refuse!(
-                "another program has changed {}; cancel, and open the settings again",
-                Project::FILE_NAME
-            );
-        }
-        file::replace_file(
+        let (name, now) = (
             &self.project.directory.join(Project::FILE_NAME),
-            &file::write_project(&self.project),
-        )
+            Project::containing(&self.project.directory)?,
+        );
+        let mut text = file::write_project(&self.project);
+        // What another program has changed meanwhile stays, and a conflict is there to be chosen from.
+        if now != self.as_opened {
+            let texts = [file::write_project(&self.as_opened), text, file::write_project(&now)];
+            let versions = texts.each_ref().map(|text| pyssel_document::Text { text, name });
+            text = pyssel_document::merge(versions, registry)?.text;
+        }
+        file::replace_file(name, &text)
     }
 
     fn general(&mut self, ui: &mut Ui, shell: &Shell) {

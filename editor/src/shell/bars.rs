@@ -25,7 +25,7 @@ const MENUS: [(&str, Menu); 7] = [
     ("Edit", &[&[Undo, Redo], &[Find, Palette], &[Preferences, LightTheme, ResetLayout]]),
     ("Node", NodeCommand::MENU),
     ("View", ViewCommand::MENU),
-    ("Project", &[&[ProjectSettings], &[NewProject, OpenProject, RecentProjects]]),
+    ("Project", &[&[ProjectSettings, Conflicts], &[NewProject, OpenProject, RecentProjects]]),
     ("Play", PlayCommand::MENU),
     ("Help", &[&[ClassReference]]),
 ];

@@ -30,6 +30,7 @@ impl Shell {
             NextScene => self.workspace.documents().len() > 1,
             Find | OpenOutside => self.shown_script().is_some(),
             SaveAs => !(self.works_on_script && self.shown_script().is_some()),
+            Conflicts => self.has_conflicts(),
             Reopen => !self.closed_files.is_empty(),
             Play(command) => command.can_run(self),
             _ => true,
@@ -82,6 +83,7 @@ impl Shell {
             Command::Palette => dialogs::palette(self),
             Command::Preferences => dialogs::open(self, dialogs::Preferences::default()),
             Command::LightTheme => self.settings.light_theme ^= true,
+            Command::Conflicts => dialogs::open(self, dialogs::Conflicts::default()),
             Command::RefreshFiles => self.refresh(),
             Command::Quit => self.close(Closing::Window),
 

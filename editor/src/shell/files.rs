@@ -86,12 +86,6 @@ fn first_level(workspace: &Workspace) -> Option<ProjectPath> {
     buttons.find_map(|button| button.next_scene.as_ref()?.path().cloned())
 }
 
-fn changed_outside(path: &ProjectPath) -> String {
-    format!(
-        "Another program has changed {path} since it was opened here. Saving replaces those changes."
-    )
-}
-
 impl Shell {
     pub fn can_open(path: &ProjectPath) -> bool {
         path.is_scene() || ["luau", Test::EXTENSION].iter().any(|own| path.has_extension(own))
@@ -128,65 +122,13 @@ impl Shell {
         }
     }
 
-    /// Saves a scene to its file, asking for one if it has none. Then goes on with `then`.
+    /// Saves a scene, a script or a resource to its file, asking for one if it has none. Then goes
+    /// on with `then`.
     pub fn save(&mut self, id: DocumentId, then: Option<PendingClose>) {
-        let Some(document) = self.workspace.document(id) else { return self.save_other(id, then) };
-        match document.path().cloned() {
+        match self.workspace.path_of(id).cloned() {
             None => dialogs::ask_where_to_save(self, id, then),
-            Some(path) if document.changed_on_disk() => {
-                let (text, then_too) = (changed_outside(&path), then.clone());
-                let answers = vec![
-                    Answer::new("Save As…", move |shell| {
-                        dialogs::ask_where_to_save(shell, id, then_too)
-                    }),
-                    Answer::new("Replace", move |shell| shell.save_to(id, &path, then)),
-                ];
-                dialogs::ask(self, "The file has changed", text, answers);
-            }
-            Some(path) => self.save_to(id, &path, then),
-        }
-    }
-
-    /// Saves a script or a resource file.
-    fn save_other(&mut self, id: DocumentId, then: Option<PendingClose>) {
-        let workspace = &self.workspace;
-        let script = workspace.scripts().iter().find(|script| script.id() == id);
-        let script = script.map(|s| (s.path().clone(), s.changed_on_disk(workspace.library())));
-        let resource = workspace.resource_files().find(|file| file.id() == id);
-        let resource = resource.map(|file| (file.path().clone(), file.changed_on_disk()));
-        let Some((path, changed_on_disk)) = script.or(resource) else { return };
-        if !changed_on_disk {
-            return self.save_to(id, &path, then);
-        }
-        let text = changed_outside(&path);
-        let answers = vec![
-            Answer::new("Keep Mine Aside", move |shell| shell.set_script_aside(id)),
-            Answer::new("Replace", move |shell| shell.save_to(id, &path, then)),
-        ];
-        dialogs::ask(self, "The file has changed", text, answers);
-    }
-
-    /// Writes the edited text beside the script, in a file that defines nothing, and opens the script anew.
-    fn set_script_aside(&mut self, id: DocumentId) {
-        let Some(script) = self.workspace.scripts().iter().find(|script| script.id() == id) else {
-            return;
-        };
-        let (path, library) = (script.path().clone(), self.workspace.library());
-        let mut names = (1..).flat_map(|number| ProjectPath::new(&format!("{path}.mine-{number}")));
-        let Some(aside) = names.find(|name| library.file(name).symlink_metadata().is_err()) else {
-            return;
-        };
-        match pyssel::file::replace_file(&library.file(&aside), &script.text)
-            .and_then(|()| self.workspace.close(id))
-        {
-            Ok(()) => {
-                self.open_script(&path, None);
-                self.notice = Some(Line::new(
-                    Severity::Info,
-                    format!("Loaded {path}. Your text is in {aside}"),
-                ));
-            }
-            Err(error) => self.alert("The file was not saved", &error),
+            Some(path) if self.is_ready_to_save(id, &then) => self.save_to(id, &path, then),
+            Some(_) => {}
         }
     }
 
@@ -231,6 +173,7 @@ impl Shell {
         })
         .ok();
         self.follow_files();
+        self.open_journal();
         problem.into_iter().for_each(|error| self.alert("The scene cannot be opened", &error));
     }
 
@@ -281,6 +224,7 @@ impl Shell {
                 match load(&path, self.workspace.base_registry().clone(), &self.settings) {
                     Ok((workspace, problem)) => {
                         self.forget_run();
+                        self.close_journal();
                         (self.play.last_start, self.dock_to_show) = (None, Some(Dock::Viewport));
                         (self.workspace, self.notice) = (workspace, None);
                         self.closed_files.clear();
@@ -293,6 +237,7 @@ impl Shell {
             Closing::Nothing => {}
             Closing::Window => {
                 self.may_exit = true;
+                self.close_journal();
                 self.context.send_viewport_cmd(egui::ViewportCommand::Close);
             }
         }

@@ -5,6 +5,7 @@ mod dispatch;
 mod files;
 mod log;
 mod playing;
+mod safety;
 mod scripts;
 
 use std::path::PathBuf;
@@ -59,6 +60,7 @@ pub struct Shell {
     queued: Vec<Command>,
     pub screen: Screen,
     home: Option<PathBuf>,
+    safety: safety::Safety,
     watcher: Option<ProjectWatcher>,
     /// Set from the watcher's thread.
     files_changed: Arc<AtomicBool>,
@@ -92,6 +94,7 @@ impl Shell {
             queued: Vec::new(),
             screen,
             home: start.home,
+            safety: Default::default(),
             kept_settings: start.settings.clone(),
             settings: start.settings,
             closed_files: Vec::new(),

@@ -19,6 +19,7 @@ impl Shell {
         if !is_busy && self.files_changed.swap(false, Ordering::Relaxed) {
             self.refresh();
         }
+        self.ask_about_next_clash();
         self.with_session(Session::receive);
         let play = &mut self.play;
         let Some(session) = &mut play.session else { return };

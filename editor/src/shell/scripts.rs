@@ -1,7 +1,7 @@
 //! Scripts in the shell: opening them, making them, evaluating lines, and taking up their changes.
 
 use pyssel::{Class, Error, Place, ProjectPath, Result};
-use pyssel_document::ScriptFile;
+use pyssel_document::{Refreshed, ScriptFile, Workspace};
 
 use super::{Line, Severity, Shell};
 use crate::docks::Dock;
@@ -96,15 +96,17 @@ impl Shell {
 
     /// Takes in what has changed on disk.
     pub fn refresh(&mut self) {
+        self.take_in(Workspace::refresh);
+    }
+
+    pub(super) fn take_in(
+        &mut self,
+        refresh: impl FnOnce(&mut Workspace) -> Refreshed,
+    ) -> Refreshed {
         let known: Vec<_> = self.workspace.script_errors().cloned().collect();
-        let refreshed = self.workspace.refresh();
+        let refreshed = refresh(&mut self.workspace);
         self.follow_files();
-        for path in refreshed.reloaded {
-            let text = format!(
-                "Reloaded {path}, which another program changed. Undo brings back what was here."
-            );
-            self.log.push(self.notice.insert(Line::new(Severity::Info, text)).clone());
-        }
+        self.tell_of_outside_changes(&refreshed);
         if refreshed.has_new_classes {
             self.play.errors.clear();
             self.notice.take_if(|line| line.severity == Severity::Error);
@@ -122,5 +124,6 @@ impl Shell {
             .cloned()
             .collect();
         refreshed.errors.iter().chain(&new).for_each(|error| self.fail(error));
+        refreshed
     }
 }

@@ -3,6 +3,7 @@
 
 mod anchors;
 mod branches;
+mod choosing;
 mod clipboard;
 mod copying;
 mod cutting;

@@ -1,15 +1,20 @@
 //! Keeps open scenes up with each other, and with what other programs do to the project.
 
+use std::collections::BTreeSet;
+
 use pyssel_scene::{Error, Project, ProjectPath};
 use rustc_hash::FxHashMap;
 
-use super::Workspace;
+use super::{Clash, Workspace};
 use crate::{Document, ProjectFiles};
 
 /// What came of looking at the project's folder again.
 #[derive(Default)]
 pub struct Refreshed {
     pub reloaded: Vec<ProjectPath>,
+    /// Those that had unsaved edits, and now have the outside changes too.
+    pub merged: Vec<ProjectPath>,
+    pub clashes: Vec<Clash>,
     pub has_new_classes: bool,
     pub errors: Vec<Error>,
 }
@@ -17,12 +22,20 @@ pub struct Refreshed {
 impl Workspace {
     /// Takes in what has changed on disk. Files with unsaved edits keep them.
     pub fn refresh(&mut self) -> Refreshed {
+        self.refresh_with(Vec::new())
+    }
+
+    /// `changed` has the files that are known to have changed, whatever their dates say.
+    pub(super) fn refresh_with(&mut self, changed: Vec<ProjectPath>) -> Refreshed {
         let earlier = std::mem::replace(&mut self.files, ProjectFiles::list(&self.library));
-        let changed: Vec<_> = self.files.changed_since(&earlier).cloned().collect();
+        let changed: BTreeSet<_> =
+            self.files.changed_since(&earlier).cloned().chain(changed).collect();
         let mut refreshed =
             Refreshed { has_new_classes: self.classes.reload(), ..Refreshed::default() };
-        for script in self.scripts.iter_mut().filter(|script| changed.contains(script.path())) {
-            refreshed.errors.extend(script.follow_disk(&self.library).err());
+        let open =
+            self.all_open().filter_map(|own| Some((own.file_id(), own.file_path()?.clone())));
+        for (id, path) in Vec::from_iter(open.filter(|(_, path)| changed.contains(path))) {
+            self.follow_file(id, path, &mut refreshed);
         }
         if refreshed.has_new_classes {
             refreshed.errors.extend(self.update_type_definitions().err());
@@ -33,26 +46,19 @@ impl Workspace {
             Ok(project) => self.project = project,
             Err(error) => refreshed.errors.push(error),
         }
-        for document in self
-            .documents
-            .iter_mut()
-            .filter(|d| d.path().is_some_and(|path| changed.contains(path)))
-        {
-            match document.follow_disk() {
-                Ok(was_reloaded) => {
-                    refreshed.reloaded.extend(document.path().filter(|_| was_reloaded).cloned())
-                }
-                Err(error) => refreshed.errors.push(error),
-            }
-        }
-        self.resource_files.retain(|file| file.is_unsaved() || !file.changed_on_disk());
+        self.rebuild_all();
+        self.open_conflicted(&changed);
+        refreshed
+    }
+
+    /// Makes every live tree and resource anew, from the files and the unsaved edits.
+    pub(super) fn rebuild_all(&mut self) {
         self.library = self.fresh_library(|_| true);
         self.resource_files().for_each(|file| file.move_to(&self.library));
         self.published = self.states();
         self.documents
             .iter_mut()
             .for_each(|document| document.rebuild(&self.library, &self.project));
-        refreshed
     }
 
     /// Has instances follow their scenes' open documents, unsaved edits and all.

@@ -1,11 +1,13 @@
 //! A project and what is open in it.
 
+mod conflicts;
 mod following;
 mod handlers;
 mod inheriting;
 mod instances;
+mod outside;
 mod playing;
-mod rescue;
+mod recovery;
 mod resources;
 mod scripts;
 mod spanning;
@@ -16,6 +18,7 @@ use std::sync::Arc;
 
 pub use following::Refreshed;
 pub use handlers::NewHandler;
+pub use outside::Clash;
 pub use playing::Follower;
 use pyssel_scene::{Error, Library, Project, ProjectPath, Registry, Result, refuse};
 use pyssel_script::Scripts;
@@ -53,7 +56,7 @@ impl Workspace {
         let (files, documents) =
             (ProjectFiles::list(&library), vec![Document::untitled(&library, &project)?]);
         let (active, scripts, published) = Default::default();
-        Ok(Self {
+        let mut workspace = Self {
             project,
             base_registry,
             classes,
@@ -67,7 +70,9 @@ impl Workspace {
             unsaved_applies: Vec::new(),
             joints: Vec::new(),
             closed: Vec::new(),
-        })
+        };
+        workspace.open_conflicted(&Vec::from_iter(workspace.files.paths().cloned()));
+        Ok(workspace)
     }
 
     pub fn project(&self) -> &Project {
@@ -125,14 +130,15 @@ impl Workspace {
 
     /// Makes a scene the active one, reading its file unless it is open.
     pub fn open_scene(&mut self, path: &ProjectPath) -> Result<()> {
-        if let Some(open) = self.document_at(path) {
+        if let Some(open) = self.document_at(&self.as_opened(path)) {
             return self.activate(open.id());
         }
         self.publish();
         let document = self.read_scene(path)?;
         // An empty scene that no one has touched only held the place.
         let active = self.active();
-        let unused = (active.path().is_none() && active.revision() == 0).then(|| active.id());
+        let is_unused = active.path().is_none() && active.revision() == 0 && !active.is_unsaved();
+        let unused = is_unused.then(|| active.id());
         self.add(document)?;
         unused.map_or(Ok(()), |id| self.close(id))
     }
@@ -162,6 +168,7 @@ impl Workspace {
         if let Some(file) = self.resource_files.iter().find(|file| file.id() == id) {
             return file.save().map(|()| self.files.note_saved(&self.library, file.path()));
         }
+        let path = &self.as_opened(path);
         let other = self.document_at(path).filter(|other| other.id() != id);
         if other.is_some_and(Document::is_unsaved) {
             refuse!("{path} is open with unsaved changes; save or close it first");

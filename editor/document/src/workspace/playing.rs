@@ -33,12 +33,12 @@ impl Workspace {
         follower: &Follower,
         pinned: PinnedFiles,
     ) -> Sources {
-        let open = self.open_files(follower.untitled).filter(|(.., is_unsaved)| *is_unsaved);
+        let open = self.open_files(follower.untitled, true);
         Sources {
             project: self.project.clone(),
             registry: self.classes.registry(),
             first_scene,
-            unsaved: open.map(|(name, records, _)| (name, records)).collect(),
+            unsaved: open.collect(),
             pinned,
         }
     }
@@ -60,17 +60,18 @@ impl Workspace {
     fn open_files(
         &self,
         untitled: Option<DocumentId>,
-    ) -> impl Iterator<Item = (SceneName, Arc<Records>, bool)> {
+        only_unsaved: bool,
+    ) -> impl Iterator<Item = (SceneName, Arc<Records>)> {
         let scenes = self.documents.iter().flat_map(move |document| {
-            let own = document.path().map(|path| (Some(path.clone()), !document.is_as_on_disk()));
-            let names =
-                own.into_iter().chain((Some(document.id()) == untitled).then_some((None, true)));
-            names.map(|(name, is_unsaved)| (name, document.records.clone(), is_unsaved))
+            // Asking whether it is as on the disk reads the file, too much for each frame.
+            let own = document.path().filter(|_| !only_unsaved || !document.is_as_on_disk());
+            let played = (Some(document.id()) == untitled).then_some(None);
+            let names = own.cloned().map(Some).into_iter().chain(played);
+            names.map(|name| (name, document.records.clone()))
         });
-        let resources = self.resource_files();
-        scenes.chain(
-            resources.map(|file| (Some(file.path().clone()), file.records(), file.is_unsaved())),
-        )
+        let resources =
+            self.resource_files().filter(move |file| !only_unsaved || file.is_unsaved());
+        scenes.chain(resources.map(|file| (Some(file.path().clone()), file.records())))
     }
 }
 
@@ -86,7 +87,7 @@ impl Follower {
             changes.push(Change::Reload(registry));
         }
         let mut earlier = std::mem::take(&mut self.files);
-        for (name, records, _) in workspace.open_files(self.untitled) {
+        for (name, records) in workspace.open_files(self.untitled, false) {
             let first_sight = || Followed { records: records.clone(), is_edited: false };
             let mut file = earlier.remove(&name).unwrap_or_else(first_sight);
             changes.extend(file.move_on(&name, records));

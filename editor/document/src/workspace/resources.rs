@@ -26,6 +26,10 @@ impl Workspace {
         let Some(path) = resource.path().filter(|path| path.has_extension("resource")) else {
             return Ok(false);
         };
+        let opened = self.as_opened(path);
+        if opened != *path {
+            refuse!("{path} is the same file as {opened}, which is being edited; use that path");
+        }
         if self.resource_files().any(|file| file.path() == path) {
             refuse!("{path} can no longer be read; save it to go on editing it");
         }
@@ -108,14 +112,8 @@ impl Workspace {
     pub(super) fn save_resource_files(&mut self) -> Result<()> {
         let mut outcome = Ok(());
         for file in self.resource_files.iter().filter(|file| file.is_unsaved()) {
-            outcome = outcome.and(if file.changed_on_disk() {
-                Err(Error::new(format!(
-                    "another program has changed {}; to replace that, save it in the Inspector",
-                    file.path()
-                )))
-            } else {
-                file.save().map(|()| self.files.note_saved(&self.library, file.path()))
-            });
+            let saved = file.save().map(|()| self.files.note_saved(&self.library, file.path()));
+            outcome = outcome.and(saved);
         }
         outcome
     }

@@ -18,6 +18,7 @@ impl Workspace {
     }
 
     pub fn open_script(&mut self, path: &ProjectPath) -> Result<DocumentId> {
+        let path = &self.as_opened(path);
         if let Some(open) = self.scripts.iter().find(|script| script.path() == path) {
             return Ok(open.id());
         }

@@ -67,10 +67,32 @@ pub fn level() -> (TempDir, Workspace) {
     for (name, text) in [("bat.scene", BAT), ("spare.scene", BAT), ("level.scene", LEVEL)] {
         std::fs::write(folder.path().join(name), text).unwrap();
     }
+    let workspace = reopen(&folder);
+    (folder, workspace)
+}
+
+pub fn reopen(folder: &TempDir) -> Workspace {
     let registry = pyssel_scene_2d::registry().with_class::<Enemy>().with_class::<Stats>();
     let mut workspace = Workspace::open(folder.path(), Arc::new(registry)).unwrap();
     workspace.open_scene(&path("level.scene")).unwrap();
-    (folder, workspace)
+    workspace
+}
+
+pub fn merged(versions: [&str; 3]) -> pyssel_document::Merged {
+    let versions = versions.map(|text| pyssel_document::Text { text, name: "level".as_ref() });
+    pyssel_document::merge(versions, &pyssel_scene_2d::registry()).unwrap()
+}
+
+pub fn turn(document: &mut Document, node: &str, rotation: f64) {
+    let holder = pyssel_document::Holder::Node(record(document, node));
+    document.set_property(holder, "rotation", pyssel_scene::Value::Double(rotation)).unwrap();
+}
+
+/// Changes a file as another program would.
+pub fn replace_in(folder: &TempDir, file: &str, from: &str, to: &str) {
+    let text = std::fs::read_to_string(folder.path().join(file)).unwrap();
+    assert!(text.contains(from), "no {from} in\n{text}");
+    std::fs::write(folder.path().join(file), text.replace(from, to)).unwrap();
 }
 
 /// A run of the active scene as it is now, which has yet to start.

@@ -4,8 +4,12 @@ extern crate pyssel_scene_2d as pyssel;
 
 mod branches;
 mod fixture;
+mod journal;
 mod large_scenes;
+mod merges;
 mod operations;
+mod outside_changes;
 mod random_edits;
+mod random_merges;
 mod regions;
 mod workspace;

@@ -11,7 +11,7 @@ use pyssel_scene_2d::Node2D;
 
 use crate::fixture::*;
 
-fn edit(document: &mut Document, random: &mut Rng, cut: &mut Option<Cut>) -> Result<()> {
+pub fn edit(document: &mut Document, random: &mut Rng, cut: &mut Option<Cut>) -> Result<()> {
     let mut ids: Vec<RecordId> = vec![document.records().root()];
     for index in 0.. {
         let Some(&id) = ids.get(index) else { break };

@@ -228,19 +228,6 @@ fn saving_a_scene_saves_the_source_that_took_its_override() {
 }
 
 #[test]
-fn a_rescue_writes_unsaved_scenes_over_no_file() {
-    let (folder, mut workspace) = level();
-    assert!(workspace.rescue().is_empty());
-    select(workspace.active_mut(), &["ogre"]);
-    workspace.active_mut().delete_selection().unwrap();
-    for name in ["level-rescued-1.scene", "level-rescued-2.scene"] {
-        assert_eq!(workspace.rescue().pop().unwrap().unwrap(), path(name));
-        let text = std::fs::read_to_string(folder.path().join(name)).unwrap();
-        assert_eq!(text, workspace.active().text());
-    }
-}
-
-#[test]
 fn undoing_an_apply_opens_its_closed_source_again_or_says_that_it_cannot() {
     for (is_saved, is_changed_outside) in [(true, false), (true, true), (false, false)] {
         let (folder, mut workspace) = level();

@@ -1,5 +1,5 @@
 use std::io::{self, Read, Write};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use atomic_write_file::AtomicWriteFile;
 pub use walkdir::DirEntry;
@@ -48,8 +48,13 @@ pub fn read_text(path: &Path) -> Result<String> {
 /// Leaves the file wholly old or wholly new, whatever fails. Its permissions stay, and so does a
 /// symbolic link to it.
 pub fn replace_file(path: &Path, text: &str) -> Result<()> {
+    const MOST_LINKS: usize = 40;
     let write = || {
-        let target = dunce::canonicalize(path).unwrap_or_else(|_| path.to_owned());
+        // A link stays one even if its file has gone.
+        let step = |link: &PathBuf| Some(link.parent()?.join(link.read_link().ok()?));
+        let target = std::iter::successors(Some(path.to_owned()), step).take(MOST_LINKS).last();
+        let target = target.filter(|end| !end.is_symlink());
+        let target = target.ok_or_else(|| io::Error::other("its links go round in a loop"))?;
         // A rename that fails leaves the temporary file behind.
         if target.is_dir() {
             return Err(io::ErrorKind::IsADirectory.into());

@@ -6,6 +6,7 @@
 mod atoms;
 mod cells;
 mod disk;
+mod forms;
 mod lexer;
 mod places;
 mod read_project;
@@ -18,8 +19,10 @@ mod write_value;
 
 pub(crate) use atoms::{fold_case, symbol_text};
 pub use disk::{DirEntry, io_error, project_entries, read_bytes, read_text, replace_file};
+pub use forms::forms_within;
 pub(crate) use places::{Places, Subject};
 pub(crate) use read_project::read_project;
+pub use read_project::read_project_text;
 pub use read_records::{FileKind, read_records};
 pub use resource_depth::MAX_RESOURCE_DEPTH;
 pub(crate) use resource_depth::{find_too_deep_resource, resources_too_deep};

@@ -12,8 +12,12 @@ use crate::{
 
 /// Sets in `project` what the file says.
 pub(crate) fn read_project(file: &Path, project: &mut Project) -> Result<()> {
-    let text = super::read_text(file)?;
-    let lexer = &mut Lexer::new(&text, file)?;
+    read_project_text(&super::read_text(file)?, file, project)
+}
+
+/// Sets in `project` what a project file's text says. `file` only names it in errors.
+pub fn read_project_text(text: &str, file: &Path, project: &mut Project) -> Result<()> {
+    let lexer = &mut Lexer::new(text, file)?;
     lexer.open("(:project …)")?;
     let offset = lexer.offset;
     if lexer.keyword(":project")?.name() != "project" {
@@ -160,7 +164,7 @@ fn named<T: FromStr>(lexer: &mut Lexer, what: &str) -> Result<T> {
         .map_err(|_| lexer.error_at(offset, format_args!("there is no {what} {name}")))
 }
 
-fn skip_form(lexer: &mut Lexer) -> Result<()> {
+pub(super) fn skip_form(lexer: &mut Lexer) -> Result<()> {
     let mut depth = 0_usize;
     loop {
         match lexer.token {

@@ -11,7 +11,6 @@ use rustc_hash::FxHashMap;
 use super::Slice;
 use super::survey::Survey;
 use crate::operations::clipboard::text_of;
-use crate::saving::Fingerprint;
 use crate::{Cut, Document, Holder};
 
 const REGION: &str = "region";
@@ -136,7 +135,10 @@ impl Document {
     /// The same for one file, and for embedded tile sets that say the same.
     fn tile_set_mark(&mut self, layer: RecordId) -> String {
         let set = self.property(Holder::Node(layer), "tile-set").unwrap_or_default();
-        Fingerprint::of(self.value_to_text(layer, &set).unwrap_or_default().as_bytes()).to_string()
+        format!(
+            "{:016x}",
+            crate::merging::digest(self.value_to_text(layer, &set).unwrap_or_default())
+        )
     }
 
     fn record_at_path(&self, path: &str) -> RecordId {

@@ -1,0 +1,124 @@
+//! Unsaved work, kept outside the project so that it outlives the editor.
+//!
+//! Each editor has a folder of its own, with a file for each unsaved document, and holds a lock on
+//! it. The system ends that lock with the process, so a folder that can be locked is a dead editor's.
+
+mod folder;
+mod writer;
+
+use std::path::Path;
+use std::sync::Arc;
+use std::time::{Duration, Instant};
+
+use pyssel_scene::{Error, ProjectPath, Result};
+use rustc_hash::FxHashMap;
+
+use self::folder::Folder;
+use self::writer::{Unsaved, Writer};
+use crate::open_file::{OnDisk, OpenKind};
+use crate::{DocumentId, Workspace};
+
+/// Between two writes of a document that goes on changing. While the writer holds a scene's
+/// records an edit has to copy them, which should not be in each frame of a drag.
+const PAUSE: Duration = Duration::from_millis(250);
+
+/// One unsaved document, as its file in the journal has it.
+#[derive(serde::Serialize, serde::Deserialize)]
+pub(crate) struct Entry {
+    pub kind: OpenKind,
+    pub path: Option<String>,
+    /// The file that the edits were made to, for a merge if that has changed since.
+    pub base: Option<String>,
+    pub text: String,
+}
+
+/// What came of taking up dead editors' work.
+#[derive(Default)]
+pub struct Recovered {
+    /// Of the documents that have their edits back.
+    pub titles: Vec<String>,
+    pub errors: Vec<Error>,
+}
+
+/// Dropping it leaves its work for the next editor to recover.
+pub struct Journal {
+    // Before the folder, so that it has finished when the lock ends.
+    writer: Writer,
+    folder: Folder,
+    sent: FxHashMap<DocumentId, Sent>,
+}
+
+struct Sent {
+    edition: u64,
+    path: Option<ProjectPath>,
+    seen: OnDisk,
+    at: Instant,
+}
+
+impl Journal {
+    /// Starts a journal in `directory`, and gives the workspace the work that editors of its
+    /// project left there.
+    pub fn open(directory: &Path, workspace: &mut Workspace) -> Result<(Self, Recovered)> {
+        let (folder, left) = Folder::claim(directory, &workspace.project().directory)?;
+        let writer = Writer::start(folder.path())?;
+        let (mut journal, mut recovered) =
+            (Self { writer, folder, sent: FxHashMap::default() }, Recovered::default());
+        for file in left.iter().flat_map(Folder::entries) {
+            match Error::catch(|| workspace.recover(&folder::read_entry(&file)?)) {
+                Ok(title) => recovered.titles.extend(title),
+                Err(error) => recovered.errors.push(folder::set_aside(directory, &file, error)),
+            }
+        }
+        // The old copies go only when the new ones are on the disk.
+        journal.follow(workspace);
+        match journal.flush() {
+            Ok(()) => left.into_iter().for_each(Folder::remove),
+            Err(error) => recovered.errors.push(error),
+        }
+        Ok((journal, recovered))
+    }
+
+    /// Hands what has changed to the writer, and waits for nothing. Returns when to call it again,
+    /// if some change has been put off.
+    pub fn follow(&mut self, workspace: &Workspace) -> Option<Duration> {
+        let (mut earlier, mut soonest) = (std::mem::take(&mut self.sent), None);
+        for file in workspace.all_open().filter(|file| file.has_edits()) {
+            let (id, path, seen) = (file.file_id(), file.file_path().cloned(), file.seen());
+            let now = Sent { edition: file.edition(), path, seen, at: Instant::now() };
+            let is_enough = |sent: &Sent| {
+                let wait = PAUSE.checked_sub(sent.at.elapsed());
+                if sent.edition != now.edition {
+                    soonest = soonest.into_iter().chain(wait).min();
+                }
+                let [base, base_now] = [sent, &now].map(|own| own.seen.text().map(Arc::as_ptr));
+                (&sent.path, base) == (&now.path, base_now)
+                    && (sent.edition == now.edition || wait.is_some())
+            };
+            let sent = earlier.remove(&id).filter(is_enough).unwrap_or_else(|| {
+                let (path, base) = (now.path.clone(), now.seen.text().cloned());
+                self.writer
+                    .send(id, Some(Unsaved { kind: file.kind(), path, base, draft: file.draft() }));
+                now
+            });
+            self.sent.insert(id, sent);
+        }
+        earlier.into_keys().for_each(|id| self.writer.send(id, None));
+        soonest
+    }
+
+    /// Why a write has failed, if one has since the last call. It is tried again until it works.
+    pub fn take_error(&self) -> Option<Error> {
+        self.writer.take_error()
+    }
+
+    /// Waits until all that has been handed over is on the disk.
+    pub fn flush(&self) -> Result<()> {
+        self.writer.flush()
+    }
+
+    /// For when all its work has been saved or given up.
+    pub fn discard(self) {
+        drop(self.writer);
+        self.folder.remove();
+    }
+}

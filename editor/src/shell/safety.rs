@@ -1,0 +1,182 @@
+//! What keeps work from being lost: the journal, and what is said and asked of outside changes.
+
+use std::rc::Rc;
+
+use pyssel::Result;
+use pyssel_document::{Choice, Clash, DocumentId, Journal, OpenKind, Refreshed, Side};
+
+use super::{Line, PendingClose, Severity, Shell};
+use crate::dialogs::{self, Answer};
+use crate::docks::Dock;
+
+#[derive(Default)]
+pub(super) struct Safety {
+    journal: Option<Journal>,
+    /// Those that wait for their question.
+    clashes: Vec<Clash>,
+    /// With the scene and the state of it that they were listed in.
+    conflicts: Option<(SceneState, Rc<[Choice]>)>,
+}
+
+type SceneState = (DocumentId, u64);
+
+/// A save that waits on a question.
+type PendingSave = (DocumentId, Option<PendingClose>);
+
+impl Shell {
+    /// Starts the project's journal, with the work that was unsaved when an editor last failed.
+    pub(super) fn open_journal(&mut self) {
+        let Some(home) = &self.home else { return };
+        let active = self.workspace.active().id();
+        let opened = Journal::open(&home.join("journal"), &mut self.workspace);
+        let Some((journal, recovered)) = self.report(opened) else { return };
+        self.safety.journal = Some(journal);
+        if self.workspace.document(active).is_some_and(|scene| scene.is_unsaved()) {
+            _ = self.workspace.activate(active);
+        }
+        if !recovered.titles.is_empty() {
+            let titles = recovered.titles.join(", ");
+            self.tell(format!("Recovered unsaved work from the last session: {titles}"));
+        }
+        recovered.errors.iter().for_each(|error| self.fail(error));
+    }
+
+    /// All unsaved work has been saved or given up.
+    pub(super) fn close_journal(&mut self) {
+        std::mem::take(&mut self.safety).journal.into_iter().for_each(Journal::discard);
+    }
+
+    pub fn keep_journal(&mut self) {
+        let Some(journal) = &mut self.safety.journal else { return };
+        if let Some(wait) = journal.follow(&self.workspace) {
+            self.context.request_repaint_after(wait);
+        }
+        if let Some(error) = journal.take_error() {
+            self.fail(&error.context("unsaved work would not survive a crash"));
+        }
+    }
+
+    pub fn conflicts(&mut self) -> Rc<[Choice]> {
+        let scene = self.workspace.active();
+        let state = (scene.id(), scene.history_position());
+        self.safety.conflicts.take_if(|(listed_in, _)| *listed_in != state);
+        let list = || (state, self.workspace.conflicts().into());
+        self.safety.conflicts.get_or_insert_with(list).1.clone()
+    }
+
+    pub fn has_conflicts(&self) -> bool {
+        self.safety.conflicts.as_ref().is_none_or(|(_, all)| !all.is_empty())
+    }
+
+    pub fn choose(&mut self, choices: &[Choice], side: Side) -> Result<()> {
+        self.safety.conflicts = None;
+        self.context.request_repaint();
+        self.workspace.choose(choices, side)
+    }
+
+    pub(super) fn tell_of_outside_changes(&mut self, news: &Refreshed) {
+        self.safety.conflicts = None;
+        for path in news.reloaded.iter().filter(|path| path.is_scene()) {
+            self.tell(format!(
+                "Reloaded {path}, which another program changed. Undo brings back what was here."
+            ));
+        }
+        for path in &news.merged {
+            self.tell(format!(
+                "Merged another program's changes to {path} with your unsaved edits"
+            ));
+        }
+        let waiting = &mut self.safety.clashes;
+        waiting.retain(|old| !news.merged.contains(&old.path));
+        for clash in &news.clashes {
+            self.safety.clashes.retain(|old| old.id != clash.id);
+            match &clash.conflicts {
+                Ok(_) => self.safety.clashes.push(clash.clone()),
+                Err(error) => self.fail(error),
+            }
+        }
+    }
+
+    pub(super) fn ask_about_next_clash(&mut self) {
+        if self.dialog.is_none()
+            && let Some(clash) = self.safety.clashes.pop()
+        {
+            self.ask_about_clash(clash, None);
+        }
+    }
+
+    /// Takes in what others did to the files that a save writes. If that needs a choice, asks for
+    /// it and returns false.
+    pub(super) fn is_ready_to_save(&mut self, id: DocumentId, then: &Option<PendingClose>) -> bool {
+        let news = self.take_in(|workspace| workspace.refresh_before_saving(id));
+        let is_written = |clash: &Clash| clash.id == id || clash.kind == OpenKind::Resource;
+        let Some(clash) = news.clashes.into_iter().find(is_written) else { return true };
+        self.safety.clashes.retain(|other| other.id != clash.id);
+        self.ask_about_clash(clash, Some((id, then.clone())));
+        false
+    }
+
+    fn ask_about_clash(&mut self, clash: Clash, save: Option<PendingSave>) {
+        const SHOWN: usize = 5;
+        let (path, mut answers) = (&clash.path, Vec::new());
+        let text = match &clash.conflicts {
+            Ok(conflicts) => {
+                let own = clash.clone();
+                answers.push(Answer::new("Merge and Choose", move |shell| shell.merge_clash(&own)));
+                let short =
+                    |line: &String| format!("\n• {}", String::from_iter(line.chars().take(160)));
+                let list: String = conflicts.iter().take(SHOWN).map(short).collect();
+                let more = if conflicts.len() > SHOWN { "\n…" } else { "" };
+                format!(
+                    "Another program has changed {path} where you have unsaved edits:\n{list}{more}\n\n\
+                     Merging keeps both sides. Keep Mine drops all of that program's changes."
+                )
+            }
+            Err(error) => {
+                if let Some((id, then)) = save.clone().filter(|_| clash.kind == OpenKind::Scene) {
+                    let elsewhere =
+                        move |shell: &mut Shell| dialogs::ask_where_to_save(shell, id, then);
+                    answers.push(Answer::new("Save As…", elsewhere));
+                } else {
+                    answers.push(Answer::new("Not Now", |_| {}));
+                }
+                let cause = self.describe(error);
+                format!(
+                    "Another program has changed {path}, and it cannot be merged. {cause}\n\n\
+                     Keep Mine replaces what that program wrote."
+                )
+            }
+        };
+        answers.push(Answer::new("Keep Mine", move |shell| {
+            let overruled = shell.workspace.overrule(&clash);
+            if let Some((id, then)) = shell.report(overruled).and(save) {
+                shell.save(id, then);
+            }
+        }));
+        dialogs::ask(self, "The file has changed", text, answers);
+    }
+
+    fn merge_clash(&mut self, clash: &Clash) {
+        let merged = self.workspace.merge_clash(clash);
+        self.safety.conflicts = None;
+        if self.report(merged).is_none() {
+            return;
+        }
+        if clash.kind == OpenKind::Script {
+            let script = self.workspace.script_mut(clash.id);
+            let first =
+                script.and_then(|own| own.text.lines().position(|l| l.starts_with("<<<<<<<")));
+            self.open_script(&clash.path, first.map(|index| index as u32 + 1));
+            return self
+                .tell("Both versions are in the script, between <<<<<<< and >>>>>>>".into());
+        }
+        if self.workspace.activate(clash.id).is_ok() {
+            self.dock_to_show = Some(Dock::Viewport);
+        }
+        dialogs::open(self, dialogs::Conflicts::default());
+    }
+
+    fn tell(&mut self, text: String) {
+        self.log.push(self.notice.insert(Line::new(Severity::Info, text)).clone());
+    }
+}
