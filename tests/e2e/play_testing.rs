@@ -230,3 +230,15 @@ fn a_painted_ledge_carries_the_player_and_can_be_discarded_with_the_tuned_values
     editor.click("Discard Values");
     assert_eq!(editor.document().text(), before);
 }
+
+#[test]
+fn scrubbing_keeps_the_player_in_the_viewport() {
+    let mut editor = Driver::open(project(Template::Platformer));
+    editor.key(CTRL, Key::P);
+    editor.type_and_enter("1-hills.replay");
+    editor.key(PLAIN, Key::F8);
+    rest(&mut editor);
+    editor.click("Timeline");
+    let (place, canvas) = (place(&editor), editor.widget("Viewport canvas").rect());
+    assert!(place.x > 600.0 && editor.on_screen(place.x, place.y).distance(canvas.center()) < 2.0);
+}

@@ -36,6 +36,10 @@ impl Viewport {
         self.screen.paint(&painter, camera.area);
         self.paint_aids(&painter, shell, camera);
         self.trail.paint(&painter, shell, camera);
+        if let Some(centre) = self.trail.follow(shell, camera).filter(|_| is_idle) {
+            self.cameras.insert(shell.workspace.active().id(), Camera { centre, ..*camera });
+            ui.ctx().request_repaint();
+        }
         match shell.painted_layer() {
             Some(layer) => TileView::new(&layer, camera).paint(&painter, shell, pointer),
             None => self.paint_selection(&painter, shell, camera, pointer, grip),

@@ -23,6 +23,8 @@ pub struct TrailPainter {
     screen: Screen,
     frame: Frame,
     ghosts: Option<Ghosts>,
+    /// The playhead when the viewport was last drawn.
+    followed: u32,
 }
 
 /// Copies of a node of the open scene, in a tree of their own.
@@ -34,7 +36,17 @@ struct Ghosts {
 
 impl TrailPainter {
     pub fn new(screen: Screen) -> Self {
-        Self { screen, frame: Frame::default(), ghosts: None }
+        Self { screen, frame: Frame::default(), ghosts: None, followed: 0 }
+    }
+
+    /// Where to look, if rewinding has just taken the tracked node out of view.
+    pub fn follow(&mut self, shell: &Shell, camera: &Camera) -> Option<DVec2> {
+        let session = shell.play.session.as_ref().filter(|_| shell.play.shows_trail)?;
+        let has_moved = std::mem::replace(&mut self.followed, session.playhead()) != self.followed;
+        let (leg, place) = session.trail().at(self.followed)?;
+        let is_seen = camera.area.shrink(24.0).contains(camera.to_screen(place));
+        (has_moved && session.is_rewound() && !is_seen && is_in(leg, shell.workspace.active()))
+            .then_some(place)
     }
 
     pub fn paint(&mut self, painter: &Painter, shell: &Shell, camera: &Camera) {
