@@ -176,7 +176,8 @@ impl Editor {
     fn run_commands(&mut self) {
         for command in self.shell.take_queued() {
             self.docks.finish_typing(&mut self.shell);
-            if !self.shell.can_run(command) {
+            if let Some(why) = self.shell.obstacle(command) {
+                self.shell.notice = Some(Line::new(Severity::Warning, why.into()));
                 continue;
             }
             self.shell.notice = None;

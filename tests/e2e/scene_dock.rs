@@ -80,7 +80,7 @@ fn several_rows_are_duplicated_and_deleted_as_one_step_each() {
     editor.select("a");
     editor.click_at(editor.row("b").center(), Modifiers::SHIFT);
     editor.key(CTRL, Key::D);
-    assert_eq!(editor.outline(), ["a", "a-2", "b", "b-2", "c"]);
+    assert_eq!(editor.outline(), ["a", "b", "a-2", "b-2", "c"]);
     editor.click_at(editor.row("c").center(), CTRL);
     editor.key(PLAIN, Key::Delete);
     assert_eq!(editor.outline(), ["a", "b"]);
@@ -88,7 +88,7 @@ fn several_rows_are_duplicated_and_deleted_as_one_step_each() {
     assert_eq!(editor.selected(), ["a-2", "b-2", "c"]);
     editor.key(CTRL, Key::Z);
     editor.key(CTRL_SHIFT, Key::Z);
-    assert_eq!(editor.outline(), ["a", "a-2", "b", "b-2", "c"]);
+    assert_eq!(editor.outline(), ["a", "b", "a-2", "b-2", "c"]);
 }
 
 #[test]
@@ -117,4 +117,34 @@ fn an_undo_ends_the_drag_of_a_row() {
     editor.button(to, false, PLAIN);
     assert_eq!(editor.outline(), ["a", "b"]);
     assert!(!editor.document().is_unsaved());
+}
+
+const NEST: &str = r#"((test::block :name "a") :children
+    (((test::block :name "b") :children ((test::block :name "c"))))) (test::block :name "d")"#;
+
+#[test]
+fn arrows_climb_the_tree_and_with_shift_take_more_rows() {
+    let mut editor = Driver::with_nodes(NEST);
+    editor.select("c");
+    editor.key(PLAIN, Key::ArrowLeft);
+    assert_eq!(editor.selected(), ["a/b"]);
+    for key in [Key::ArrowDown, Key::ArrowDown, Key::ArrowUp] {
+        editor.key(egui::Modifiers::SHIFT, key);
+    }
+    assert_eq!(editor.selected(), ["a/b", "a/b/c"]);
+}
+
+#[test]
+fn shift_folds_a_whole_branch() {
+    let mut editor = Driver::with_nodes(NEST);
+    editor.click_at(editor.widget("Collapse a").rect().center(), egui::Modifiers::SHIFT);
+    editor.click("Expand a");
+    assert!(editor.has("Expand b") && !editor.has("c"));
+}
+
+#[test]
+fn a_drop_under_the_last_row_goes_to_the_end_of_the_root() {
+    let mut editor = Driver::with_nodes(NEST);
+    editor.drag(editor.row("c").center(), editor.row("d").center() + egui::vec2(0.0, 80.0));
+    assert_eq!(editor.outline(), ["a", "a/b", "d", "c"]);
 }

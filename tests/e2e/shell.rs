@@ -10,7 +10,7 @@ fn the_palette_runs_any_command_by_name() {
     let mut editor = Driver::with_nodes(r#"(test::block :name "a") (test::block :name "b")"#);
     editor.command("select all");
     editor.command("duplicate");
-    assert_eq!(editor.outline(), ["a", "a-2", "b", "b-2"]);
+    assert_eq!(editor.outline(), ["a", "b", "a-2", "b-2"]);
 }
 
 #[test]
@@ -290,4 +290,63 @@ fn searches_are_forgotten_with_their_project() {
     editor.type_and_enter(other.path().to_str().unwrap());
     assert_eq!(editor.outline(), ["player", "enemy", "enemy-2"]);
     assert_eq!(editor.value_of("Search files"), "");
+}
+
+#[test]
+fn a_command_that_cannot_run_says_why_by_its_key_and_in_the_palette() {
+    let mut editor = Driver::with_nodes(r#"(test::block :name "a")"#);
+    editor.key(CTRL, Key::D);
+    assert!(editor.shows("Select a node first"));
+    editor.select("a");
+    editor.command("make local");
+    assert!(editor.shows("Select an instance of a scene first"));
+    assert!(!editor.document().is_unsaved());
+}
+
+#[test]
+fn quick_open_puts_the_scene_of_that_very_name_first_and_tabs_go_round_both_ways() {
+    let folder = project(Template::Meadow);
+    for name in ["gem-2.scene", "a-gem.scene"] {
+        fs::copy(folder.path().join("actors/gem.scene"), folder.path().join(name)).unwrap();
+    }
+    let mut editor = Driver::open(folder);
+    for name in ["gem", "hero"] {
+        editor.key(CTRL, Key::P);
+        editor.type_and_enter(name);
+        assert_eq!(editor.document().title(), format!("{name}.scene"));
+    }
+    editor.key(Modifiers::CTRL | Modifiers::SHIFT, Key::Tab);
+    assert_eq!(editor.document().title(), "gem.scene");
+}
+
+#[test]
+fn each_step_of_the_history_names_its_nodes() {
+    let mut editor = Driver::with_nodes(r#"(test::block :name "a")"#);
+    editor.select("a");
+    editor.key(CTRL, Key::D);
+    editor.key(PLAIN, Key::Delete);
+    editor.key(CTRL, Key::Z);
+    editor.command("select all");
+    editor.key(CTRL, Key::L);
+    editor.select("a");
+    editor.key(PLAIN, Key::Delete);
+    assert_eq!([0, 1, 2].map(|step| editor.document().step_subject(step)), ["a-2", "2 nodes", "a"]);
+}
+
+#[test]
+fn a_menu_is_whole_in_a_tall_window_and_scrolls_in_a_short_one() {
+    let mut editor = Driver::with_nodes(r#"(test::block :name "a")"#);
+    editor.click("Node");
+    editor.click("Select All");
+    editor.click("Node");
+    editor.click("Group");
+    editor.assert_saves(":edit-group t");
+
+    editor.harness.set_size(egui::vec2(800.0, 450.0));
+    editor.settle();
+    editor.click("Node");
+    editor.widget("Ungroup").scroll_to_me();
+    editor.harness.run_steps(30);
+    editor.click("Ungroup");
+    assert_eq!(editor.document().steps().0, ["Group", "Ungroup"]);
 }

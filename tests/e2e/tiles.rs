@@ -268,3 +268,47 @@ fn cells_outlast_a_wider_sheet_a_missing_one_and_a_missing_tile_set() {
         assert_eq!((editor.cells(), editor.document().text()), (cells.clone(), saved.clone()));
     }
 }
+
+/// A floor, with a block in front of its middle. The Select tool is in hand.
+fn with_floor_and_block() -> Driver {
+    let mut editor = with_layer();
+    editor.choose(0, 0);
+    editor.drag(editor.cell(-12, 0), editor.cell(12, 0));
+    editor.key(PLAIN, Key::Q);
+    editor.select("level");
+    editor.key(CTRL, Key::A);
+    editor.type_and_enter("block");
+    let centre = editor.layer().grid().centre(at(0, 0));
+    editor.fill("Position x", &centre.x.to_string());
+    editor.fill("Position y", &centre.y.to_string());
+    editor.select("level");
+    editor
+}
+
+#[test]
+fn a_drag_from_a_tile_is_a_box_until_its_layer_is_selected() {
+    let mut editor = with_floor_and_block();
+    let (tile, down) = (editor.cell(-8, 0), egui::vec2(0.0, 32.0));
+    editor.drag(tile, editor.cell(8, 8));
+    assert_eq!(editor.pose("tile-map-layer").position.y, 0.0);
+
+    editor.click_at(tile, PLAIN);
+    editor.drag(editor.cell(2, 0), editor.cell(2, 0) + down);
+    assert_eq!(editor.selected(), ["block"]);
+
+    editor.click_at(tile, PLAIN);
+    editor.drag(tile, tile + down);
+    assert_eq!(editor.pose("tile-map-layer").position.y, 32.0);
+}
+
+#[test]
+fn an_undo_that_selects_a_layer_does_not_take_up_the_brush() {
+    let mut editor = with_floor_and_block();
+    editor.click_at(editor.cell(-8, 0), PLAIN);
+    editor.key(PLAIN, Key::ArrowDown);
+    editor.select("block");
+    editor.key(CTRL, Key::Z);
+    assert_eq!(editor.selected(), ["tile-map-layer"]);
+    editor.click_at(editor.cell(0, 2), PLAIN);
+    assert_eq!(editor.selected(), ["block"]);
+}

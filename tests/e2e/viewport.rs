@@ -147,3 +147,56 @@ fn an_image_dropped_from_the_files_dock_becomes_a_sprite_there() {
     assert_eq!(editor.pose("gem").position, dvec2(30.0, 140.0));
     editor.assert_saves(r#"(11 :file "art/gem.png")"#);
 }
+
+#[test]
+fn a_small_selected_shape_is_moved_by_its_middle_and_a_large_one_resized_by_its_edge() {
+    let mut editor = Driver::with_nodes(
+        r#"(test::zone :name "small" :room (:vector double-float 12 12))
+        (test::zone :name "large" :room (:vector double-float 90 90)
+                    :position (:vector double-float 200 0))"#,
+    );
+    editor.key(CTRL, Key::Num0);
+    editor.select("small");
+    editor.drag(editor.on_screen(6.0, 5.0), editor.on_screen(46.0, 5.0));
+    assert_eq!(editor.pose("small").position, dvec2(40.0, 0.0));
+    editor.select("large");
+    editor.drag(editor.on_screen(290.0, 45.0), editor.on_screen(300.0, 45.0));
+    editor.assert_saves(":room (:vector double-float 100.0d0 90.0d0)");
+}
+
+#[test]
+fn a_click_on_a_character_passes_its_camera_which_is_still_dragged_once_selected() {
+    let mut editor = Driver::with_nodes(
+        r#"((test::block :name "hero") :children ((pyssel/scene-2d:camera-2d :name "camera")))"#,
+    );
+    editor.key(CTRL, Key::Num0);
+    editor.click_at(editor.on_screen(2.0, 2.0), PLAIN);
+    assert_eq!(editor.selected(), ["hero"]);
+    editor.select("camera");
+    editor.drag(editor.on_screen(0.0, 0.0), editor.on_screen(30.0, 0.0));
+    assert_eq!(["hero", "hero/camera"].map(|path| editor.pose(path).position.x), [0.0, 30.0]);
+}
+
+#[test]
+fn a_held_arrow_key_is_one_step_and_escape_cancels_it() {
+    let mut editor = blocks();
+    editor.click_at(editor.on_screen(10.0, 10.0), PLAIN);
+    let send = |editor: &mut Driver, presses: &[bool]| {
+        for &pressed in presses {
+            let (key, modifiers) = (Key::ArrowRight, PLAIN);
+            editor.harness.event(Event::Key {
+                key,
+                physical_key: None,
+                pressed,
+                repeat: false,
+                modifiers,
+            });
+            editor.settle();
+        }
+    };
+    send(&mut editor, &[true, true, true, false, true, true]);
+    assert_eq!(editor.pose("a").position.x, 5.0);
+    editor.key(PLAIN, Key::Escape);
+    send(&mut editor, &[false]);
+    assert_eq!((editor.pose("a").position.x, editor.document().steps().0), (3.0, vec!["Nudge"]));
+}

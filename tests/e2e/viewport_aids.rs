@@ -317,6 +317,7 @@ fn wires_make_and_remove_references_and_connections() {
     editor.assert_saves(r#":target (:node "../rock")"#);
     editor.drag_in_world((262.0, 161.0), (200.0, 155.0));
     editor.type_and_enter("collected");
+    assert!(editor.has("New Method…"));
     editor.type_and_enter("take-gem");
     assert_eq!(editor.document().records().connections.len(), 1);
 

@@ -157,8 +157,9 @@ impl Document {
     pub fn begin(&mut self, label: impl Into<String>) -> Gesture {
         self.finish_gesture();
         let (id, label) = (next_number(), label.into());
-        let (edits, file_edits) = Default::default();
-        let step = Step { id, label, edits, file_edits, selection: self.selection.clone() };
+        let (subject, edits, file_edits) = Default::default();
+        let step =
+            Step { id, label, subject, edits, file_edits, selection: self.selection.clone() };
         self.open = Some(OpenStep { step, touched: FxHashSet::default() });
         Gesture(id)
     }
@@ -203,7 +204,7 @@ impl Document {
         if !step.edits.iter().all(|edit| edit.changes_nothing(&self.records))
             || !step.file_edits.iter().all(FileEdit::changes_nothing)
         {
-            self.history.push(step);
+            self.history.push(Step { subject: self.subject_of(&step), ..step });
         }
     }
 

@@ -110,6 +110,16 @@ impl Edit {
         }
     }
 
+    /// The one node that it changes in place.
+    pub fn node(&self) -> Option<RecordId> {
+        match *self {
+            Self::Fields(id, _) | Self::Meta(id, _) | Self::Groups(id, _) | Self::Name(id, _) => {
+                Some(id)
+            }
+            _ => None,
+        }
+    }
+
     pub fn changes_outline(&self) -> bool {
         matches!(self, Self::Place(..) | Self::Children(_) | Self::Records(..) | Self::All(_))
     }

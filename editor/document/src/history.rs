@@ -7,6 +7,8 @@ pub(crate) struct Step {
     /// Differs from that of every other step in the document, and stays through undo and redo.
     pub id: u64,
     pub label: String,
+    /// The node that it is about, or how many. Empty if that is not plain.
+    pub subject: String,
     /// Applied last to first, they cross the step.
     pub edits: Vec<Edit>,
     /// What it does to resource files.

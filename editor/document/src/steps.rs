@@ -1,10 +1,45 @@
+use pyssel_scene::RecordId;
+
 use crate::Document;
+use crate::edit::Edit;
+use crate::history::Step;
 
 impl Document {
     /// The label of each undo step, oldest first, and how many of them are done.
     pub fn steps(&self) -> (Vec<&str>, usize) {
-        let steps = self.history.done.iter().chain(self.history.undone.iter().rev());
-        (steps.map(|step| step.label.as_str()).collect(), self.history.done.len())
+        (self.all_steps().map(|step| step.label.as_str()).collect(), self.history.done.len())
+    }
+
+    /// The node that one of [`Self::steps`] is about, or how many. Empty if that is not plain.
+    pub fn step_subject(&self, index: usize) -> &str {
+        self.all_steps().nth(index).map_or("", |step| &step.subject)
+    }
+
+    fn all_steps(&self) -> impl Iterator<Item = &Step> {
+        self.history.done.iter().chain(self.history.undone.iter().rev())
+    }
+
+    /// Of a step that has just been made: what it added, removed or changed.
+    pub(crate) fn subject_of(&self, step: &Step) -> String {
+        if step.edits.iter().any(Edit::changes_outline) {
+            let selection =
+                if self.selection.is_empty() { &step.selection } else { &self.selection };
+            let is_own = self.selection.ids() != step.selection.ids();
+            return self.nodes_in_words(if is_own { selection.ids() } else { &[] });
+        }
+        let mut changed: Vec<_> = step.edits.iter().filter_map(Edit::node).collect();
+        changed.sort_unstable();
+        changed.dedup();
+        self.nodes_in_words(&changed)
+    }
+
+    /// One node's name, or how many there are.
+    pub fn nodes_in_words(&self, ids: &[RecordId]) -> String {
+        match *ids {
+            [] => String::new(),
+            [id] => self.name_of(id).into(),
+            _ => format!("{} nodes", ids.len()),
+        }
     }
 
     /// Names the scene's state, for [`Self::steps_since`].

@@ -25,6 +25,7 @@ pub enum Command {
     Reopen,
 
     NextScene,
+    PreviousScene,
     NewClass,
     OpenOutside,
     Find,
@@ -107,6 +108,7 @@ impl Command {
             Self::Reopen => ("Reopen Closed File", Icon::History, Some((CTRL_SHIFT, Key::T))),
             Self::Close => ("Close", Icon::X, Some((CTRL, Key::W))),
             Self::NextScene => ("Next Scene", Icon::ArrowRight, Some((Modifiers::CTRL, Key::Tab))),
+            Self::PreviousScene => ("Previous Scene", Icon::ArrowLeft, Some((Modifiers::CTRL.plus(SHIFT), Key::Tab))),
             Self::NewClass => ("New Class…", Icon::Braces, None),
             Self::OpenOutside => ("Open in Outside Editor", Icon::ExternalLink, None),
             Self::Find => ("Find in Script", Icon::Search, Some((CTRL, Key::F))),

@@ -2,30 +2,22 @@
 
 use pyssel::{Class, ClassKind, NodeId, ProjectPath};
 
+use super::picker::pick_with_dimmed;
 use super::{Item, pick, prompt_until_accepted};
 use crate::commands::Command;
 use crate::icons::{self, Icon};
 use crate::shell::{Closing, Shell};
 use crate::theme;
 
-/// Offers every command that can run now.
+/// Offers every command. One that cannot run now is dimmed, and says why.
 pub fn palette(shell: &mut Shell) {
-    let commands =
-        Command::all().filter(|&command| command != Command::Palette && shell.can_run(command));
-    let options = commands.map(|command| {
+    let options = Command::all().filter(|&command| command != Command::Palette).map(|command| {
         let badge = (command.describe().icon, theme::colors().text_weak);
-        (
-            Item {
-                badge,
-                name: command.name().into(),
-                place: command.keys(&shell.context),
-                about: "",
-            },
-            command,
-        )
+        let (name, place) = (command.name().into(), command.keys(&shell.context));
+        (Item { badge, name, place, about: shell.obstacle(command).unwrap_or_default() }, command)
     });
-    let options = options.collect();
-    pick(shell, "Run a command".into(), options, Shell::queue);
+    let (usable, others) = options.partition(|(_, command)| shell.can_run(*command));
+    pick_with_dimmed(shell, "Run a command".into(), usable, others, Shell::queue);
 }
 
 pub fn recent_projects(shell: &mut Shell) {
@@ -124,7 +116,9 @@ pub fn pick_file(
             path.clone(),
         )
     });
-    let options = options.collect();
+    let mut options: Vec<_> = options.collect();
+    // A scene and its script often share a name.
+    options.sort_by_key(|(_, path)| !path.is_scene());
     pick(shell, title, options, then);
 }
 

@@ -2,6 +2,7 @@
 
 mod choosers;
 mod conflicts;
+mod connecting;
 mod file_dialogs;
 mod layer_names;
 mod picker;
@@ -17,6 +18,7 @@ pub use choosers::{
     recent_projects,
 };
 pub use conflicts::{Conflicts, conflict_bar};
+pub use connecting::{choose_handler, parameters, signals_of};
 pub use file_dialogs::{
     FileDialogs, ask_for_new_project, ask_for_project, ask_for_scene, ask_where_to_save,
     prompt_where_to_save,

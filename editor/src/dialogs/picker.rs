@@ -21,6 +21,8 @@ type TakeIndex = Box<dyn FnOnce(&mut Shell, usize)>;
 struct Picker {
     title: String,
     items: Vec<Item>,
+    /// How many of them, from the first, are of use now. The rest are dimmed.
+    usable: usize,
     query: String,
     /// Indices of the items that match, best first.
     matches: Vec<usize>,
@@ -35,12 +37,33 @@ pub fn pick<T: 'static>(
     options: Vec<(Item, T)>,
     then: impl FnOnce(&mut Shell, T) + 'static,
 ) {
+    pick_with_dimmed(shell, title, options, Vec::new(), then);
+}
+
+/// As [`pick`], with more options that are shown as being of no use now.
+pub(super) fn pick_with_dimmed<T: 'static>(
+    shell: &mut Shell,
+    title: String,
+    mut options: Vec<(Item, T)>,
+    dimmed: Vec<(Item, T)>,
+    then: impl FnOnce(&mut Shell, T) + 'static,
+) {
+    let usable = options.len();
+    options.extend(dimmed);
     let (items, mut values): (Vec<_>, Vec<_>) = options.into_iter().unzip();
     let then: TakeIndex = Box::new(move |shell, index| then(shell, values.swap_remove(index)));
     let matches = (0..items.len()).collect();
     open(
         shell,
-        Picker { title, items, query: String::new(), matches, current: 0, then: Some(then) },
+        Picker {
+            title,
+            items,
+            usable,
+            query: String::new(),
+            matches,
+            current: 0,
+            then: Some(then),
+        },
     );
 }
 
@@ -59,7 +82,7 @@ impl Dialog for Picker {
             (presses(Key::ArrowDown), presses(Key::ArrowUp), presses(Key::Enter) > 0);
         let searched = text_field(ui, &mut self.query, "Search").changed();
         if searched {
-            (self.matches, self.current) = (search(&self.items, &self.query), 0);
+            (self.matches, self.current) = (search(&self.items, self.usable, &self.query), 0);
         }
         self.current =
             (self.current + down).saturating_sub(up).min(self.matches.len().saturating_sub(1));
@@ -80,7 +103,9 @@ impl Dialog for Picker {
             widgets::row_list(ui, self.matches.len(), reveal, |ui, index| {
                 let item = &self.items[self.matches[index]];
                 let row = widgets::Row::new(ui.scope_id().with(index), item.badge, &item.name);
-                let row = widgets::Row { selected: index == self.current, ..row }.show(ui);
+                let (selected, dimmed) =
+                    (index == self.current, self.matches[index] >= self.usable);
+                let row = widgets::Row { selected, dimmed, ..row }.show(ui);
                 widgets::paint_text(
                     ui,
                     row.text_rect.with_min_x(row.text_end + 10.0),
@@ -108,9 +133,10 @@ impl Dialog for Picker {
     }
 }
 
-/// An exact name comes first, then names that start so, that hold it, whose description has the word,
-/// and that hold its letters in order. Case and punctuation do not count, so `Sprite2D` finds `sprite-2d`.
-fn search(items: &[Item], query: &str) -> Vec<usize> {
+/// An exact name comes first, with or without a file's ending. Then come names that start so, that
+/// hold it, whose description has the word, and that hold its letters in order; in each of those, the
+/// `usable` first. Case and punctuation do not count, so `Sprite2D` finds `sprite-2d`.
+fn search(items: &[Item], usable: usize, query: &str) -> Vec<usize> {
     let letters = |text: &str| {
         text.chars()
             .filter(|c| c.is_alphanumeric())
@@ -122,23 +148,28 @@ fn search(items: &[Item], query: &str) -> Vec<usize> {
         let mut rest = text.chars();
         wanted.chars().all(|letter| rest.any(|other| other == letter))
     };
-    let rank = |item: &Item| {
+    let rank = |index: usize, item: &Item| {
+        let stem = letters(item.name.rsplit_once('.').map_or(&item.name[..], |(stem, _)| stem));
         let (name, whole) = (letters(&item.name), letters(&format!("{}{}", item.place, item.name)));
         let tests = [
-            name == wanted,
+            name == wanted || stem == wanted,
             name.starts_with(&wanted),
             name.contains(&wanted),
             whole.contains(&wanted),
-            item.about.split(' ').any(|word| letters(word) == wanted),
+            index < usable && item.about.split(' ').any(|word| letters(word) == wanted),
             is_scattered_in(&name),
         ];
         Some((
             tests.iter().position(|holds| *holds)?,
-            if wanted.is_empty() { 0 } else { name.len() },
+            index >= usable,
+            if wanted.is_empty() { 0 } else { stem.len() },
         ))
     };
-    let mut ranked: Vec<_> =
-        items.iter().enumerate().filter_map(|(index, item)| Some((rank(item)?, index))).collect();
+    let mut ranked: Vec<_> = items
+        .iter()
+        .enumerate()
+        .filter_map(|(index, item)| Some((rank(index, item)?, index)))
+        .collect();
     ranked.sort_unstable();
     ranked.into_iter().map(|(_, index)| index).collect()
 }

@@ -15,7 +15,8 @@ pub struct HistoryDock {
 
 impl HistoryDock {
     pub fn show(&mut self, ui: &mut Ui, shell: &mut Shell) {
-        let (labels, done) = shell.workspace.active().steps();
+        let document = shell.workspace.active();
+        let (labels, done) = document.steps();
         if labels.is_empty() {
             return widgets::empty_state(
                 ui,
@@ -32,11 +33,11 @@ impl HistoryDock {
                 .checked_sub(1)
                 .map_or((Icon::Flag, "As it was opened"), |step| (Icon::Dot, labels[step]));
             let row = Row::new(ui.scope_id().with(index), (icon, theme::colors().text_weak), label);
-            if (Row { selected: index == done, dimmed: index > done, ..row })
-                .show(ui)
-                .response
-                .clicked()
-            {
+            let row = Row { selected: index == done, dimmed: index > done, ..row }.show(ui);
+            let subject = index.checked_sub(1).map_or("", |step| document.step_subject(step));
+            let rest = row.text_rect.with_min_x(row.text_end + 8.0);
+            widgets::paint_text(ui, rest, subject, theme::SMALL, theme::colors().text_weak);
+            if row.response.clicked() {
                 chosen = Some(index);
             }
         });

@@ -126,6 +126,8 @@ impl Docks {
     }
 
     pub fn viewer<'a>(&'a mut self, shell: &'a mut Shell) -> impl TabViewer<Tab = Dock> {
+        let document = shell.workspace.active_mut();
+        shell.context.input(|input| self.viewport.nudging.end_if_over(input, document));
         self.frames.notice_selection(shell);
         self.game.notice_focus(shell);
         shell.play.pointer_in_level = None;

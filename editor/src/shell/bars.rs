@@ -18,7 +18,7 @@ const MENUS: [(&str, Menu); 7] = [
         &[
             &[NewScene, NewClass, OpenScene, QuickOpen],
             &[Save, SaveAs, SaveAll],
-            &[NextScene, Close, Reopen],
+            &[NextScene, PreviousScene, Close, Reopen],
             &[Quit],
         ],
     ),
@@ -61,6 +61,13 @@ pub fn menu_bar(ui: &mut Ui, shell: &mut Shell) {
 }
 
 pub fn command_menu(ui: &mut Ui, shell: &mut Shell, groups: &[&[Command]]) {
+    // It scrolls only in a window that is too short for it.
+    let room = ui.ctx().content_rect().height() - 2.0 * theme::ROW_HEIGHT;
+    let area = egui::ScrollArea::vertical().max_height(room).min_scrolled_height(room);
+    area.show(ui, |ui| menu_items(ui, shell, groups));
+}
+
+fn menu_items(ui: &mut Ui, shell: &mut Shell, groups: &[&[Command]]) {
     ui.set_min_width(230.0);
     for (index, group) in groups.iter().enumerate() {
         if index > 0 {
@@ -83,7 +90,9 @@ pub fn command_menu(ui: &mut Ui, shell: &mut Shell, groups: &[&[Command]]) {
             .selected(shell.is_on(command))
             .shortcut_text(keys)
             .gap(8.0);
-            if ui.add_enabled(shell.can_run(command), button).accessible_name(label).clicked() {
+            let obstacle = shell.obstacle(command);
+            let item = ui.add_enabled(obstacle.is_none(), button).accessible_name(label);
+            if item.on_disabled_hover_text(obstacle.unwrap_or_default()).clicked() {
                 shell.queue(command);
             }
         }

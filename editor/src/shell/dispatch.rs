@@ -19,22 +19,39 @@ impl Shell {
     }
 
     pub fn can_run(&self, command: Command) -> bool {
+        self.obstacle(command).is_none()
+    }
+
+    /// Why a command cannot run just now.
+    pub fn obstacle(&self, command: Command) -> Option<&'static str> {
         use Command::*;
         let document = self.workspace.active();
-        match command {
-            Undo => document.undo_label().is_some(),
-            Redo => document.redo_label().is_some(),
-            Node(command) => command.can_run(self),
-            View(command) => command.can_run(self),
-            Tile(command) => command.can_run(self),
-            NextScene => self.workspace.documents().len() > 1,
-            Find | OpenOutside => self.shown_script().is_some(),
-            SaveAs => !(self.works_on_script && self.shown_script().is_some()),
-            Conflicts => self.has_conflicts(),
-            Reopen => !self.closed_files.is_empty(),
-            Play(command) => command.can_run(self),
-            _ => true,
-        }
+        let (can_run, why_not) = match command {
+            Node(command) => return command.obstacle(self),
+            View(command) => return command.obstacle(self),
+            Undo => (document.undo_label().is_some(), "There is nothing to undo in this scene."),
+            Redo => (document.redo_label().is_some(), "There is nothing to redo in this scene."),
+            Tile(_) if document.selected_tile_layer().is_none() => {
+                (false, "Select a tile layer first.")
+            }
+            Tile(command) => (command.can_run(self), "There are no tiles for it to act on."),
+            Play(command) if self.play.session.is_none() => {
+                (command.can_run(self), "Play the game first.")
+            }
+            Play(command) => (command.can_run(self), "It does not apply to the run as it is now."),
+            NextScene | PreviousScene => {
+                (self.workspace.documents().len() > 1, "No other scene is open.")
+            }
+            Find | OpenOutside => (self.shown_script().is_some(), "Open a script first."),
+            SaveAs => (
+                !(self.works_on_script && self.shown_script().is_some()),
+                "Only a scene can be saved under another name.",
+            ),
+            Conflicts => (self.has_conflicts(), "No open file has merge conflicts."),
+            Reopen => (!self.closed_files.is_empty(), "No file has been closed."),
+            _ => return None,
+        };
+        (!can_run).then_some(why_not)
     }
 
     /// Whether what the command switches on is on.
@@ -67,8 +84,13 @@ impl Shell {
             }
             Command::NewClass => dialogs::new_class(self),
             Command::OpenOutside => self.open_outside()?,
-            Command::NextScene => {
-                let mut ring = self.workspace.documents().iter().map(Document::id).cycle();
+            Command::NextScene | Command::PreviousScene => {
+                let mut open: Vec<_> =
+                    self.workspace.documents().iter().map(Document::id).collect();
+                if command == Command::PreviousScene {
+                    open.reverse();
+                }
+                let mut ring = open.into_iter().cycle();
                 let next = ring.by_ref().find(|other| *other == id).and(ring.next());
                 self.workspace.activate(next.unwrap_or(id))?;
             }
@@ -115,6 +137,10 @@ impl Shell {
             | Command::ResetLayout
             | Command::Node(_)
             | Command::View(_) => {}
+        }
+        // A step may bring back the selection of a tile layer, which is no wish to paint it.
+        if matches!(command, Command::Undo | Command::Redo) {
+            self.follow_tile_layer(true);
         }
         Ok(())
     }

@@ -9,6 +9,8 @@ pub use palette::colors;
 
 /// Under handles, so that they show on any art.
 pub const HANDLE_SHADE: Color32 = Color32::from_black_alpha(150);
+/// Handles lie on the level's art, which no theme changes.
+pub const HANDLE_FILL: Color32 = Color32::WHITE;
 
 pub const ROW_HEIGHT: f32 = 24.0;
 pub const INDENT: f32 = 16.0;

@@ -1,4 +1,4 @@
-//! Moves that need no drag: nudging, aligning, distributing, and moving a node's pivot.
+//! Moves that need no drag: aligning, distributing, and moving a node's pivot.
 
 use pyssel::{DVec2, Hint, RecordId, Rect, Result, Tree2D, Value, refuse};
 use pyssel_document::{Document, Holder, Posed, tidy};
@@ -23,11 +23,6 @@ pub fn movable(document: &mut Document) -> Result<Vec<Posed>> {
         refuse!("nothing that is selected has a position to change");
     }
     Ok(nodes)
-}
-
-pub fn nudge(document: &mut Document, by: DVec2) -> Result<()> {
-    let nodes = movable(document)?;
-    document.transact("Nudge", |document| document.set_poses(&nodes, |node| node.shifted(by)))
 }
 
 /// Lines up the nodes' boxes at `share` of the way along `axis`: 0, ½ or 1.

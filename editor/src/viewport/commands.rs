@@ -172,17 +172,20 @@ impl ViewCommand {
         }
     }
 
-    pub fn can_run(self, shell: &Shell) -> bool {
+    pub fn obstacle(self, shell: &Shell) -> Option<&'static str> {
         let document = shell.workspace.active();
-        let selected = document.selection.ids().len();
-        match self {
-            ClearGuides => (0..2).any(|axis| !document.guides(axis).is_empty()),
+        let needs_nodes = match self {
+            ClearGuides if (0..2).all(|axis| document.guides(axis).is_empty()) => {
+                return Some("The scene has no guides.");
+            }
+            _ if self.push().is_some() && region::marked(shell).is_none() => {
+                return Some("Mark a region with the Region tool first.");
+            }
             SetPivot | SetTemporaryPivot | ClearTemporaryPivot | DistributeAcross
-            | DistributeDown => selected > 0,
-            _ if self.push().is_some() => region::marked(shell).is_some(),
-            _ if self.is_nudge() && region::marked(shell).is_some() => true,
-            _ => selected > 0 || self.nudge().is_none() && self.alignment().is_none(),
-        }
+            | DistributeDown => true,
+            _ => self.alignment().is_some() || self.is_nudge() && region::marked(shell).is_none(),
+        };
+        (needs_nodes && document.selection.is_empty()).then_some("Select a node first.")
     }
 
     /// Whether what it switches on is on.
@@ -294,7 +297,7 @@ impl Viewport {
         let (by_grid, document) = (shell.view.snaps_to_grid, shell.workspace.active_mut());
         if let Some(steps) = command.nudge() {
             let step = if by_grid { Grid::of(document).step } else { DVec2::ONE };
-            arranging::nudge(document, steps * step)?;
+            self.nudging.go_on(document, steps * step)?;
         }
         if let Some((axis, share)) = command.alignment() {
             arranging::align(document, axis, share)?;

@@ -151,10 +151,10 @@ impl Handle {
     }
 
     pub fn paint(&self, painter: &Painter, is_hot: bool) {
-        let lit = |color| if is_hot { theme::colors().text_strong } else { color };
+        let lit = |color| if is_hot { theme::HANDLE_FILL } else { color };
         let (outline, shade) =
             (Stroke::new(1.5, theme::colors().outline), Stroke::new(4.0, theme::HANDLE_SHADE));
-        let fill = if is_hot { theme::colors().outline } else { theme::colors().text_strong };
+        let fill = if is_hot { theme::colors().outline } else { theme::HANDLE_FILL };
         let square = |at, side| egui::Rect::from_center_size(at, Vec2::splat(side));
         match self.look {
             Look::Knob { at, .. } => {

@@ -14,6 +14,7 @@ mod guides;
 mod handles;
 mod input;
 mod measures;
+mod nudging;
 mod options;
 mod overlays;
 mod painting;
@@ -47,6 +48,7 @@ use self::drag::{Drag, Press};
 use self::ghost::Ghost;
 use self::input::Listed;
 use self::measures::Measures;
+use self::nudging::Nudging;
 pub use self::options::ViewOptions;
 pub use self::tools::Tool;
 use crate::screen::Screen;
@@ -62,6 +64,7 @@ pub struct Viewport {
     /// The document that `frame` and `press` belong to.
     shown: Option<DocumentId>,
     press: Press,
+    pub nudging: Nudging,
     /// Where the pointer is, if it is over the canvas.
     pointer: Option<Pos2>,
     listed: Listed,
@@ -74,7 +77,7 @@ pub struct Viewport {
 
 impl Viewport {
     pub fn new(screen: Screen) -> Self {
-        let (frame, cameras, shown, press, pointer, listed, measures, advanced_at) =
+        let (frame, cameras, shown, press, nudging, pointer, listed, measures, advanced_at) =
             Default::default();
         let ghost = Ghost::new(screen.another());
         let trail = trail::TrailPainter::new(screen.another());
@@ -85,6 +88,7 @@ impl Viewport {
             cameras,
             shown,
             press,
+            nudging,
             pointer,
             listed,
             ghost,

@@ -3,6 +3,8 @@
 use pyssel::{CollisionObject2D, DVec2, GuideHit, NodeId, RecordId, Rect, Stage, Tree, Tree2D};
 use pyssel_document::Document;
 
+use super::bounds::Bounds;
+
 /// How near, in points, a click must be to a node that draws nothing.
 const MARKER_REACH: f64 = 8.0;
 const GUIDE_REACH: f64 = 4.0;
@@ -13,19 +15,41 @@ const SCENERY_SIDE: f64 = 128.0;
 /// They are shown as markers, or there would be nothing to click.
 pub fn markers_in(document: &Document, stage: &Stage, area: Rect) -> Vec<(RecordId, DVec2)> {
     let (mirror, tree) = (document.mirror(), document.mirror().tree());
-    let is_bare = |&id: &NodeId| {
-        stage.local_bounds(id).is_none() && tree.children_with_internal(id).next().is_none()
-    };
-    let markers = stage.items_touching(area).into_iter().filter(is_bare).filter_map(|id| {
+    let bare = stage.items_touching(area).into_iter().filter(|&id| is_bare(tree, stage, id));
+    let markers = bare.filter_map(|id| {
         let record = mirror.record_of(id).filter(|&record| mirror.node(record) == Some(id))?;
         (record != document.records().root()).then_some((record, stage.transform(id)?.translation))
     });
     markers.collect()
 }
 
+fn is_bare(tree: &Tree, stage: &Stage, id: NodeId) -> bool {
+    stage.local_bounds(id).is_none() && tree.children_with_internal(id).next().is_none()
+}
+
+fn is_scenery(bounds: Rect) -> bool {
+    bounds.size().max_element() > SCENERY_SIDE
+}
+
 /// The unlocked nodes at `point`, front first. A grouped node stands for those under it.
 pub fn at(document: &Document, point: DVec2, zoom: f64) -> Vec<RecordId> {
-    all_at(document, point, zoom).into_iter().filter_map(|id| picked_for(document, id)).collect()
+    let all = all_at(document, point, zoom).into_iter();
+    let all: Vec<_> = all.filter_map(|id| picked_for(document, id)).collect();
+    let mut ordered = all.clone();
+    ordered.sort_by_cached_key(|&id| is_marker_on_one_of(document, id, &all));
+    ordered
+}
+
+/// A click on a character means the character, and not the camera that it carries.
+fn is_marker_on_one_of(document: &Document, id: RecordId, hits: &[RecordId]) -> bool {
+    let tree = document.mirror().tree();
+    let is_marker = (tree.stage().zip(document.mirror().node(id)))
+        .is_some_and(|(stage, node)| is_bare(tree, stage, node));
+    let parent = document.shown_parent(id).filter(|parent| {
+        is_marker && *parent != document.records().root() && hits.contains(parent)
+    });
+    let bounds = parent.and_then(|parent| Bounds::of_node(document, parent));
+    bounds.is_some_and(|bounds| !is_scenery(bounds.in_world()))
 }
 
 /// What a click on a node selects: the outermost group that it is in, the body that it is a part
@@ -63,9 +87,8 @@ fn items_at(tree: &Tree, stage: &Stage, point: DVec2, zoom: f64) -> Vec<NodeId> 
     let (mut items, guides) =
         (stage.items_drawn_at(tree, point), stage.guides_at(point, GUIDE_REACH / zoom));
     let with = |wanted| guides.iter().filter(move |(_, hit)| *hit == wanted).map(|(id, _)| *id);
-    let is_scenery =
-        |&id: &NodeId| stage.bounds(id).is_some_and(|all| all.size().max_element() > SCENERY_SIDE);
-    let scenery = items.iter().position(is_scenery).unwrap_or(items.len());
+    let scenery = items.iter().position(|&id| stage.bounds(id).is_some_and(is_scenery));
+    let scenery = scenery.unwrap_or(items.len());
     items.splice(scenery..scenery, with(GuideHit::Line));
     items.extend(with(GuideHit::Inside));
     items

@@ -142,7 +142,7 @@ impl Drag for Measuring {
             }
         }
         for end in [from, to] {
-            painter.circle(end, 3.5, colors.text_strong, Stroke::new(1.5, colors.accent));
+            painter.circle(end, 3.5, theme::HANDLE_FILL, Stroke::new(1.5, colors.accent));
         }
         overlays::readout(painter, pointer + vec2(0.0, -4.0), &self.words());
     }

@@ -31,7 +31,11 @@ fn choose(document: &mut Document, node: Option<RecordId>, toggles: bool) {
 /// Selects the front node under the pointer, unless one there is in the selection already. Returns
 /// whether there is anything to drag.
 pub fn take_hold(hand: &mut Hand) -> bool {
-    let (hits, document) = (hits(hand), hand.shell.document());
+    let (mut hits, document) = (hits(hand), hand.shell.document());
+    // Tiles are under most of a level, and a box must be able to start on them. So a layer is
+    // dragged only once it is selected, and by a tile that nothing covers.
+    let held_front = hits.first().copied().filter(|&id| document.selection.contains(id));
+    hits.retain(|&id| Some(id) == held_front || document.tile_layer(id).is_none());
     let root = document.records().root();
     // With the root selected, a drag on one of its nodes still means that node.
     let is_held = |&hit: &RecordId| {

@@ -15,6 +15,9 @@ use crate::theme;
 const REACH: f32 = 7.0;
 /// How far past the last point, in points on the screen, the knob that adds another stands.
 const NEXT_POINT: f64 = 26.0;
+/// No knob on a side stands nearer than this to its shape's centre, in points on the screen. It
+/// would leave nowhere to take hold of the node.
+const LEAST_ARM: f64 = 16.0;
 
 #[derive(Clone)]
 pub struct Shape {
@@ -132,7 +135,8 @@ impl Form {
     fn knobs(&self, unit: f64) -> Vec<(DVec2, Role)> {
         let on_sides = |sides: &[(f64, f64)], half: DVec2, centre: DVec2| {
             let knob = |&(x, y)| (centre + dvec2(x, y) * half, Role::Whole(dvec2(x, y).abs()));
-            sides.iter().map(knob).collect()
+            let leaves_room = |(at, _): &(DVec2, Role)| at.distance(centre) >= LEAST_ARM * unit;
+            sides.iter().map(knob).filter(leaves_room).collect()
         };
         #[rustfmt::skip]
         const SIDES: [(f64, f64); 8] =
@@ -220,12 +224,15 @@ pub fn space(shell: &Shell, measures: &Measures) -> Option<DAffine2> {
 
 fn knobs(measures: &Measures, space: DAffine2, camera: &Camera) -> Vec<(Knob, Pos2)> {
     let unit = 1.0 / (camera.zoom * space.matrix2.x_axis.length());
+    let (origin, reach) = (space.translation, f64::from(REACH) / camera.zoom);
     let of_shape = |(shape, Shape { form, .. }): (usize, &Shape)| {
         let space = form.space(space);
         let place = move |(at, role)| {
             (Knob { shape, at, role }, camera.to_screen(space.transform_point2(at)))
         };
-        form.knobs(unit).into_iter().map(place)
+        // A new node is at the world's origin, as such a point often is, and must be free to move.
+        let hides_node = matches!(form, Form::WorldPoint(at) if at.distance(origin) < reach);
+        form.knobs(unit).into_iter().filter(move |_| !hides_node).map(place)
     };
     measures.shapes.iter().enumerate().flat_map(of_shape).collect()
 }
@@ -256,7 +263,7 @@ pub fn paint(
     let rim = Stroke::new(1.5, theme::HANDLE_SHADE);
     for (knob, at) in knobs(measures, space, camera).into_iter().rev() {
         let shape = &measures.shapes[knob.shape];
-        let fill = if hot == Some(knob) { colors.text_strong } else { colors.shape };
+        let fill = if hot == Some(knob) { theme::HANDLE_FILL } else { colors.shape };
         match (knob.role, &shape.form) {
             (Role::Insert(_), _) => {
                 painter.circle(at, 5.5, colors.chrome, Stroke::new(1.0, fill));

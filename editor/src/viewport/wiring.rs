@@ -1,7 +1,9 @@
 //! Making a reference or a connection by a drag from one node to another, and removing one.
 
 use egui::{CursorIcon, Painter, Pos2};
-use pyssel::{Class, DVec2, Handle, NodeId, RecordId, Result, Symbol, Tree2D, Type, Value, refuse};
+use pyssel::{
+    Class, DVec2, Handle, NodeId, RecordId, Result, SignalInfo, Symbol, Tree2D, Type, Value, refuse,
+};
 use pyssel_document::{Document, Holder};
 
 use super::bounds::Bounds;
@@ -24,7 +26,7 @@ pub struct Wiring {
 /// What a source can be joined to a target by.
 enum Outlet {
     Property(Symbol),
-    Signal(Symbol),
+    Signal(&'static SignalInfo),
 }
 
 impl Wiring {
@@ -140,12 +142,11 @@ fn outlets(class: &'static Class) -> Vec<(Item, Outlet)> {
                 Outlet::Property(property.name),
             )
         });
-    // The class's own come before those that every node has.
-    let signals = class.signals.iter().rev().map(|signal| {
+    let signals = dialogs::signals_of(class).map(|signal| {
         let (name, about) = (signal.name.name().into(), signal.documentation);
         (
             Item { badge: (Icon::Zap, colors.warning), name, place: "signal".into(), about },
-            Outlet::Signal(signal.name),
+            Outlet::Signal(signal),
         )
     });
     properties.chain(signals).collect()
@@ -157,12 +158,12 @@ fn ask_for_outlet(shell: &mut Shell, source: RecordId, target: NodeId) -> Result
     let (from, to) = (&tree[node_of(document, source)?], tree.entry(target)?);
     let (title, options) =
         (format!("Wire {} to {}", from.name(), to.name()), outlets(from.class()));
-    dialogs::pick(shell, title, options, move |shell, outlet| {
-        let made = match outlet {
-            Outlet::Property(name) => refer(shell.document(), source, name, target),
-            Outlet::Signal(signal) => ask_for_handler(shell, source, signal, target),
-        };
-        shell.report(made);
+    dialogs::pick(shell, title, options, move |shell, outlet| match outlet {
+        Outlet::Property(name) => {
+            let made = refer(shell.document(), source, name, target);
+            shell.report(made);
+        }
+        Outlet::Signal(signal) => dialogs::choose_handler(shell, source, signal, target),
     });
     Ok(())
 }
@@ -180,34 +181,4 @@ fn refer(document: &mut Document, source: RecordId, name: Symbol, target: NodeId
     document.transact(&format!("Set {}", name.name()), |document| {
         document.set_property(holder, name, value)
     })
-}
-
-fn ask_for_handler(
-    shell: &mut Shell,
-    source: RecordId,
-    signal: Symbol,
-    target: NodeId,
-) -> Result<()> {
-    let document = shell.workspace.active();
-    let (mirror, node) = (document.mirror(), node_of(document, source)?);
-    let (entry, links) =
-        (mirror.tree().entry(target)?, mirror.link_to(node).zip(mirror.link_to(target)));
-    let (Some((from, to)), false) = (links, entry.class().methods.is_empty()) else {
-        refuse!("{} has no method for {} to call", entry.name(), signal.name());
-    };
-    let options = entry.class().methods.iter().rev().map(|method| {
-        let arguments: Vec<_> = method.arguments.iter().map(|(name, _)| *name).collect();
-        let (name, place) = (method.name.name().into(), format!("({})", arguments.join(", ")));
-        let badge = (Icon::SquareFunction, theme::colors().family_game);
-        (Item { badge, name, place, about: method.documentation }, method.name)
-    });
-    let (title, options) =
-        (format!("Choose what {} calls on {}", signal.name(), entry.name()), options.collect());
-    dialogs::pick(shell, title, options, move |shell, handler| {
-        let connected = shell
-            .document()
-            .transact("Connect", |document| document.connect(from, signal, to, handler));
-        shell.report(connected);
-    });
-    Ok(())
 }

@@ -8,8 +8,9 @@ use crate::Document;
 use crate::edit::Edit;
 
 impl Document {
-    /// Puts a copy after each selected node, and selects the copies. References and connections
-    /// among the nodes copied lead to the copies; those to other nodes stay as they are.
+    /// Copies the selected nodes, and selects the copies. Those of siblings go together after the
+    /// last original, so that they are drawn as a whole. References and connections among the nodes
+    /// copied lead to the copies; those to other nodes stay as they are.
     pub fn duplicate_selection(&mut self) -> Result<()> {
         let tops = self.movable_selection("duplicated")?;
         self.transact("Duplicate", |document| document.duplicate(&tops).map(drop))
@@ -24,8 +25,10 @@ impl Document {
             Arc::make_mut(&mut self.records)[copies[&top]].name = name;
         }
         self.rearrange(tops, |children| {
-            let with_copy = |id: &RecordId| [Some(*id), copies.get(id).copied()];
-            *children = children.iter().flat_map(with_copy).flatten().collect();
+            let last = children.iter().rposition(|id| copies.contains_key(id));
+            let after = last.map_or(0, |last| last + 1);
+            let own: Vec<_> = children.iter().filter_map(|id| copies.get(id).copied()).collect();
+            children.splice(after..after, own);
         });
         let connections = &self.records.connections;
         let copied =

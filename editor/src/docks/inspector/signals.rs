@@ -1,17 +1,14 @@
 //! The Signals tab: a node's signals, where they lead, and what leads to it.
 
 use egui::Ui;
-use pyssel::{
-    Class, ConnectionRecord, Error, NodeId, NodeLink, Persist, RecordId, SignalInfo, Symbol,
-};
+use pyssel::{ConnectionRecord, NodeId, NodeLink, Persist, SignalInfo};
 use pyssel_document::Document;
 
 use super::form::Form;
 use super::layout;
-use super::overrides::tell;
 use super::picking::Picking;
-use crate::dialogs::{self, Item};
-use crate::icons::{self, Icon};
+use crate::dialogs::{choose_handler, parameters, signals_of};
+use crate::icons::Icon;
 use crate::shell::Shell;
 use crate::{theme, widgets};
 
@@ -26,7 +23,7 @@ impl Form<'_> {
         };
         let (outgoing, incoming) = (with_end(|c| &c.source), with_end(|c| &c.target));
         if layout::section(ui, (Icon::RadioTower, colors.text), "Sends", "", false) {
-            for signal in class.signals.iter().rev() {
+            for signal in signals_of(class) {
                 self.signal_row(ui, signal);
                 let own = outgoing.iter().filter(|c| c.signal.name() == signal.name.name());
                 own.for_each(|connection| self.connection_row(ui, connection, false));
@@ -143,84 +140,4 @@ impl Form<'_> {
 fn name_of(document: &Document, link: &NodeLink) -> String {
     let last = link.rest.rsplit('/').next().filter(|name| !name.is_empty());
     last.unwrap_or(&document.records()[link.record].name).to_owned()
-}
-
-fn parameters(all: &[(&str, pyssel::Type)]) -> String {
-    let names: Vec<_> = all.iter().map(|(name, _)| *name).collect();
-    if names.is_empty() { String::new() } else { format!("({})", names.join(", ")) }
-}
-
-/// Offers the target's methods that the signal has enough arguments for, and a new one.
-fn choose_handler(shell: &mut Shell, source: RecordId, signal: &'static SignalInfo, node: NodeId) {
-    let mirror = shell.workspace.active().mirror();
-    let (Some(target), Ok(entry)) = (mirror.link_to(node), mirror.tree().entry(node)) else {
-        return;
-    };
-    let class = entry.class();
-    let methods = class.methods.iter().rev().filter(|method| {
-        class.method(method.name).is_some_and(|newest| std::ptr::eq(newest, *method))
-            && method.arguments.len() <= signal.arguments.len()
-    });
-    let methods = methods.map(|method| {
-        let (name, place) = (method.name.name().into(), parameters(&method.arguments));
-        let about = method.documentation;
-        (Item { badge: icons::of_class(class), name, place, about }, Some(method.name))
-    });
-    let new = shell.workspace.script_of(class).map(|script| {
-        let (name, place) = ("New Method…".into(), format!("in {script}"));
-        let about = "Writes a method into the script, for you to fill in.";
-        (Item { badge: (Icon::Plus, theme::colors().good), name, place, about }, None)
-    });
-    let options: Vec<_> = methods.chain(new).collect();
-    if options.is_empty() {
-        let why = format!(
-            "\"{}\" has no method for this signal, and no script to write one in",
-            entry.name()
-        );
-        return tell(shell, Err(Error::new(why)));
-    }
-    let title = format!("Choose what {} does", entry.name());
-    dialogs::pick(shell, title, options, move |shell, method| match method {
-        Some(method) => connect(shell, source, signal, target, method),
-        None => write_handler(shell, source, signal, target, class),
-    });
-}
-
-fn connect(
-    shell: &mut Shell,
-    source: RecordId,
-    signal: &SignalInfo,
-    target: NodeLink,
-    method: Symbol,
-) {
-    let mirror = shell.workspace.active().mirror();
-    // As a file's would be read: a node inside an instance is a path from that.
-    let source = mirror.node(source).and_then(|node| mirror.link_to(node)).unwrap_or(source.into());
-    let connected = shell.document().connect(source, signal.name, target, method);
-    shell.report(connected);
-}
-
-fn write_handler(
-    shell: &mut Shell,
-    source: RecordId,
-    signal: &'static SignalInfo,
-    target: NodeLink,
-    class: &'static Class,
-) {
-    let words =
-        ["Name the new method", "It is added to the end of the target's script.", "Connect"];
-    let suggested = format!("on_{}", signal.name.name().replace('-', "_"));
-    dialogs::prompt(shell, words, suggested, move |shell, name| {
-        let written = shell.workspace.write_handler(class, name, signal);
-        let Some(handler) = shell.report(written) else { return };
-        shell.refresh();
-        connect(shell, source, signal, target, handler.name);
-        shell.open_script(&handler.script, Some(handler.line));
-        let rest = if handler.is_saved {
-            ""
-        } else {
-            ", which has unsaved edits. It works once you save that"
-        };
-        tell(shell, Ok(format!("Added {name} to {}{rest}", handler.script)));
-    });
 }

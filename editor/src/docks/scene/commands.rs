@@ -81,14 +81,16 @@ impl NodeCommand {
         }
     }
 
-    pub fn can_run(self, shell: &Shell) -> bool {
+    pub fn obstacle(self, shell: &Shell) -> Option<&'static str> {
         let document = shell.workspace.active();
         let is_instance =
             |&id: &RecordId| matches!(document.records()[id].kind, RecordKind::Instance(_));
         match self {
-            AddNode | InstanceScene | NewInheritedScene | PasteNodes | SelectAll => true,
-            EditableChildren | MakeLocal => document.selection.ids().iter().any(is_instance),
-            _ => !document.selection.is_empty() || region::takes(self, shell),
+            AddNode | InstanceScene | NewInheritedScene | PasteNodes | SelectAll => None,
+            EditableChildren | MakeLocal => (!document.selection.ids().iter().any(is_instance))
+                .then_some("Select an instance of a scene first."),
+            _ => (document.selection.is_empty() && !region::takes(self, shell))
+                .then_some("Select a node first."),
         }
     }
 

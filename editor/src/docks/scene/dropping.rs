@@ -17,10 +17,7 @@ pub fn offer(ui: &Ui, shell: &mut Shell, row: OutlineRow, response: &Response, i
         (response.rect.shrink2(egui::vec2(3.0, 0.0)), Stroke::new(2.0, theme::colors().accent));
     if response.dnd_hover_payload::<DraggedFile>().is_some() {
         ui.painter().rect_stroke(rect, theme::RADIUS, stroke, StrokeKind::Inside);
-        if let Some(file) = response.dnd_release_payload::<DraggedFile>() {
-            let added = shell.document().add_file(row.id, &file.0, None);
-            shell.report(added);
-        }
+        add_dropped_file(shell, response, row.id);
     }
     let Some(pointer) =
         response.dnd_hover_payload::<DraggedNodes>().and(ui.ctx().pointer_latest_pos())
@@ -53,6 +50,34 @@ pub fn offer(ui: &Ui, shell: &mut Shell, row: OutlineRow, response: &Response, i
     {
         let moved = document.move_selection(destination);
         shell.report(moved);
+    }
+}
+
+/// The room under the last row stands for the end of the root's children.
+pub fn offer_ground(ui: &Ui, shell: &mut Shell, rect: egui::Rect) {
+    if !rect.is_positive() {
+        return;
+    }
+    let response = ui.interact(rect, ui.scope_id().with("under the rows"), egui::Sense::hover());
+    let (root, stroke) =
+        (shell.document().records().root(), Stroke::new(2.0, theme::colors().accent));
+    let has_file = response.dnd_hover_payload::<DraggedFile>().is_some();
+    if !has_file && response.dnd_hover_payload::<DraggedNodes>().is_none() {
+        return;
+    }
+    ui.painter().hline(rect.left() + 2.0 * theme::INDENT..=rect.right(), rect.top() + 2.0, stroke);
+    if has_file {
+        add_dropped_file(shell, &response, root);
+    } else if response.dnd_release_payload::<DraggedNodes>().is_some() {
+        let moved = shell.document().move_selection(Destination::LastUnder(root));
+        shell.report(moved);
+    }
+}
+
+fn add_dropped_file(shell: &mut Shell, response: &Response, parent: pyssel::RecordId) {
+    if let Some(file) = response.dnd_release_payload::<DraggedFile>() {
+        let added = shell.document().add_file(parent, &file.0, None);
+        shell.report(added);
     }
 }
 

@@ -8,8 +8,9 @@ mod filter;
 mod marks;
 mod outline;
 mod questions;
+mod selecting;
 
-use egui::{Id, Key, Modifiers, Response, Ui};
+use egui::{Id, Key, Ui};
 use pyssel::RecordId;
 use pyssel_document::{Cut, Document, DocumentId};
 use rustc_hash::FxHashMap;
@@ -17,7 +18,7 @@ use rustc_hash::FxHashMap;
 use self::commands::NodeCommand::*;
 pub use self::commands::{NodeCommand, cleared_references};
 use self::dropping::DraggedNodes;
-use self::outline::{Outline, OutlineRow};
+use self::outline::Outline;
 use super::Dock;
 use crate::commands::Command::Node;
 use crate::shell::{Shell, command_button, command_menu};
@@ -96,7 +97,7 @@ impl SceneDock {
             && shell.dialog.is_none()
             && ui.memory(|memory| memory.focused().is_none())
         {
-            walk_with_arrows(ui, shell, &mut outline);
+            selecting::walk_with_arrows(ui, shell, &mut outline);
         }
         let moved_to = outline.update(shell.workspace.active(), &self.filter);
         if takes_matches && !self.filter.trim().is_empty() {
@@ -121,6 +122,8 @@ impl SceneDock {
             shell.document().selection = Default::default();
         }
         ground.context_menu(|ui| command_menu(ui, shell, NodeCommand::GROUND_MENU));
+        let rows_height = outline.rows().len() as f32 * theme::ROW_HEIGHT;
+        dropping::offer_ground(ui, shell, ground.rect.with_min_y(ground.rect.top() + rows_height));
         let mut first = true;
         widgets::row_list(ui, outline.rows().len(), moved_to.or(renamed), |ui, index| {
             if std::mem::take(&mut first) {
@@ -163,10 +166,13 @@ impl SceneDock {
         .show(ui);
         let response = &shown.response;
         if shown.fold_clicked {
-            outline.toggle(row.id);
+            match ui.input(|input| input.modifiers.shift) {
+                true => outline.toggle_branch(document, row.id),
+                false => outline.toggle(row.id),
+            }
             ui.ctx().request_repaint();
         }
-        select(ui, shell, outline, row, response);
+        selecting::click(ui, shell, outline, row, response);
         if response.double_clicked() {
             shell.queue(Node(Rename));
         }
@@ -205,52 +211,9 @@ fn name_field_id() -> Id {
     Id::unique("node name")
 }
 
-/// A click selects, Ctrl toggles, and Shift takes the rows between.
-fn select(ui: &Ui, shell: &mut Shell, outline: &Outline, row: OutlineRow, response: &Response) {
-    let (selection, modifiers) =
-        (&mut shell.document().selection, ui.input(|input| input.modifiers));
-    let acts_on_selection = response.secondary_clicked() || response.drag_started();
-    if response.clicked() && modifiers.command {
-        selection.toggle(row.id);
-    } else if response.clicked()
-        && modifiers.shift
-        && let Some((from, to)) =
-            selection.last().and_then(|last| outline.index_of(last)).zip(outline.index_of(row.id))
-    {
-        selection.extend(outline.rows()[from.min(to)..=from.max(to)].iter().map(|row| row.id));
-    } else if response.clicked() || acts_on_selection && !selection.contains(row.id) {
-        *selection = [row.id].into_iter().collect();
-    }
-}
-
-fn walk_with_arrows(ui: &Ui, shell: &mut Shell, outline: &mut Outline) {
-    let pressed = |key| ui.input_mut(|input| input.consume_key(Modifiers::NONE, key));
-    let [up, down, left, right] =
-        [Key::ArrowUp, Key::ArrowDown, Key::ArrowLeft, Key::ArrowRight].map(pressed);
-    let selection = &mut shell.document().selection;
-    let Some(index) = selection
-        .last()
-        .filter(|_| up || down || left || right)
-        .and_then(|id| outline.index_of(id))
-    else {
-        return;
-    };
-    let row = outline.rows()[index];
-    if (left || right) && row.is_open == Some(left) {
-        outline.toggle(row.id);
-    } else if let Some(next) =
-        outline.rows().get((index + usize::from(down)).saturating_sub(usize::from(up)))
-    {
-        *selection = [next.id].into_iter().collect();
-    }
-}
-
 /// The selected node's name, or how many there are.
 fn selection_in_words(document: &Document) -> String {
-    match *document.selection.ids() {
-        [id] => document.name_of(id).into(),
-        ref ids => format!("{} nodes", ids.len()),
-    }
+    document.nodes_in_words(document.selection.ids())
 }
 
 fn show_dragged(ui: &Ui, shell: &Shell) {

@@ -63,6 +63,17 @@ impl Outline {
         self.made_at = None;
     }
 
+    /// Folds or unfolds a node, and has all under it follow.
+    pub fn toggle_branch(&mut self, document: &Document, id: RecordId) {
+        let (folds, mut stack) = (!self.collapsed.contains(&id), vec![id]);
+        while let Some(id) = stack.pop() {
+            if self.collapsed.contains(&id) != folds {
+                self.toggle(id);
+            }
+            stack.extend(document.shown_children(id));
+        }
+    }
+
     /// A filter looks into folded nodes too.
     fn list(&mut self, document: &Document, filter: &Filter) {
         self.rows.clear();
