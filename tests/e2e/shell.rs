@@ -134,6 +134,8 @@ fn the_class_reference_turns_to_the_selected_nodes_class() {
     editor.select("gem");
     editor.key(PLAIN, Key::F1);
     assert!(editor.shows("How near a hero must come") && editor.shows("(worth: an integer)"));
+    editor.click("Search classes");
+    editor.type_text("camera");
     editor.select("camera-2d");
     assert!(editor.shows("How much the world is magnified"));
 }

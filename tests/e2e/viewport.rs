@@ -200,3 +200,23 @@ fn a_held_arrow_key_is_one_step_and_escape_cancels_it() {
     send(&mut editor, &[false]);
     assert_eq!((editor.pose("a").position.x, editor.document().steps().0), (3.0, vec!["Nudge"]));
 }
+
+#[test]
+fn the_context_menu_adds_a_node_or_an_instance_at_the_pointer_in_one_step() {
+    let mut editor = Driver::meadow();
+    for (item, choice, name, x) in [
+        ("Add Node Here…", "marker-2d", "marker-2d", 240.0),
+        ("Instance Scene Here…", "gem", "gem", 270.0),
+    ] {
+        for pressed in [true, false] {
+            let (pos, button) = (editor.on_screen(x, 120.0), egui::PointerButton::Secondary);
+            editor.harness.hover_at(pos);
+            editor.harness.event(Event::PointerButton { pos, button, pressed, modifiers: PLAIN });
+            editor.settle();
+        }
+        editor.click(item);
+        editor.type_and_enter(choice);
+        assert_eq!(editor.pose(name).position, dvec2(x, 120.0));
+    }
+    assert_eq!(editor.document().steps().1, 2);
+}

@@ -71,18 +71,22 @@ pub fn node_classes(shell: &Shell) -> Vec<(Item, &'static Class)> {
 }
 
 pub fn instance_scene(shell: &mut Shell) {
-    let own = shell.workspace.active().path().cloned();
     let title = format!("Instance a scene under {}", new_parents_name(shell));
-    pick_file(
-        shell,
-        title,
-        |path| path.is_scene() && Some(path) != own.as_ref(),
-        |shell, path| {
-            let document = shell.document();
-            let added = document.add_instance(document.parent_for_new_node(), &path);
-            shell.report(added);
-        },
-    );
+    pick_other_scene(shell, title, |shell, path| {
+        let document = shell.document();
+        let added = document.add_instance(document.parent_for_new_node(), &path);
+        shell.report(added);
+    });
+}
+
+/// Offers every scene but the active one.
+pub fn pick_other_scene(
+    shell: &mut Shell,
+    title: String,
+    then: impl FnOnce(&mut Shell, ProjectPath) + 'static,
+) {
+    let own = shell.workspace.active().path().cloned();
+    pick_file(shell, title, |path| path.is_scene() && Some(path) != own.as_ref(), then);
 }
 
 fn new_parents_name(shell: &mut Shell) -> String {

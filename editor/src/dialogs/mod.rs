@@ -14,8 +14,8 @@ mod save_test;
 mod tunings;
 
 pub use choosers::{
-    add_node, instance_scene, new_class, node_classes, palette, pick_file, pick_node, quick_open,
-    recent_projects,
+    add_node, instance_scene, new_class, node_classes, palette, pick_file, pick_node,
+    pick_other_scene, quick_open, recent_projects,
 };
 pub use conflicts::{Conflicts, conflict_bar};
 pub use connecting::{choose_handler, parameters, signals_of};

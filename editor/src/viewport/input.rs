@@ -8,7 +8,7 @@ use super::guides::Guide;
 use super::region::Pasting;
 use super::tools::Grip;
 use super::{
-    Tool, ViewCommand, Viewport, picking, region, rulers, selecting, starting, tile_strokes,
+    Tool, ViewCommand, Viewport, adding, picking, region, rulers, selecting, starting, tile_strokes,
 };
 use crate::docks::NodeCommand;
 use crate::shell::{Shell, command_menu};
@@ -182,7 +182,9 @@ impl Viewport {
             ui.menu_button("Under the Pointer", |ui| selecting::list(ui, shell, nodes));
             ui.separator();
         }
-        command_menu(ui, shell, NodeCommand::MENU);
+        adding::menu_items(ui, shell, *point);
+        // Less its first group, which adds at the parent's origin.
+        command_menu(ui, shell, &NodeCommand::MENU[1..]);
     }
 }
 

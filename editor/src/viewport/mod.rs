@@ -1,5 +1,6 @@
 //! The viewport: the scene as a live tree in edit mode, with the tools that work on it.
 
+mod adding;
 mod arranging;
 mod bounds;
 mod brush;

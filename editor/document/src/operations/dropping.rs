@@ -8,7 +8,7 @@ use pyssel_scene_2d::{AudioPlayer, Sound, Sprite2D, Texture};
 
 use super::naming::Namer;
 use crate::edit::Edit;
-use crate::{Document, Holder, Pose, Workspace, tidy};
+use crate::{Document, Holder, Workspace};
 
 impl Document {
     /// Adds a node that shows a file: an instance of a scene, a sprite of an image, or a player of a
@@ -38,11 +38,7 @@ impl Document {
                 document.add_holder(parent, path)?
             };
             if let Some(position) = position {
-                let node = document.take_poses(&[id]);
-                document.set_poses(&node, |node| Pose {
-                    position: node.space.inverse().transform_point2(position).map(tidy),
-                    ..node.pose
-                })?;
+                document.place_at(id, position)?;
             }
             Ok(id)
         })

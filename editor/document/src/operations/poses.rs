@@ -142,6 +142,15 @@ impl Document {
         })
     }
 
+    /// Puts a node at a place in the world, if it has a position.
+    pub fn place_at(&mut self, id: RecordId, place: DVec2) -> Result<()> {
+        let node = self.take_poses(&[id]);
+        self.set_poses(&node, |node| Pose {
+            position: node.space.inverse().transform_point2(place).map(tidy),
+            ..node.pose
+        })
+    }
+
     fn default_pose(&mut self, id: RecordId) -> Option<Pose> {
         let (class, defaults) = self.class_and_defaults(Holder::Node(id)).ok()?;
         let value = |name| Some(&defaults[class.properties.iter().position(|p| p.name == name)?]);
