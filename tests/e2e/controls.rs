@@ -34,7 +34,7 @@ fn a_control_is_moved_and_resized_by_its_offsets() {
     assert_eq!(control(&editor, "panel/box").rect(), Rect::new(40.0, 60.0, 130.0, 60.0));
     editor.key(PLAIN, Key::ArrowDown);
     editor.assert_saves(":offset-top 61.0d0");
-    assert!(!editor.read("level.scene").contains(":scale"));
+    assert!(!editor.document().text().contains(":scale"));
     (0..3).for_each(|_| editor.key(CTRL, Key::Z));
     assert_eq!(control(&editor, "panel/box").rect(), Rect::new(50.0, 50.0, 100.0, 60.0));
 }
@@ -57,6 +57,18 @@ fn a_preset_places_a_control_and_a_pin_anchors_it_where_it_is() {
 }
 
 #[test]
+fn a_preset_does_not_write_down_the_size_of_a_labels_text() {
+    let mut editor = with(
+        r#"((pyssel/scene-2d:canvas-layer :name "hud") :children ((pyssel/ui:label :name "score")))"#,
+        "score",
+    );
+    editor.click("Anchor Presets");
+    editor.click("Top Right");
+    assert_eq!(control(&editor, "hud/score").rect().max, dvec2(1280.0, 20.0));
+    assert!(!editor.document().text().contains("offset"));
+}
+
+#[test]
 fn a_container_lays_out_live_and_neither_that_nor_its_parts_are_saved_or_listed() {
     let mut editor = with(LIST, "first");
     let second = |editor: &Driver| control(editor, "list/column/second").rect();
@@ -67,7 +79,8 @@ fn a_container_lays_out_live_and_neither_that_nor_its_parts_are_saved_or_listed(
     editor.drag(editor.on_screen(20.0, 15.0), editor.on_screen(20.0, 90.0));
     assert!(editor.shows("container places it"));
 
-    editor.assert_saves("(pyssel/ui:button :name \"second\")");
+    editor.key(CTRL, Key::S);
+    assert!(editor.read("level.scene").contains("much longer"));
     let printed =
         finish(program(&editor.file("")).args(["tree", "level.scene", "--frames", "2"])).out;
     assert_eq!(printed.lines().count(), 5, "{printed}");

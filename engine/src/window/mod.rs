@@ -75,7 +75,10 @@ pub fn run_driven(
     options: RunOptions,
     drive: impl FnMut(&mut Tree, f64) -> Result<()> + 'static,
 ) -> Result<()> {
-    host(tree, options, Some(Box::new(drive)))
+    // A viewport of another size would make another run.
+    let resizes = matches!(options.scaling, Scaling::Expand | Scaling::Off);
+    let scaling = if resizes { Scaling::Fit } else { options.scaling };
+    host(tree, RunOptions { scaling, ..options }, Some(Box::new(drive)))
 }
 
 type Driver = Box<dyn FnMut(&mut Tree, f64) -> Result<()>>;

@@ -82,6 +82,7 @@ impl ViewportContainer {
     fn draw(this: &This<Self>, canvas: &mut Canvas) -> Result<()> {
         canvas.rect(this.area(), this.background);
         this.picture.iter().for_each(|picture| canvas.draw_frame(picture.clone(), this.area()));
+        this.draw_focus(canvas);
         Ok(())
     }
 
@@ -218,7 +219,8 @@ struct Quitting(bool);
 fn input(tree: &mut Tree, id: NodeId, event: &Event) -> Result<bool> {
     let Some(guest) = guest_of(tree, id) else { return Ok(false) };
     let size = tree.get::<Control>(id).map_or(DVec2::ONE, |own| own.size.max(DVec2::ONE));
-    let mut inner = guest.tree.borrow_mut();
+    let (has_focus, mut inner) =
+        (input::focused_control(tree) == Some(id), guest.tree.borrow_mut());
     match event.route {
         Route::Pointer(at) => {
             let at = at / size * inner.viewport_size().as_dvec2();
@@ -234,7 +236,9 @@ fn input(tree: &mut Tree, id: NodeId, event: &Event) -> Result<bool> {
         _ if matches!(event.input, InputEvent::Button { button: Button::Stick(_), .. }) => {
             Ok(false)
         }
-        Route::Shortcut => Ok(inner.push_input(&event.input)),
-        Route::Focus => Ok(false),
+        Route::Shortcut => Ok(!has_focus && inner.push_input(&event.input)),
+        // The arrows steer what is in it. Tab leaves it.
+        Route::Focus => Ok(!event.is_repeat && inner.push_input(&event.input)
+            || event.action.is_some_and(|action| action.direction().is_some())),
     }
 }

@@ -74,7 +74,7 @@ impl Document {
                 let size = DVec2::select(was_stretched, own.minimum, own.rect.size());
                 let placed = Anchoring::of_preset(preset, size);
                 let new = if keeps_place { placed.placed_at(own.rect, own.room) } else { placed };
-                document.set_anchoring(own.id, new)
+                document.set_anchoring(own.id, new.hugging(own.minimum))
             })
         })
     }

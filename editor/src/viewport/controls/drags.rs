@@ -78,9 +78,11 @@ impl ControlDrag {
 
 impl Drag for ControlDrag {
     fn update(&mut self, hand: &mut Hand) -> Result<()> {
-        let Anchored { id, anchoring, room, .. } = self.control;
+        let Anchored { id, anchoring, room, minimum, .. } = self.control;
         let new = match self.grip {
-            ControlGrip::Side(side) => anchoring.placed_at(self.resized(hand, side), room),
+            ControlGrip::Side(side) => {
+                anchoring.placed_at(self.resized(hand, side), room).hugging(minimum)
+            }
             ControlGrip::Anchor(side) => {
                 anchoring.anchored_at(self.moved_anchors(hand, side), room)
             }

@@ -68,6 +68,7 @@ fn a_file_gives_back_every_event_exactly() {
         let events = [
             InputEvent::MouseMoved(at),
             InputEvent::Wheel(at),
+            InputEvent::Text(if pressed { '"' } else { '語' }),
             InputEvent::Stick { stick: Stick::Left, position: at },
             InputEvent::key(Key::Digit1, pressed),
             InputEvent::Button { button: Button::Mouse(MouseButton::Left), pressed },

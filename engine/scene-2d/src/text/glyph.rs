@@ -3,11 +3,15 @@ use std::ops::Range;
 use std::sync::Arc;
 
 use glam::{DVec2, dvec2, uvec2};
+use pyssel_scene::Error;
 use swash::scale::image::Content;
 use swash::scale::{Render, ScaleContext, Source, StrikeWith};
 use swash::zeno::Vector;
 
 use crate::Image;
+
+/// A glyph larger than this is a fault of its font, and would take all memory.
+const MOST_EMS: f32 = 12.0;
 
 thread_local! {
     static SCALERS: RefCell<ScaleContext> = RefCell::default();
@@ -45,10 +49,16 @@ impl Glyph {
     pub fn rasterise(&self, size: f32, shift: f32) -> Option<GlyphImage> {
         const SOURCES: &[Source] =
             &[Source::ColorOutline(0), Source::ColorBitmap(StrikeWith::BestFit), Source::Outline];
-        let ink = SCALERS.with_borrow_mut(|scalers| {
+        let render = |scalers: &mut ScaleContext| {
             let mut scaler = scalers.builder(self.font.as_swash()).size(size).hint(true).build();
+            let bounds = scaler.scale_outline(self.index).map(|outline| outline.bounds());
+            if bounds.is_some_and(|ink| ink.width().max(ink.height()) > size * MOST_EMS) {
+                return None;
+            }
             Render::new(SOURCES).offset(Vector::new(shift, 0.0)).render(&mut scaler, self.index)
-        })?;
+        };
+        // A damaged font must not end the program that draws it.
+        let ink = Error::catch(|| Ok(SCALERS.with_borrow_mut(render))).ok()??;
         let (place, is_coloured) = (ink.placement, ink.content == Content::Color);
         let size = uvec2(place.width, place.height);
         if size.min_element() == 0 {

@@ -6,7 +6,7 @@ use std::sync::{Arc, LazyLock};
 use cosmic_text::fontdb::Database;
 use cosmic_text::{Attrs, Buffer, Family, FontSystem, Metrics, Shaping};
 use glam::{DVec2, dvec2};
-use pyssel_scene::{Result, refuse};
+use pyssel_scene::{Error, Result, refuse};
 use rustc_hash::FxHashMap;
 
 use super::{Glyph, Typeface};
@@ -76,9 +76,11 @@ impl ShapedText {
         if text.len() > Self::MOST_BYTES {
             refuse!("the text is past the limit of {} bytes; split it", Self::MOST_BYTES);
         }
-        let own = Self::shape(text, style, false);
+        // The shaper may panic over a damaged font.
+        let shape = |with_system| Error::catch(|| Ok(Self::shape(text, style, with_system)));
+        let own = shape(false)?;
         let is_whole = own.glyphs.iter().all(|glyph| !glyph.is_missing);
-        Ok(Arc::new(if is_whole { own } else { Self::shape(text, style, true) }))
+        Ok(Arc::new(if is_whole { own } else { shape(true)? }))
     }
 
     /// In a text of one line, the x of a caret before the byte `index`.

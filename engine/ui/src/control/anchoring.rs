@@ -49,7 +49,7 @@ impl Anchoring {
     pub fn of_preset(preset: AnchorPreset, size: DVec2) -> Self {
         let anchors = preset.anchors();
         let size = size * (1.0 - anchors.size());
-        let min = (-size * anchors.min).round() + 0.0;
+        let min = 0.0 - size * anchors.min;
         let grow = anchors.centre().to_array().map(|middle| match middle {
             0.0 => GrowDirection::End,
             1.0 => GrowDirection::Start,
@@ -62,13 +62,27 @@ impl Anchoring {
     pub fn rect(&self, room: DVec2, minimum: DVec2) -> Rect {
         let min = self.anchors.min * room + self.offsets.min;
         let size = self.anchors.max * room + self.offsets.max - min;
-        let backward = DVec2::from(self.grow.map(|grow| match grow {
+        let min = min - (minimum - size).max(DVec2::ZERO) * self.backward();
+        Rect { min, max: min + size.max(minimum) }
+    }
+
+    /// How much of its growth is to the left, and upward.
+    fn backward(&self) -> DVec2 {
+        DVec2::from(self.grow.map(|grow| match grow {
             GrowDirection::Start => 1.0,
             GrowDirection::Both => 0.5,
             GrowDirection::End => 0.0,
-        }));
-        let min = min - (minimum - size).max(DVec2::ZERO) * backward;
-        Rect { min, max: min + size.max(minimum) }
+        }))
+    }
+
+    /// The same place, with no length of its own where it is only as long as its content. It then
+    /// goes on following that content.
+    pub fn hugging(self, minimum: DVec2) -> Self {
+        let Rect { min, max } = self.offsets;
+        let is_tight = self.anchors.size().cmpeq(DVec2::ZERO) & (max - min).cmple(minimum);
+        let [min, max] = [min, max]
+            .map(|edge| DVec2::select(is_tight, min + (max - min) * self.backward(), edge));
+        Self { offsets: Rect { min, max }, ..self }
     }
 
     /// With the offsets that put it at `rect`.

@@ -207,7 +207,8 @@ impl Control {
     /// Anchors it at a corner, a side or the middle of its parent, or over all of it.
     pub fn set_anchors_preset(this: &mut This<Self>, preset: AnchorPreset) -> Result<()> {
         let size = Self::get_size(this)?;
-        this.set_anchoring(Anchoring::of_preset(preset, size));
+        let anchoring = Anchoring::of_preset(preset, size).hugging(this.minimum_size());
+        this.set_anchoring(anchoring);
         Ok(())
     }
 
@@ -250,7 +251,12 @@ impl Control {
 
     fn draw(this: &This<Self>, canvas: &mut Canvas) -> Result<()> {
         let [a, b, c, d] = this.area().corners();
-        canvas.guide_line(&[a, b, c, d, a], GUIDE_COLOUR);
+        let outline = |canvas: &mut Canvas| canvas.guide_line(&[a, b, c, d, a], GUIDE_COLOUR);
+        // An empty one would otherwise be nowhere to be seen.
+        match this.tree().children(this.id()).next() {
+            Some(_) => canvas.while_selected(outline),
+            None => outline(canvas),
+        }
         Ok(())
     }
 

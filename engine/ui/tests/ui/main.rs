@@ -9,5 +9,6 @@ mod menus;
 mod pictures;
 mod scripts;
 mod support;
+mod text;
 mod using;
 mod viewports;

@@ -50,3 +50,32 @@ fn a_scene_that_shows_itself_is_refused() {
     let messages = game.messages.take();
     assert!(matches!(&messages[..], [only] if only.contains("shows itself")), "{messages:?}");
 }
+
+#[test]
+fn a_contained_tree_with_the_focus_gets_each_key_once() {
+    let mut game = Game::playing(&[("outer.scene", OUTER), ("inner.scene", INNER)]);
+    let view = game.node(".");
+    game.edit::<Control>(view).focusable = true;
+    game.call(view, "grab-focus", &[]).unwrap();
+    game.keys(&[Key::W]);
+    let inner = ViewportContainer::tree_of(&mut game, view).unwrap();
+    let inner = inner.borrow();
+    let player: &Player =
+        inner.get(inner.find_node(inner.root(), "inner/player").unwrap()).unwrap();
+    assert_eq!(player.unhandled, [true, false].map(|pressed| InputEvent::key(Key::W, pressed)));
+}
+
+#[test]
+fn a_project_keeps_how_it_scales_and_refuses_an_unknown_way() {
+    let text = "(:project :format 1 :window-zoom 3 :scaling :whole :fullscreen t)";
+    let game = Game::with(&[("project.pyssel", text)], TreeOptions::default());
+    let read = |text: &str| {
+        std::fs::write(game.folder.path().join("project.pyssel"), text).unwrap();
+        Project::containing(game.folder.path())
+    };
+    let project = read(&file::write_project(&read(text).unwrap())).unwrap();
+    assert_eq!((project.window_zoom, project.scaling), (3, Scaling::Whole));
+    assert!(TreeOptions::from(&project).viewport_fullscreen);
+    let error = read(&text.replace(":whole", ":huge")).unwrap_err().to_string();
+    assert!(error.contains(":1:45: :scaling is :fit, :whole"), "{error}");
+}
