@@ -268,6 +268,13 @@ impl Library {
             }
             size = size.with(records[id].kind, depth, linked);
         }
+        loading.check_size(size, linked, top)
+    }
+}
+
+impl Loading {
+    /// Apart from `link_within`, whose frame is on the stack once for each file of a chain.
+    fn check_size(&mut self, size: Size, linked: &Linked, top: RecordId) -> Result<Size> {
         let excess = match size {
             _ if size.nodes > MAX_NODES => {
                 format!("{} nodes, past the limit of {MAX_NODES}", size.nodes)
@@ -277,13 +284,11 @@ impl Library {
             }
             _ => return Ok(size),
         };
-        loading.refused = true;
+        self.refused = true;
         let error = Error::new(format!("with its instances the scene has {excess}"));
         Err(linked.locate(error, Subject::Record(top), None))
     }
-}
 
-impl Loading {
     fn within<T>(
         &mut self,
         path: &ProjectPath,
