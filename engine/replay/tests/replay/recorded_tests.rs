@@ -73,7 +73,7 @@ fn a_file_gives_back_every_event_exactly() {
             InputEvent::key(Key::Digit1, pressed),
             InputEvent::Button { button: Button::Mouse(MouseButton::Left), pressed },
         ];
-        (frame, events.get(random.usize(..6)).map_or(Cue::ReleaseAll, |event| Cue::Input(*event)))
+        (frame, events.get(random.usize(..7)).map_or(Cue::ReleaseAll, |event| Cue::Input(*event)))
     };
     let (typed, cues) = ("print(\"a\\n\")\n\u{7f}é) (end . 1)", (0..500).map(&mut cue).collect());
     let start = Some(Start { node: "a \"b\"".into(), position: dvec2(0.1 + 0.2, 1e-30) });
