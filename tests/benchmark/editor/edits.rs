@@ -147,7 +147,9 @@ impl Timer {
         let (from, to) = (centre - reach, centre + reach);
         let stroke =
             || [button(from, true, PLAIN), Event::PointerMoved(to), button(to, false, PLAIN)];
-        click(&hand, "level", PLAIN).await?;
+        click(&hand, "Filter nodes", PLAIN).await?;
+hand.slowest(key(PLAIN, Key::Escape)).await;
+click(&hand, "level", PLAIN).await?;
         click(&hand, "ground", PLAIN).await?;
         hand.press(PLAIN, Key::E).await;
         hand.slowest([Event::PointerMoved(from)]).await;

@@ -183,6 +183,19 @@ fn a_frame_has_only_the_cells_in_view_or_from_afar_an_image_for_each_chunk() {
 }
 
 #[test]
+fn from_afar_a_wholly_changed_layer_is_repainted_over_a_few_frames() {
+    let mut sheet = Sheet::new(64, 64);
+    let id = sheet.add(None, layer(green_among_red(), square(0, 320).map(|at| (at, tile(1, 1)))));
+    look(&mut sheet, DVec2::ZERO, 1.0 / 80.0);
+    frame(&mut sheet);
+    let red = square(0, 320).map(|at| (at, tile(0, 0)));
+    sheet.0.get_mut::<TileMapLayer>(id).unwrap().cells.extend(red);
+    let frames = std::iter::from_fn(|| sheet.0.prepare_viewport().then(|| frame(&mut sheet)));
+    assert_eq!(frames.take(9).count(), 2);
+    assert_eq!(sheet.letters().matches('r').count(), 64 * 64);
+}
+
+#[test]
 fn a_cell_without_a_tile_is_a_placeholder_that_can_be_picked() {
     let cells = || [(IVec2::ZERO, tile(9, 9)), (IVec2::new(2, 0), TileId::new(7, 0, 0).into())];
     let no_set = TileMapLayer { cells: cells().into_iter().collect(), ..Default::default() };

@@ -65,7 +65,7 @@ impl TileDrawing {
         }
         let mut stamps = Stamps::default();
         for key in layer.cells.changed_chunks(&self.cells) {
-            self.overviews.forget(key);
+            self.overviews.outdate(key);
             match layer.cells.chunk(key).and_then(|chunk| self.look.bounds(key, chunk, &mut stamps))
             {
                 Some(bounds) => self.chunk_bounds.insert(key, bounds),
@@ -77,7 +77,7 @@ impl TileDrawing {
         true
     }
 
-    /// Adds what is in sight to `tiles`, back to front. Returns when an animation next changes that.
+    /// Adds what is in sight to `tiles`, back to front. Returns when that next changes by itself.
     pub fn gather(&mut self, sight: &Sight, tiles: &mut Vec<PlacedTile>) -> f64 {
         let (look, start, mut next_change) = (&self.look, tiles.len(), f64::INFINITY);
         let (min, max) = look.cells_near(sight.area);
@@ -89,8 +89,7 @@ impl TileDrawing {
                     tiles.extend(quad.map(|quad| (bounds.min, quad)));
                 }
             }
-            self.overviews.drop_stale(sight.number);
-            return next_change;
+            return if self.overviews.end_frame(sight.number) { sight.time } else { next_change };
         }
         for (at, cell) in self.cells.within(min, max) {
             let (quad, until) = look.quad(at, cell, sight.time);

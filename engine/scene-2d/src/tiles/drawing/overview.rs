@@ -15,15 +15,22 @@ const MOST_CELLS: f64 = 65_536.0;
 /// In an overview's pixels. It bounds the work when tiles are far larger than their cells.
 const LONGEST_OVERHANG: f64 = 32.0;
 const FRAMES_KEPT: u64 = 30;
+/// The pixels that one frame paints in place of outdated ones. After an edit of a whole large layer,
+/// or a zoom, the old overviews show for the few frames until their turn.
+const REPAINTED_IN_A_FRAME: f64 = 65_536.0;
 
 #[derive(Default)]
 pub(super) struct Overviews {
     kept: FxHashMap<IVec2, Overview>,
     stamps: Stamps,
+/// Pixels, in this frame.
+repainted: f64,
+any_outdated: bool,
 }
 
 struct Overview {
-    scale: f64,
+/// `None` once its chunk has changed.
+scale: Option<f64>,
     quad: Option<Quad>,
     last_seen: u64,
 }
@@ -51,22 +58,26 @@ impl Overviews {
     ) -> Option<Quad> {
         let mut new = || {
             let quad = paint(look, &mut self.stamps, (key, chunk), bounds, scale);
-            Overview { scale, quad, last_seen: now }
+            Overview { scale: Some(scale), quad, last_seen: now }
         };
         let overview = self.kept.entry(key).or_insert_with(&mut new);
-        if overview.scale != scale {
-            *overview = new();
-        }
+        if overview.scale != Some(scale) && self.repainted < REPAINTED_IN_A_FRAME {
+self.repainted += (bounds.size() * scale).element_product();
+*overview = new(); }
+self.any_outdated |= overview.scale != Some(scale);
         overview.last_seen = now;
         overview.quad.clone()
     }
 
-    pub fn forget(&mut self, key: IVec2) {
-        self.kept.remove(&key);
+    pub fn outdate(&mut self, key: IVec2) {
+        self.kept.entry(key).and_modify(|overview| overview.scale = None);
     }
 
-    pub fn drop_stale(&mut self, now: u64) {
+    /// Returns whether another frame is needed to bring all that were shown up to date.
+    pub fn end_frame(&mut self, now: u64) -> bool {
         self.kept.retain(|_, overview| overview.last_seen + FRAMES_KEPT > now);
+        self.repainted = 0.0;
+        std::mem::take(&mut self.any_outdated)
     }
 }
 
