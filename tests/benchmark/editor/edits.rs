@@ -148,8 +148,8 @@ impl Timer {
         let stroke =
             || [button(from, true, PLAIN), Event::PointerMoved(to), button(to, false, PLAIN)];
         click(&hand, "Filter nodes", PLAIN).await?;
-hand.slowest(key(PLAIN, Key::Escape)).await;
-click(&hand, "level", PLAIN).await?;
+        hand.slowest(key(PLAIN, Key::Escape)).await;
+        click(&hand, "level", PLAIN).await?;
         click(&hand, "ground", PLAIN).await?;
         hand.press(PLAIN, Key::E).await;
         hand.slowest([Event::PointerMoved(from)]).await;

@@ -295,11 +295,12 @@ impl Mirror {
         new: &Fields<Stored>,
     ) -> Result<()> {
         let Some(node) = self.node(record) else { return Ok(()) };
-        for (index, property) in self.tree[node].class().properties.iter().enumerate() {
-            let stored = new.get(property.name);
-            if stored == old.get(property.name) {
-                continue;
-            }
+        let changed = new.iter().filter(|(name, value)| old.get(*name) != Some(value));
+        let removed = old.iter().filter(|(name, _)| new.get(*name).is_none());
+        let properties = &self.tree[node].class().properties;
+        for &(name, _) in changed.chain(removed) {
+            let Some(index) = properties.iter().position(|own| own.name == name) else { continue };
+            let (property, stored) = (&properties[index], new.get(name));
             let value = stored.map(|stored| self.revive(stored));
             if value.is_none_or(|value| self.tree.set_property(node, property.name, value).is_err())
             {

@@ -23,14 +23,14 @@ const REPAINTED_IN_A_FRAME: f64 = 65_536.0;
 pub(super) struct Overviews {
     kept: FxHashMap<IVec2, Overview>,
     stamps: Stamps,
-/// Pixels, in this frame.
-repainted: f64,
-any_outdated: bool,
+    /// Pixels, in this frame.
+    repainted: f64,
+    any_outdated: bool,
 }
 
 struct Overview {
-/// `None` once its chunk has changed.
-scale: Option<f64>,
+    /// `None` once its chunk has changed.
+    scale: Option<f64>,
     quad: Option<Quad>,
     last_seen: u64,
 }
@@ -62,9 +62,10 @@ impl Overviews {
         };
         let overview = self.kept.entry(key).or_insert_with(&mut new);
         if overview.scale != Some(scale) && self.repainted < REPAINTED_IN_A_FRAME {
-self.repainted += (bounds.size() * scale).element_product();
-*overview = new(); }
-self.any_outdated |= overview.scale != Some(scale);
+            self.repainted += (bounds.size() * scale).element_product();
+            *overview = new();
+        }
+        self.any_outdated |= overview.scale != Some(scale);
         overview.last_seen = now;
         overview.quad.clone()
     }
