@@ -8,7 +8,7 @@ use pyssel::{Registry, Result};
 use pyssel_document::Workspace;
 
 use crate::commands::{Command, Keyboard};
-use crate::docks::{self, Dock, Docks, Layout};
+use crate::docks::{self, Dock, Docks, Layout, NodeCommand};
 use crate::input_queue::InputQueue;
 use crate::launch::WINDOW_SIZE;
 use crate::play::PlayCommand;
@@ -93,10 +93,9 @@ impl Editor {
                 .into_iter()
                 .for_each(|command| self.shell.queue(command));
         }
-        self.run_commands();
-        if self.docks_project != self.shell.workspace.project().directory {
-            self.docks_project = self.shell.workspace.project().directory.clone();
-            self.docks = Docks::new(self.shell.screen.another());
+        // Copying thousands of nodes and showing them are each most of a frame's work.
+        if !self.shell.is_queued(Command::Node(NodeCommand::Duplicate)) {
+            self.run_commands();
         }
         self.shell.begin_frame();
         let shown = self.shell.shown_state();
@@ -126,6 +125,8 @@ impl Editor {
         if self.shell.workspace.active().revision() != revision && self.shell.notice == notice {
             self.shell.notice = None;
         }
+        // What the docks asked for is done now, which leaves the next frame to show it.
+        self.run_commands();
         self.shell.end_frame();
         // Only the pointer changes the layout that is kept: a small window squeezes it for a while.
         if context.input(|input| input.pointer.any_released()) && self.shell.dialog.is_none() {
@@ -192,8 +193,13 @@ impl Editor {
             let outcome = self.docks.run(command, &mut self.shell);
             self.shell.report(outcome);
         }
+        if self.docks_project != self.shell.workspace.project().directory {
+            self.docks_project = self.shell.workspace.project().directory.clone();
+            self.docks = Docks::new(self.shell.screen.another());
+        }
         for dock in self.shell.play.docks_to_show.drain(..).chain(self.shell.dock_to_show.take()) {
             docks::bring_forward(&mut self.layout, dock);
+            self.shell.context.request_repaint();
         }
         self.shell.play.is_beside_viewport = docks::is_game_apart(&self.layout);
     }

@@ -8,10 +8,14 @@ use crate::commands::Command;
 use crate::dialogs;
 
 impl Shell {
-    /// Has a command run at the start of the next frame, when no dock is half drawn.
+    /// Has a command run at the start or the end of a frame, when no dock is half drawn.
     pub fn queue(&mut self, command: Command) {
         self.queued.push(command);
         self.context.request_repaint();
+    }
+
+    pub fn is_queued(&self, command: Command) -> bool {
+        self.queued.contains(&command)
     }
 
     pub fn take_queued(&mut self) -> Vec<Command> {

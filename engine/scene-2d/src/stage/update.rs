@@ -209,6 +209,7 @@ impl Stage {
                 .class()
                 .properties
                 .iter()
+                .filter(|p| may_hold_changing_resource(&p.value_type))
                 .any(|p| changed_since(&p.get(entry.object()), seen, 0))
             {
                 tree.mark_changed(id);
