@@ -98,7 +98,10 @@ impl Writer {
             _ => format!(", {}", self.type_text(own)),
         };
         let parameters: String = method.arguments.iter().map(parameter).collect();
-        self.member(method.name, method.documentation, format!("(self: any{parameters}) -> any"));
+        // A node is of whatever class the script takes it for.
+        let result = if method.result.may_hold_node() { &Type::Any } else { &method.result };
+        let signature = format!("(self: any{parameters}) -> {}", self.type_text(result));
+        self.member(method.name, method.documentation, signature);
     }
 
     fn member(&mut self, name: Symbol, documentation: &str, type_text: String) {

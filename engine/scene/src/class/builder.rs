@@ -71,6 +71,7 @@ impl<T: Declared> ClassBuilder<T> {
         self.class.methods.push(Method {
             name: Symbol::new(self.class.name.package(), name),
             arguments: argument_names.iter().copied().zip(F::argument_types()).collect(),
+            result: F::result_type(),
             documentation,
             function: function.into_function(),
         });

@@ -13,6 +13,7 @@ pub type Function = &'static (dyn Fn(&mut Tree, NodeId, &[Value]) -> Result<Valu
 pub struct Method {
     pub name: Symbol,
     pub arguments: Vec<(&'static str, Type)>,
+    pub result: Type,
     pub documentation: &'static str,
     pub function: Function,
 }
@@ -21,6 +22,7 @@ pub struct Method {
 pub trait IntoFunction<Signature> {
     fn into_function(self) -> Function;
     fn argument_types() -> Vec<Type>;
+    fn result_type() -> Type;
 }
 
 macro_rules! into_function {
@@ -43,6 +45,10 @@ macro_rules! into_function {
 
             fn argument_types() -> Vec<Type> {
                 vec![$($ty::value_type()),*]
+            }
+
+            fn result_type() -> Type {
+                R::value_type()
             }
         }
     )*};

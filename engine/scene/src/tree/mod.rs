@@ -109,6 +109,8 @@ pub struct Tree {
     interface: Option<InterfaceHooks>,
     /// The nodes whose callbacks have not returned, outermost first.
     running: Vec<NodeId>,
+    /// The innermost signal whose arguments cannot be read without their types, and their address.
+    emitting: Option<(&'static crate::SignalInfo, usize)>,
     /// Walks push here and pop what they pushed, so they nest and allocate nothing once warm.
     walk_stack: Vec<NodeId>,
     queued_to_free: Vec<NodeId>,
@@ -152,6 +154,7 @@ impl Tree {
             is_paused: false,
             interface: None,
             running: Vec::with_capacity(Self::MAX_NESTING),
+            emitting: None,
             walk_stack: Vec::new(),
             queued_to_free: Vec::new(),
             call_lists: CallLists::default(),

@@ -116,9 +116,28 @@ impl Tree {
         })
     }
 
-    /// Handlers connected meanwhile wait for the next emit, and those disconnected do not run.
+    /// The signal that a handler got `arguments` from, if they have a nil or a list. Only its types
+    /// tell false from nothing.
+    #[inline]
+    pub fn signal_giving(&self, arguments: &[Value]) -> Option<&'static SignalInfo> {
+        let (signal, address) = self.emitting?;
+        (address == arguments.as_ptr().addr()).then_some(signal)
+    }
+
     #[inline]
     pub(super) fn run_handlers(&mut self, source: NodeId, signal: Symbol, arguments: &[Value]) {
+        let outer = self.emitting;
+        if arguments.iter().any(|value| matches!(value, Value::Nil | Value::List(_))) {
+            let info = self.slot(source).class.signal(signal);
+            self.emitting = info.map(|info| (info, arguments.as_ptr().addr()));
+        }
+        self.call_handlers(source, signal, arguments);
+        self.emitting = outer;
+    }
+
+    /// Handlers connected meanwhile wait for the next emit, and those disconnected do not run.
+    #[inline]
+    fn call_handlers(&mut self, source: NodeId, signal: Symbol, arguments: &[Value]) {
         if !self.observers.signals.is_empty() {
             self.tell_of_signal(source, signal, arguments);
         }

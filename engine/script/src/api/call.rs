@@ -184,7 +184,7 @@ impl<'a> Call<'a> {
         let run = |tree: &mut Tree| (method.function)(tree, id, &arguments);
         let result =
             self.vm.read(|tree| tree.entry(id).map(drop).and_then(|()| tree.guarded(id, run)));
-        result?.give(self.vm)
+        self.vm.lua_value(&result?, &method.result)
     }
 
     /// A function for a script to call if it wants to undo what it has just started.

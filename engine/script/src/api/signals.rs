@@ -10,7 +10,7 @@ builtins! { SIGNALS:
     /// Runs a signal's handlers now.
     emit "(signal: string, ...: any)" |call| call.change(|tree, id| {
         let signal = call.vm.signal(tree[id].class(), call.string(1)?)?;
-        call.vm.emit(tree, id, signal, &call.values(2, &signal.arguments)?)
+        tree.emit_described(id, signal, &call.values(2, &signal.arguments)?)
     });
     /// Has a signal call a method of `target`, or a named function with `target` first.
     /// With `persist`, a saved scene keeps the connection.

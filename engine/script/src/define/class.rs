@@ -82,7 +82,8 @@ pub fn build(
                     || !set_callback(&mut class, name.name(), code)
                 {
                     let function = function_of(code, arguments.clone());
-                    class.methods.push(Method { name, arguments, documentation, function });
+                    let result = Type::Any;
+                    class.methods.push(Method { name, arguments, result, documentation, function });
                     scripted.methods.push((name, code));
                 }
             }

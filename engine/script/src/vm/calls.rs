@@ -58,8 +58,9 @@ pub fn call(
     let vm = Vm::of(tree);
     let function = vm.function_number(Some(tree), code)?;
     // Only these values read differently by their type.
+    let signal = tree.signal_giving(arguments);
     let type_at = |index: usize| match arguments[index] {
-        Value::Nil | Value::List(_) => vm.argument_type(arguments, parameters, index),
+        Value::Nil | Value::List(_) => argument_type(parameters, signal, index),
         _ => &Type::Any,
     };
     let mut plain = SmallVec::<[Plain; 6]>::new();
@@ -82,6 +83,17 @@ pub fn call(
         Returned::Other(result) => vm.engine_value(&result, &Type::Any).map_err(|e| code.place(e)),
         Returned::Thrown(thrown) => Err(code.place(vm.explain_thrown(&thrown))),
     }
+}
+
+/// What the handler's annotation says, or else the signal that calls it.
+#[cold]
+fn argument_type<'a>(
+    parameters: &'a [(&str, Type)],
+    signal: Option<&'a SignalInfo>,
+    index: usize,
+) -> &'a Type {
+    let annotated = parameters.get(index).map(|(_, own)| own).filter(|own| **own != Type::Any);
+    annotated.or_else(|| Some(&signal?.arguments.get(index)?.1)).unwrap_or(&Type::Any)
 }
 
 /// Runs an `init`, which has no tree and may be on any thread. Its `self` is a table of the state.
@@ -149,37 +161,6 @@ impl Callback {
 }
 
 impl Vm {
-    /// Emits so that scripts' handlers know the arguments' types, which tell false from nil.
-    #[inline(never)]
-    pub fn emit(
-        &self,
-        tree: &mut Tree,
-        id: NodeId,
-        signal: &'static SignalInfo,
-        arguments: &[Value],
-    ) -> Result<()> {
-        let outer = self.emitting.replace(Some((signal, arguments.as_ptr())));
-        let result = tree.emit_described(id, signal, arguments);
-        self.emitting.set(outer);
-        result
-    }
-
-    /// What the handler's annotation says, or else the signal that gave `arguments`.
-    #[cold]
-    fn argument_type<'a>(
-        &self,
-        arguments: &[Value],
-        parameters: &'a [(&str, Type)],
-        index: usize,
-    ) -> &'a Type {
-        let annotated = parameters.get(index).map(|(_, own)| own).filter(|own| **own != Type::Any);
-        let emitted = || {
-            let (signal, _) = self.emitting.get().filter(|(_, own)| *own == arguments.as_ptr())?;
-            signal.arguments.get(index).map(|(_, own)| own)
-        };
-        annotated.or_else(emitted).unwrap_or(&Type::Any)
-    }
-
     /// Also returns what `work` printed while it had no tree.
     fn keeping_output<R>(&self, work: impl FnOnce() -> R) -> (R, Vec<String>) {
         let outer = self.early_output.replace(Some(Vec::new()));

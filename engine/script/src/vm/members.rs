@@ -146,7 +146,10 @@ impl Vm {
     /// Gives a script what a quick call left for it.
     fn deliverer(self: &Rc<Self>) -> Result<Function> {
         let deliver = |vm: &Rc<Self>, ()| {
-            vm.lua_value(&vm.members.outcome.take().transpose()?.unwrap_or_default(), &Type::Any)
+            let Some((result, result_type)) = vm.members.outcome.take() else {
+                return Ok(Lua::Nil);
+            };
+            vm.lua_value(&result?, result_type)
         };
         self.native(deliver).explain(self)
     }

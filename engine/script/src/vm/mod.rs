@@ -19,9 +19,7 @@ use std::rc::Rc;
 use std::sync::Arc;
 
 use mlua::{FromLuaMulti, Function, IntoLuaMulti, Lua, LuaOptions, LuaString, RegistryKey, StdLib};
-use pyssel_scene::{
-    Class, Error, InputEvent, Registry, Result, SignalInfo, Symbol, Tree, Value, refuse,
-};
+use pyssel_scene::{Class, Error, InputEvent, Registry, Result, Symbol, Tree, refuse};
 use pyssel_scene_2d::Canvas;
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -64,8 +62,6 @@ pub struct Vm {
     pub meter: Meter,
     /// The actions that have been looked for in the input map.
     pub checked_actions: RefCell<FxHashSet<Symbol>>,
-    /// The signal that a script is emitting, and the address of its arguments.
-    emitting: Cell<Option<(&'static SignalInfo, *const Value)>>,
     /// What a file's top level or an `init` prints, kept until there is a tree to tell.
     early_output: RefCell<Option<Vec<String>>>,
 }
@@ -106,7 +102,6 @@ impl Vm {
             is_in_console: Cell::new(false),
             meter: Meter::new(PROCESS_MEMORY_LIMIT),
             checked_actions: RefCell::default(),
-            emitting: Cell::new(None),
             early_output: RefCell::default(),
         });
         let prelude = vm.furnish().expect(STARTS);

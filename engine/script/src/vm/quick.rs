@@ -43,7 +43,7 @@ pub struct Members {
     /// The strings and functions that `known` refers to, which must not be collected.
     held: RefCell<Vec<RegistryKey>>,
     /// What a quick call gave that is not [`Plain`], and the function that hands it to the script.
-    pub outcome: Cell<Option<Result<Value>>>,
+    pub outcome: Cell<Option<(Result<Value>, &'static Type)>>,
     pub deliver: Cell<c_int>,
 }
 
@@ -169,7 +169,7 @@ impl Vm {
         &self,
         tree: &mut Tree,
         id: NodeId,
-        method: &Method,
+        method: &'static Method,
         arguments: impl Iterator<Item = Option<Plain>>,
     ) -> Option<Plain> {
         let mut values = SmallVec::<[Value; 4]>::new();
@@ -180,8 +180,8 @@ impl Vm {
             return None;
         }
         let outcome = tree.guarded(id, |tree| (method.function)(tree, id, &values));
-        outcome.as_ref().ok().and_then(|value| Plain::of(value, &Type::Any)).or_else(|| {
-            self.members.outcome.set(Some(outcome));
+        outcome.as_ref().ok().and_then(|value| Plain::of(value, &method.result)).or_else(|| {
+            self.members.outcome.set(Some((outcome, &method.result)));
             Some(Plain::Registered(self.members.deliver.get()))
         })
     }
@@ -204,10 +204,7 @@ impl Vm {
         for argument in arguments {
             values.push(argument?.to_value());
         }
-        // Either fails only before any handler has run.
-        if values.iter().any(Value::is_nil) {
-            return self.emit(tree, id, info, &values).ok();
-        }
+        // It fails only before any handler has run.
         tree.emit_described(id, info, &values).ok()
     }
 }

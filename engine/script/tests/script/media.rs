@@ -40,3 +40,20 @@ fn a_script_measures_a_path_and_reads_a_stick() {
     game.frame();
     assert_eq!(game.output(), ["48"]);
 }
+
+#[test]
+fn false_from_a_rust_method_or_signal_is_false() {
+    let mut game = Game::new(
+        r#"local Lever = class("test::lever", Switch)
+        function Lever:ready()
+            for _ = 1, 2 do print(self:has_overlapping_bodies()) end
+            print(Area2D.has_overlapping_bodies(self), RayCast2D.new():get_collider())
+            self:turn_on()
+            self:connect("toggled", self, "hear")
+            self:turn_off()
+        end
+        function Lever:hear(on) print(on) end"#,
+    );
+    game.add("test::lever");
+    assert_eq!(game.output(), ["false", "false", "false nil", "false"]);
+}
