@@ -24,7 +24,9 @@ impl Sound {
     pub fn load(path: &Path) -> Result<Self> {
         // Each run loads its own resources, and must not wait for music that the editor has decoded.
         static DECODED: Mutex<Vec<(u64, Weak<StaticSoundData>)>> = Mutex::new(Vec::new());
-        let bytes: Arc<[u8]> = file::read_bytes(path)?.into();
+        let mut bytes = file::read_bytes(path)?;
+        fill_in_wav_sizes(&mut bytes);
+        let bytes: Arc<[u8]> = bytes.into();
         let mut hasher = DefaultHasher::new();
         bytes.hash(&mut hasher);
         let key = hasher.finish();
@@ -54,6 +56,23 @@ impl Sound {
         let load = |path: &Path| Ok(Box::new(Self::load(path)?) as _);
         FileType { class: Self::class(), extensions: &["wav", "ogg"], load }
     }
+}
+
+/// A program that writes a WAV to a pipe cannot go back to give its sizes, and leaves them at zero
+/// or at about the greatest. The samples then run to the end of the file.
+fn fill_in_wav_sizes(bytes: &mut [u8]) -> Option<()> {
+    let size_at = |at: usize| Some(u32::from_le_bytes(*bytes.get(at + 4..)?.first_chunk()?));
+    let length = u32::try_from(bytes.len()).ok().filter(|_| bytes.starts_with(b"RIFF"))?;
+    let mut chunk = 12;
+    while !bytes.get(chunk..)?.starts_with(b"data") {
+        chunk += 8 + (size_at(chunk)? as usize).next_multiple_of(2);
+    }
+    if !(1..0x7FFF_0000).contains(&size_at(chunk)?) && size_at(0)? != length - 8 {
+        for at in [0, chunk] {
+            bytes[at + 4..at + 8].copy_from_slice(&(length - 8 - at as u32).to_le_bytes());
+        }
+    }
+    Some(())
 }
 
 fn decode(bytes: Arc<[u8]>) -> Result<StaticSoundData> {

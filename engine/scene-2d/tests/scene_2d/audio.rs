@@ -206,3 +206,15 @@ fn damaged_files_load_or_are_refused_by_name() {
         }
     }
 }
+
+#[test]
+fn a_wav_that_was_written_to_a_pipe_runs_to_the_end_of_its_file() {
+    let folder = tempfile::tempdir().unwrap();
+    let (file, mut bytes) = (folder.path().join("piped.wav"), wav(&[100; 4000]));
+    for [whole, data] in [[u32::MAX; 2], [0x7FFF_F024, 0x7FFF_F000], [36, 0], [0, 0]] {
+        bytes[4..8].copy_from_slice(&whole.to_le_bytes());
+        bytes[40..44].copy_from_slice(&data.to_le_bytes());
+        std::fs::write(&file, &bytes).unwrap();
+        assert_eq!(Sound::load(&file).unwrap().length(), 0.5);
+    }
+}
