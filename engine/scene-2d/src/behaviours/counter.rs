@@ -93,7 +93,8 @@ impl Counter {
             let (id, item, keeps, start) =
                 (this.id(), this.item.clone(), this.keeps_count, this.count);
             let count = inventory::find(this.tree_mut(), &item);
-            let count = count.filter(|&count| count > 0).unwrap_or(start).max(0);
+            let was_kept = inventory::is_kept(this.tree(), &item);
+            let count = count.filter(|&count| count > 0 || was_kept).unwrap_or(start).max(0);
             (this.count, this.known_count) = (count, count);
             inventory::add_counter(this.tree_mut(), id, &item, keeps);
             inventory::set(this.tree_mut(), &item, count);

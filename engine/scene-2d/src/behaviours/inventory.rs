@@ -28,6 +28,10 @@ pub fn count(tree: &mut Tree, item: &str) -> i64 {
     find(tree, item).unwrap_or(0)
 }
 
+pub fn is_kept(tree: &Tree, item: &str) -> bool {
+    tree.system::<Inventory>().is_some_and(|own| own.kept.contains(item))
+}
+
 pub fn add(tree: &mut Tree, item: &str, amount: i64) {
     let total = count(tree, item).saturating_add(amount);
     set(tree, item, total);

@@ -2,6 +2,7 @@
 
 mod characters;
 mod counter;
+mod depths;
 mod door;
 mod health;
 mod inventory;

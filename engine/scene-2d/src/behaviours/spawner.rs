@@ -1,12 +1,15 @@
 use std::f64::consts::TAU;
 
 use glam::DVec2;
-use pyssel_scene::{Color, Node, NodeId, Res, Result, SceneFile, This, Tree, methods};
+use pyssel_scene::{Color, Node, NodeId, Res, Result, SceneFile, This, Tree, methods, refuse};
 
+use super::depths::{Depths, depths};
 use crate::physics::warnings;
-use crate::{Canvas, CharacterBody2D, Node2D, RigidBody2D};
+use crate::{Canvas, CharacterBody2D, Node2D, RigidBody2D, Tree2D};
 
 const GUIDE: Color = Color::rgb(0.85, 0.5, 0.95);
+const ENDLESS: &str =
+    "Its Scene is one that it is in, so the copies would have no end. Choose another.";
 
 /// Makes copies of a scene where it stands, by the clock or at a signal. They become its siblings.
 #[derive(Node)]
@@ -71,9 +74,13 @@ impl Spawner {
         else {
             return Ok(None);
         };
+        if this.makes_itself(this.tree(), this.id()) {
+            refuse!("{ENDLESS}");
+        }
         let copy = this.instantiate(&scene)?;
         let (mut position, spread) = (this.position, this.spread);
-        let velocity = DVec2::from_angle(this.rotation).rotate(this.launch_velocity);
+        let aim = this.tree().global_transform(this.id()).transform_vector2(this.launch_velocity);
+        let velocity = aim.normalize_or_zero() * this.launch_velocity.length();
         let tree = this.tree_mut();
         if let Some(spread) = spread {
             let random = tree.random();
@@ -111,7 +118,14 @@ impl Spawner {
         self.total > 0 && self.made >= self.total
     }
 
+    fn makes_itself(&self, tree: &Tree, id: NodeId) -> bool {
+        let Some(path) = self.scene.as_ref().and_then(|scene| scene.path()) else { return false };
+        tree.ancestry(id)
+            .any(|above| tree[above].scene().is_some_and(|own| own.path() == Some(path)))
+    }
+
     fn physics_process(this: &mut This<Self>, delta: f64) -> Result<()> {
+        remove_the_fallen(this);
         forget_the_gone(this)?;
         if !this.running || this.is_spent() {
             return Ok(());
@@ -138,8 +152,22 @@ impl Spawner {
         Ok(())
     }
 
-    fn setup_warnings(&self, _: &Tree, _: NodeId) -> Vec<String> {
-        warnings([(self.scene.is_none(), "It has nothing to make. Choose its Scene.")])
+    fn setup_warnings(&self, tree: &Tree, id: NodeId) -> Vec<String> {
+        warnings([
+            (self.scene.is_none(), "It has nothing to make. Choose its Scene."),
+            (self.makes_itself(tree, id), ENDLESS),
+        ])
+    }
+}
+
+/// Or rocks that miss the ground would count as alive for ever. A character dies by itself.
+fn remove_the_fallen(this: &mut This<Spawner>) {
+    for index in 0..this.alive.len() {
+        let (id, tree) = (this.alive[index], this.tree_mut());
+        let is_falling = tree.get::<RigidBody2D>(id).is_some_and(|own| own.linear_velocity.y > 0.0);
+        if is_falling && matches!(depths(tree, id), Some(Depths::Bottomless)) {
+            tree.queue_free(id);
+        }
     }
 }
 

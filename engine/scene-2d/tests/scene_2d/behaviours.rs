@@ -197,3 +197,64 @@ fn a_spawner_keeps_to_its_limits_and_says_when_all_are_gone() {
         assert_eq!((spawned(), cleared()), expected);
     }
 }
+
+#[test]
+fn a_player_who_arrives_in_an_exit_is_not_sent_back_and_a_kept_nothing_stays_nothing() {
+    let folder = tempfile::tempdir().unwrap();
+    let tree = &mut strict(tree_in(folder.path()));
+    save(tree, "room", |_| {});
+    let next_scene = scene(tree, "room.scene");
+    save(tree, "room", |tree| {
+        put(tree, (0.0, 0.0), |_: &mut TopDownController| {});
+        put(tree, (0.0, 0.0), |own: &mut Counter| (own.count, own.keeps_count) = (3, true));
+        let exit = put(tree, (50.0, 0.0), |own: &mut LevelExit| {
+            (own.next_scene, own.entrance, own.delay) = (next_scene, "door".into(), 0.0);
+        });
+        tree.rename(exit, "door").unwrap();
+    });
+    let signals = tree.tree_signals();
+    let changes = count(tree, signals, "scene-changed");
+    let nodes = |tree: &Tree| Vec::from_iter(tree.children(tree.current_scene().unwrap()));
+    tree.change_scene_to_file("room.scene").unwrap();
+    run(tree, 2);
+    ask(tree, nodes(tree)[1], "reset");
+    for expected in [2, 3] {
+        for x in [0.0, 50.0] {
+            node(tree, nodes(tree)[0]).position.x = x;
+            run(tree, 30);
+        }
+        assert_eq!((changes(), counted(tree, nodes(tree)[1])), (expected, 0));
+    }
+}
+
+#[test]
+fn a_spawner_refuses_to_make_the_level_that_it_is_in() {
+    let folder = tempfile::tempdir().unwrap();
+    let tree = &mut tree_in(folder.path());
+    tree.set_output(drop);
+    save(tree, "level", |_| {});
+    let scene = scene(tree, "level.scene");
+    save(tree, "level", |tree| _ = put(tree, (0.0, 0.0), |own: &mut Spawner| own.scene = scene));
+    tree.change_scene_to_file("level.scene").unwrap();
+    run(tree, 10);
+    let nodes: Vec<_> = tree.descendants(tree.current_scene().unwrap()).collect();
+    assert_eq!(nodes.len(), 2);
+    assert!(tree[nodes[1]].stopped_by().unwrap().cause().contains("no end"));
+}
+
+#[test]
+fn a_mirrored_spawner_throws_backwards_and_loses_what_falls_out_of_the_level() {
+    let folder = tempfile::tempdir().unwrap();
+    let tree = &mut strict(tree_in(folder.path()));
+    let rock = tree.create_named("rock", RigidBody2D::default()).unwrap();
+    tree.save_scene(rock, "rock.scene").unwrap();
+    let (scene, launch_velocity) = (scene(tree, "rock.scene"), dvec2(100.0, 0.0));
+    top(tree, layer(&["####"]));
+    let cannon = put(tree, (0.0, -50.0), |own: &mut Node2D| own.scale = dvec2(-2.0, 2.0));
+    let id = add(tree, cannon, Spawner { scene, launch_velocity, total: 1, ..Default::default() });
+    let cleared = count(tree, id, "cleared");
+    run(tree, 12);
+    assert!((at(tree, tree.get::<Spawner>(id).unwrap().alive[0]).x + 20.0).abs() < 1.0);
+    run(tree, 60);
+    assert_eq!(cleared(), 1);
+}

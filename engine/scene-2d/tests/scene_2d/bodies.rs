@@ -172,3 +172,30 @@ fn a_fast_ball_is_stopped_by_thin_tiles_and_a_crate_rides_a_platform() {
     run(&mut tree, 30);
     assert!(at(&tree, load).y > 0.0);
 }
+
+#[test]
+fn a_rigid_body_tells_what_it_comes_to_touch_and_leaves() {
+    let (mut tree, ground) = level(&["#".repeat(20)]);
+    let id = put(&mut tree, (40.0, -40.0), |own: &mut RigidBody2D| own.friction = 0.0);
+    let wall = put(&mut tree, (200.0, -8.0), |_: &mut StaticBody2D| {});
+    let [entered, exited] = ["body-entered", "body-exited"].map(|s| count(&mut tree, id, s));
+    run(&mut tree, 200);
+    assert_eq!(ask(&mut tree, id, "get-colliding-bodies"), vec![ground].to_value());
+    tree.get_mut::<RigidBody2D>(id).unwrap().linear_velocity.x = 200.0;
+    run(&mut tree, 30);
+    assert_eq!((entered(), exited()), (1, 0), "seams are no news");
+    let smash = move |tree: &mut Tree, _: &[Value]| tree.free(wall);
+    tree.connect_closure(id, "body-entered", smash).unwrap();
+    run(&mut tree, 30);
+    assert_eq!((entered(), exited(), tree.is_freed(wall)), (2, 1, true));
+}
+
+#[test]
+fn a_ball_tells_of_each_bounce() {
+    let (mut tree, _) = level(&["####"]);
+    let id = put(&mut tree, (24.0, -100.0), |own: &mut RigidBody2D| own.bounce = 0.8);
+    add(&mut tree, id, CollisionCircle2D::default());
+    let entered = count(&mut tree, id, "body-entered");
+    run(&mut tree, 80);
+    assert_eq!(entered(), 2);
+}

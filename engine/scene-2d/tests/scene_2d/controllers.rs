@@ -204,3 +204,92 @@ fn in_a_scene_without_ground_a_platformer_stands_where_it_was_put() {
     run(&mut tree, 60);
     assert_near(at(&tree, id), (0.0, 84.0), 1e-9);
 }
+
+#[test]
+fn a_walking_chaser_jumps_walls_and_gaps_and_drops_off_ledges() {
+    let levels: [(&[&str], _, _); 5] = [
+        (&["", "    #", "    #", "##########"], (24.0, 40.0), (136.0, 40.0)),
+        (&["", "", "", "####  ####"], (24.0, 40.0), (136.0, 40.0)),
+        (&["######", "", "", "##########"], (24.0, -8.0), (24.0, 40.0)),
+        (&["###", "", "    --", "", "##########"], (24.0, 56.0), (24.0, -8.0)),
+        (&["", "   /#\\  #", "##########"], (8.0, 24.0), (152.0, 24.0)),
+    ];
+    for (rows, start, goal) in levels {
+        for leaves in [true, false] {
+            let (mut tree, _) = level(rows);
+            hero(&mut tree, goal);
+            let id = put(&mut tree, start, |own: &mut Chase| {
+                (own.sight_range, own.leaves_its_floor) = (500.0, leaves)
+            });
+            run(&mut tree, 420);
+            let end = at(&tree, id);
+            assert_eq!(end.distance(goal.into()) < 0.1, leaves, "{rows:?} {end}");
+        }
+    }
+}
+
+#[test]
+fn a_walking_chaser_keeps_out_of_a_pit_too_wide_and_climbs_back_to_its_route() {
+    let (mut tree, _) = level(&["###", "", "########        ###"]);
+    let player = hero(&mut tree, (100.0, 24.0));
+    let id = put(&mut tree, (16.0, -8.0), |own: &mut Chase| own.route = vec![dvec2(16.0, 0.0)]);
+    run(&mut tree, 150);
+    assert_near(at(&tree, id), (100.0, 24.0), 0.1);
+    node(&mut tree, player).position.x = 280.0;
+    run(&mut tree, 150);
+    assert_near(at(&tree, id), (124.0, 24.0), 2.0);
+    tree.free(player).unwrap();
+    run(&mut tree, 300);
+    assert_near(span(&mut tree, id, 200).max, (32.0, -8.0), 0.1);
+}
+
+#[test]
+fn a_floating_chaser_finds_its_way_on_every_grid_and_in_a_turned_level() {
+    use TileShape::*;
+    let maze = ["#########", "#  #    #", "#  # ## #", "#  # #  #", "#    #  #", "#########"];
+    let zigzag = [
+        "######", "######", "#    #", "#    #", "###  #", "###  #", "#    #", "#    #", "######",
+        "######",
+    ];
+    for (shape, width, rotation, rows, ends) in [
+        (Square, 16.0, 0.6, &maze[..], [(1, 1), (6, 4)]),
+        (Isometric, 32.0, 0.0, &maze, [(1, 1), (6, 4)]),
+        (Hexagonal, 16.0, 0.0, &maze, [(1, 1), (6, 4)]),
+        (Staggered, 32.0, 0.0, &zigzag, [(1, 2), (1, 7)]),
+    ] {
+        let (mut tree, mut ground) = (strict(tree()), layer(rows));
+        ground.rotation = rotation;
+        let set = ground.tile_set.clone().unwrap();
+        set.write().tile_shape = shape;
+        set.write().tile_size.x = width;
+        let [start, goal] = ends.map(|cell| {
+            ground.transform().transform_point2(ground.grid().centre(cell.into())).into()
+        });
+        top(&mut tree, ground);
+        let target = put(&mut tree, goal, |_: &mut Node2D| {});
+        let id = put(&mut tree, start, |own: &mut Chase| {
+            (own.size, own.target, own.sight_range) =
+                (Some(DVec2::splat(5.0)), Some(target), 500.0);
+        });
+        run(&mut tree, 600);
+        assert!(at(&tree, id).distance(goal.into()) < 0.1, "{shape:?}: {}", at(&tree, id));
+    }
+}
+
+#[test]
+fn a_jump_from_a_moving_platform_keeps_its_speed() {
+    for (keeps, behind) in [(true, 0.0), (false, 60.0)] {
+        let mut tree = strict(tree());
+        let platform = put(&mut tree, (0.0, 0.0), |own: &mut MovingPlatform| {
+            (own.size, own.speed) = (Some(dvec2(200.0, 16.0)), 100.0);
+            own.route = vec![dvec2(1000.0, 0.0)];
+        });
+        let id = put(&mut tree, (0.0, -16.0), |own: &mut PlatformerController| {
+            own.keeps_platform_speed = keeps
+        });
+        run(&mut tree, 10);
+        hold(&mut tree, Key::Space, true);
+        run(&mut tree, 90);
+        assert_near(at(&tree, platform) - at(&tree, id), (behind, 16.0), 5.0);
+    }
+}

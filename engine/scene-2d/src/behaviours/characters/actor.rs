@@ -1,16 +1,15 @@
 use glam::DVec2;
 use pyssel_scene::{Node, NodeId, Result, This, Tree};
 
+use crate::behaviours::depths::{Depths, depths};
 use crate::behaviours::{Health, looks};
-use crate::physics::{Hit, Space};
+use crate::physics::Hit;
 use crate::{CharacterBody2D, MotionMode, Tree2D};
 
 /// The seconds after a hit in which it does not steer.
 const STUN_TIME: f64 = 0.25;
 /// Slower than this many pixels a second, it stands.
 const STANDING: f64 = 1.0;
-/// A character that has fallen this far below the lowest ground is lost.
-const ABYSS: f64 = 96.0;
 
 /// A character that moves with no script. It turns its child sprite to face its way, and plays the
 /// animations that the sprite has of idle, run, jump, fall, walk-up, walk-down, walk-side and hurt.
@@ -93,6 +92,7 @@ impl Actor {
         let id = this.id();
         match is_falling.then(|| depths(this.tree_mut(), id)).flatten() {
             Some(Depths::Bottomless) => return Health::with(this.tree_mut(), id, Health::kill),
+            // So that it can be tried, it stands at the height where it started.
             Some(Depths::Unbuilt) if (before..=this.position.y).contains(&start) => {
                 (this.position.y, this.velocity.y) = (start, 0.0);
                 this.contacts.floor =
@@ -102,28 +102,6 @@ impl Actor {
         }
         show(this, heading)
     }
-}
-
-/// Why a character has no ground under it.
-enum Depths {
-    /// It has fallen past all there is.
-    Bottomless,
-    /// The scene has none yet. So that it can be tried, it stands at the height where it started.
-    Unbuilt,
-}
-
-fn depths(tree: &mut Tree, id: NodeId) -> Option<Depths> {
-    Space::with(tree, |space, _| {
-        let own = space.object(id)?;
-        if space.has_ground_below(own.mover().bounds().min.y - ABYSS, own.mask) {
-            return None;
-        }
-        Some(if space.has_ground_below(f64::MIN, own.mask) {
-            Depths::Bottomless
-        } else {
-            Depths::Unbuilt
-        })
-    })
 }
 
 fn show(this: &mut This<Actor>, heading: DVec2) -> Result<()> {

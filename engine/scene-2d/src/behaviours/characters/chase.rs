@@ -3,14 +3,15 @@ use std::f64::consts::TAU;
 use glam::DVec2;
 use pyssel_scene::{Color, Node, NodeId, Result, This, Tree, methods};
 
-use super::{Actor, Navigator, Patrol};
+use super::footpath::Gait;
+use super::{Actor, Footpath, Navigator, Patrol};
 use crate::physics::{Filter, Space, warnings};
 use crate::{Canvas, Node2D, Tree2D, layers};
 
 const SIGHT: Color = Color::rgb(1.0, 0.4, 0.35);
 
-/// An enemy that goes after a target that comes near, finding its way round solid tiles. Otherwise
-/// it keeps to its route, or stays at its post. Put a sprite and a hit box under it.
+/// An enemy that goes after a target that comes near, finding its way round or over solid tiles.
+/// Otherwise it keeps to its route, or stays at its post. Put a sprite and a hit box under it.
 #[derive(Node)]
 #[class(name = "pyssel/behaviours:chase", icon = "crosshair")]
 #[signal(spotted, doc = "It has begun to chase.")]
@@ -36,11 +37,18 @@ pub struct Chase {
     /// Off, it does not notice a target behind a wall.
     #[property]
     pub sees_through_walls: bool,
+    /// Lets a walker jump, and drop off ledges, where that leads to its target.
+    #[property]
+    pub leaves_its_floor: bool,
+    /// How fast a walker jumps, in pixels a second. With 0 it only walks and drops.
+    #[property(range(0.0, 1200.0))]
+    pub jump_speed: f64,
     pub is_chasing: bool,
     /// It has yet to get back to its route.
     pub is_astray: bool,
     pub player: Option<NodeId>,
     pub navigator: Navigator,
+    pub footpath: Footpath,
 }
 
 impl Default for Chase {
@@ -53,10 +61,13 @@ impl Default for Chase {
             chase_speed_scale: 1.4,
             stop_distance: 0.0,
             sees_through_walls: true,
+            leaves_its_floor: true,
+            jump_speed: 320.0,
             is_chasing: false,
             is_astray: false,
             player: None,
             navigator: Navigator::default(),
+            footpath: Footpath::default(),
         }
     }
 }
@@ -70,10 +81,14 @@ impl Chase {
         }
         let quarry = way_to_quarry(this);
         if quarry.is_some() != this.is_chasing {
-            (this.is_chasing, this.is_astray) = (quarry.is_some(), !this.is_grounded());
+            // A walker without a route roams wherever it finds itself.
+            let has_home = !this.is_grounded() || !this.route.is_empty();
+            (this.is_chasing, this.is_astray) = (quarry.is_some(), has_home);
             this.navigator = Navigator::default();
+            this.footpath.rethink();
             this.emit(if quarry.is_some() { Self::SPOTTED } else { Self::LOST }, ())?;
         }
+        this.is_surefooted = false;
         let (way, speed) = match quarry {
             Some(way) if way.length() <= this.stop_distance => (DVec2::ZERO, 0.0),
             Some(way) => (way, this.speed * this.chase_speed_scale),
@@ -82,8 +97,13 @@ impl Chase {
             }
             None => return Patrol::physics_process(&mut this.as_base()?, delta),
         };
-        let step = if this.is_grounded() || speed == 0.0 {
+        let step = if speed <= 0.0 {
             way
+        } else if this.is_grounded() {
+            let step = step_on_foot(this, way, speed, delta);
+            // Its patrol takes over once walking is all that is left to do.
+            this.is_astray &= quarry.is_some() || step.is_some() || this.contacts.floor.is_none();
+            step.unwrap_or(way)
         } else {
             let (id, mut navigator) = (this.id(), std::mem::take(&mut this.navigator));
             let step =
@@ -113,6 +133,25 @@ impl Chase {
         ]);
         [self.warnings(tree, id), own].concat()
     }
+}
+
+/// The way to walk now, if going straight along `way` will not do. It jumps where it must.
+fn step_on_foot(this: &mut This<Chase>, way: DVec2, speed: f64, delta: f64) -> Option<DVec2> {
+    if !this.leaves_its_floor || this.stun > 0.0 {
+        return None;
+    }
+    let gait = Gait { speed, jump_speed: this.jump_speed, gravity: this.gravity };
+    let (id, mut footpath) = (this.id(), std::mem::take(&mut this.footpath));
+    let step = Space::with(this.tree_mut(), |space, tree| {
+        footpath.next_step(space, (id, tree.get(id)?), gait, way, delta)
+    });
+    (this.footpath, this.is_surefooted) = (footpath, step.is_some());
+    let (way, jumps) = step?;
+    if jumps {
+        // The step takes its gravity from this.
+        this.velocity = this.up() * (gait.jump_speed + gait.gravity * delta);
+    }
+    Some(way)
 }
 
 /// From it to its target, if it is to chase that now.

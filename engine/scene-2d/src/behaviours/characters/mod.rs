@@ -9,6 +9,7 @@
 mod actor;
 mod chase;
 mod controller;
+mod footpath;
 mod navigation;
 mod patrol;
 mod platformer;
@@ -18,6 +19,7 @@ pub use actor::Actor;
 pub use chase::Chase;
 pub use controller::Controller;
 pub(super) use controller::Role;
+pub use footpath::Footpath;
 pub use navigation::Navigator;
 pub use patrol::{Movement, Patrol};
 pub use platformer::PlatformerController;

@@ -11,8 +11,8 @@ use crate::physics::{Convex, Filter, Mover, Space};
 use crate::{CollisionObject2D, Rect, layers};
 
 /// The seconds between looks at the way, and after a search that found none.
-const RETHINK: f64 = 0.25;
-const RETHINK_AFTER_FAILURE: f64 = 1.0;
+pub(super) const RETHINK: f64 = 0.25;
+pub(super) const RETHINK_AFTER_FAILURE: f64 = 1.0;
 /// A search gives up after it has looked at this many cells.
 const MAX_CELLS: usize = 6000;
 /// The cost of a step along an axis, and of a diagonal one.
@@ -31,9 +31,7 @@ impl Navigator {
     pub(super) fn next_step(&mut self, space: &Space, id: NodeId, way: DVec2, delta: f64) -> DVec2 {
         let Some(own) = space.object(id) else { return way };
         let (mover, bounds) = (own.mover(), own.mover().bounds());
-        // Other characters will have moved by the time it gets there.
-        let filter =
-            Filter { mask: own.mask & !(layers::CHARACTERS | layers::PLAYER), ..Filter::of(own) };
+        let filter = lasting(Filter::of(own));
         let here = bounds.centre();
         let is_clear = |to: DVec2| space.cast(mover, to - here, filter).is_none();
         self.countdown -= delta;
@@ -54,15 +52,36 @@ impl Navigator {
     }
 }
 
-/// A* over the cells of the level's tiles, or half cells for a body that is larger than one.
+/// Leaves out other characters, which will have moved by the time it gets there.
+pub(super) fn lasting(filter: Filter) -> Filter {
+    Filter { mask: filter.mask & !(layers::CHARACTERS | layers::PLAYER), ..filter }
+}
+
+/// Searches the cells of the level's tiles, or half cells for a body that is larger than one. If
+/// those lead nowhere it halves them, for the gaps that lie aslant or within a cell.
 fn search(space: &Space, body: Rect, goal: DVec2, filter: Filter) -> Option<Vec<DVec2>> {
     let (corner, tile) =
         space.lattice(filter.mask).unwrap_or((DVec2::ZERO, CollisionObject2D::PLAIN_SIZE));
-    let step = if body.size().cmple(tile + 1e-6).all() { tile } else { tile / 2.0 };
-    let centre = |cell: IVec2| corner + tile / 2.0 + cell.as_dvec2() * step;
-    let cell_at = |point: DVec2| {
-        ((point - centre(IVec2::ZERO)) / step).round().clamp_length_max(1e8).as_ivec2()
-    };
+    let first = if body.size().cmple(tile + 1e-6).all() { tile } else { tile / 2.0 };
+    let finer = [first / 2.0, first / 4.0].into_iter();
+    let finer = finer.filter(|step| step.min_element() >= body.size().min_element() / 3.0);
+    let mut budget = MAX_CELLS;
+    std::iter::once(first).chain(finer).find_map(|step| {
+        search_cells(space, body, goal, filter, (corner + tile / 2.0, step), &mut budget)
+    })
+}
+
+/// A* over cells that are `step` apart, one of them at `origin`.
+fn search_cells(
+    space: &Space,
+    body: Rect,
+    goal: DVec2,
+    filter: Filter,
+    (origin, step): (DVec2, DVec2),
+    budget: &mut usize,
+) -> Option<Vec<DVec2>> {
+    let centre = |cell: IVec2| origin + cell.as_dvec2() * step;
+    let cell_at = |point: DVec2| ((point - origin) / step).round().clamp_length_max(1e8).as_ivec2();
     let (start, end) = (cell_at(body.centre()), cell_at(goal));
 
     // No smaller than a step, so that it cannot pass a thin wall between two cells.
@@ -70,9 +89,9 @@ fn search(space: &Space, body: Rect, goal: DVec2, filter: Filter) -> Option<Vec<
     let parts = &[Rc::new(probe.into())];
     let mut known = FxHashMap::default();
     let mut is_free = |cell: IVec2| {
-        let has_budget = known.len() < MAX_CELLS;
         *known.entry(cell).or_insert_with(|| {
-            has_budget && !space.is_blocked(Mover { parts, at: centre(cell) }, filter)
+            *budget = budget.saturating_sub(1);
+            *budget > 0 && !space.is_blocked(Mover { parts, at: centre(cell) }, filter)
         })
     };
     let neighbours = |&cell: &IVec2| {

@@ -41,6 +41,8 @@ pub struct Patrol {
     #[property(range(0.0, 4000.0))]
     pub gravity: f64,
     pub journey: Journey,
+    /// It follows a way that it has found, so it steps off ledges and steers in the air.
+    pub is_surefooted: bool,
 }
 
 #[derive(Choice, Debug, Clone, Copy, PartialEq, Eq)]
@@ -62,6 +64,7 @@ impl Default for Patrol {
             turns_at_ledges: true,
             gravity: 980.0,
             journey: Journey::default(),
+            is_surefooted: false,
         }
     }
 }
@@ -160,11 +163,12 @@ impl Patrol {
         let floor = this
             .contacts
             .floor
-            .filter(|floor| floor.node != id)
+            .filter(|floor| floor.node != id && !this.is_surefooted)
             .filter(|_| is_walking && this.turns_at_ledges && heading != DVec2::ZERO);
         let is_at_ledge = floor
             .is_some_and(|floor| !has_ground_ahead(this.tree_mut(), id, heading, floor.normal, up));
-        let is_steered = this.stun <= 0.0 && (!is_walking || this.contacts.floor.is_some());
+        let has_grip = !is_walking || this.contacts.floor.is_some() || this.is_surefooted;
+        let is_steered = this.stun <= 0.0 && has_grip;
         let fall = if is_walking {
             (this.gravity * delta - this.velocity.dot(up)).min(MAX_FALL_SPEED)
         } else {

@@ -1,7 +1,7 @@
 use pyssel_scene::{Error, Node, NodeId, Res, Result, SceneFile, This, Tree, WarningKind, methods};
 
 use crate::behaviours::{Controller, inventory, looks};
-use crate::physics::shift;
+use crate::physics::{Space, shift};
 use crate::{Area2D, Sound, Tree2D, layers};
 
 /// Ends the level when the player touches it, and starts another. It can ask for some items first.
@@ -48,9 +48,13 @@ impl Default for LevelExit {
     }
 }
 
-/// The entrance that the next level's player is to start at.
 #[derive(Default)]
-struct Arrival(String);
+struct Arrival {
+    /// Where the next level's player is to start.
+    entrance: String,
+    /// The first physics step after the last arrival at one.
+    first_step: Option<u64>,
+}
 
 #[methods]
 impl LevelExit {
@@ -65,7 +69,7 @@ impl LevelExit {
             this.after(delay, move |this| {
                 let entrance = this.entrance.clone();
                 this.tree_mut().change_scene_to_packed(&scene)?;
-                this.tree_mut().with_system(|arrival: &mut Arrival, _| arrival.0 = entrance);
+                this.tree_mut().with_system(|arrival: &mut Arrival, _| arrival.entrance = entrance);
                 Ok(())
             })?;
         }
@@ -81,6 +85,10 @@ impl LevelExit {
 }
 
 fn touch(tree: &mut Tree, id: NodeId, body: NodeId) -> Result<()> {
+    // A player who arrives in the doorway back must leave it before it counts.
+    if tree.system::<Arrival>().is_some_and(|own| own.first_step == Some(Space::steps_of(tree))) {
+        return Ok(());
+    }
     let this = &mut This::<LevelExit>::checked(tree, id)?;
     let (item, needed) = (this.required_item.clone(), this.required_count);
     if inventory::count(this.tree_mut(), &item) < needed.into() {
@@ -96,12 +104,14 @@ fn touch(tree: &mut Tree, id: NodeId, body: NodeId) -> Result<()> {
 
 /// Moves a player who has just come through an exit to the entrance that it named.
 pub fn go_to_entrance(tree: &mut Tree, player: NodeId) {
-    let name = tree.with_system(|arrival: &mut Arrival, _| std::mem::take(&mut arrival.0));
+    let name = tree.with_system(|arrival: &mut Arrival, _| std::mem::take(&mut arrival.entrance));
     let Some(level) = tree.current_scene().filter(|_| !name.is_empty()) else { return };
     let entrance = tree.descendants(level).find(|&id| tree[id].name() == name);
     if let Some(entrance) = entrance {
         let [from, to] = [player, entrance].map(|id| tree.global_transform(id).translation);
         shift(tree, player, to - from);
+        let first_step = Some(Space::steps_of(tree) + 1);
+        tree.with_system(|arrival: &mut Arrival, _| arrival.first_step = first_step);
     } else {
         let text = format!(
             "the exit's entrance is \"{name}\", and {} has no such node",

@@ -1,4 +1,4 @@
-use pyssel_scene::{Node, NodeId, Result, Signal, This, Tree, methods};
+use pyssel_scene::{Node, NodeClass, NodeId, Result, Signal, This, Tree, methods};
 
 use super::{CollisionObject2D, warnings};
 use crate::physics::layers;
@@ -43,22 +43,17 @@ impl Area2D {
 
     /// The bodies that were in it at the end of the last physics step.
     pub fn get_overlapping_bodies(this: &mut This<Self>) -> Result<Vec<NodeId>> {
-        Ok(this
-            .overlapping_bodies
-            .iter()
-            .copied()
-            .filter(|&id| !this.tree().is_freed(id))
-            .collect())
+        Ok(living(this.tree(), &this.overlapping_bodies))
     }
 
     /// The areas that were in it at the end of the last physics step.
     pub fn get_overlapping_areas(this: &mut This<Self>) -> Result<Vec<NodeId>> {
-        Ok(this.overlapping_areas.iter().copied().filter(|&id| !this.tree().is_freed(id)).collect())
+        Ok(living(this.tree(), &this.overlapping_areas))
     }
 
     /// Whether any body was in it at the end of the last physics step.
     pub fn has_overlapping_bodies(this: &mut This<Self>) -> Result<bool> {
-        Ok(!this.overlapping_bodies.is_empty())
+        Ok(!Self::get_overlapping_bodies(this)?.is_empty())
     }
 
     /// For a behaviour that does nothing unless it detects something.
@@ -79,38 +74,40 @@ impl Area2D {
         let reaction = this.on_body_entered;
         let old_bodies = std::mem::replace(&mut this.overlapping_bodies, bodies.clone());
         let old_areas = std::mem::replace(&mut this.overlapping_areas, areas.clone());
-        Self::emit_for_extra(this, Self::BODY_EXITED, None, &old_bodies, &bodies)?;
-        Self::emit_for_extra(this, Self::AREA_EXITED, None, &old_areas, &areas)?;
-        Self::emit_for_extra(this, Self::BODY_ENTERED, reaction, &bodies, &old_bodies)?;
-        Self::emit_for_extra(this, Self::AREA_ENTERED, None, &areas, &old_areas)
+        emit_for_extra(this, Self::BODY_EXITED, None, &old_bodies, &bodies)?;
+        emit_for_extra(this, Self::AREA_EXITED, None, &old_areas, &areas)?;
+        emit_for_extra(this, Self::BODY_ENTERED, reaction, &bodies, &old_bodies)?;
+        emit_for_extra(this, Self::AREA_ENTERED, None, &areas, &old_areas)
     }
 }
 
-impl Area2D {
-    fn emit_for_extra(
-        this: &mut This<Self>,
-        signal: Signal<(NodeId,)>,
-        reaction: Option<Reaction>,
-        nodes: &[NodeId],
-        others: &[NodeId],
-    ) -> Result<()> {
-        let mut others: smallvec::SmallVec<[u64; 8]> =
-            others.iter().map(|id| id.to_bits()).collect();
-        others.sort_unstable();
-        // A handler may free either node, or end the level.
-        let is_in_play = |tree: &Tree, id| tree.entry(id).is_ok_and(|own| own.is_inside_tree());
-        let id = this.id();
-        for &node in nodes.iter().filter(|node| others.binary_search(&node.to_bits()).is_err()) {
-            if is_in_play(this.tree(), id) {
-                this.emit(signal, (node,))?;
-            }
-            if let Some(react) = reaction
-                && is_in_play(this.tree(), id)
-                && is_in_play(this.tree(), node)
-            {
-                react(this.tree_mut(), id, node)?;
-            }
+pub(super) fn living(tree: &Tree, nodes: &[NodeId]) -> Vec<NodeId> {
+    nodes.iter().copied().filter(|&id| !tree.is_freed(id)).collect()
+}
+
+/// Emits for each of `nodes` that is not among `others`.
+pub(super) fn emit_for_extra<T: NodeClass>(
+    this: &mut This<T>,
+    signal: Signal<(NodeId,)>,
+    reaction: Option<Reaction>,
+    nodes: &[NodeId],
+    others: &[NodeId],
+) -> Result<()> {
+    let mut others: smallvec::SmallVec<[u64; 8]> = others.iter().map(|id| id.to_bits()).collect();
+    others.sort_unstable();
+    // A handler may free either node, or end the level.
+    let is_in_play = |tree: &Tree, id| tree.entry(id).is_ok_and(|own| own.is_inside_tree());
+    let id = this.id();
+    for &node in nodes.iter().filter(|node| others.binary_search(&node.to_bits()).is_err()) {
+        if is_in_play(this.tree(), id) {
+            this.emit(signal, (node,))?;
         }
-        Ok(())
+        if let Some(react) = reaction
+            && is_in_play(this.tree(), id)
+            && is_in_play(this.tree(), node)
+        {
+            react(this.tree_mut(), id, node)?;
+        }
     }
+    Ok(())
 }

@@ -8,6 +8,9 @@ use crate::physics::sliding::{Contacts, Footing, ONE_WAY_MARGIN, Slider};
 use crate::physics::{Filter, Space, layers};
 use crate::{RigidBody2D, Tree2D};
 
+/// A floor that moves this many pixels in a step has jumped, and has no speed to give.
+const TELEPORT: f64 = 32.0;
+
 /// A body that a script moves, by setting its velocity and calling move_and_slide. For one that
 /// needs no script, see the controllers, Patrol and Chase.
 #[derive(Node)]
@@ -33,7 +36,15 @@ pub struct CharacterBody2D {
     /// How fast it can shove a rigid body of one kilogram, in pixels a second.
     #[property(range(0.0, 400.0))]
     pub push_speed: f64,
+    /// As it jumps or falls off a moving platform, it goes on with that until it meets something.
+    #[property]
+    pub keeps_platform_speed: bool,
     pub contacts: Contacts,
+    /// How far its floor has taken it since its last move.
+    pub carried: DVec2,
+    /// The level speed of the platform that it left. It is no part of the velocity, which steering
+    /// would soon cancel.
+    pub drift: DVec2,
     /// Where its floor stood when it last went along with that.
     pub floor_transform: Option<DAffine2>,
 }
@@ -43,6 +54,14 @@ pub enum MotionMode {
     #[default]
     Grounded,
     Floating,
+}
+
+/// A character's state between two moves, in the world.
+#[derive(Clone, Copy)]
+pub(crate) struct Pose {
+    pub at: DVec2,
+    pub velocity: DVec2,
+    pub is_on_floor: bool,
 }
 
 impl Default for CharacterBody2D {
@@ -55,7 +74,10 @@ impl Default for CharacterBody2D {
             floor_max_angle: FRAC_PI_4,
             floor_snap_length: 2.0,
             push_speed: 80.0,
+            keeps_platform_speed: true,
             contacts: Contacts::default(),
+            carried: DVec2::ZERO,
+            drift: DVec2::ZERO,
             floor_transform: None,
         }
     }
@@ -137,7 +159,7 @@ impl CharacterBody2D {
 
     /// For after a jump to another place.
     pub fn leave_floor(&mut self) {
-        (self.contacts, self.floor_transform) = Default::default();
+        (self.contacts, self.floor_transform, self.carried, self.drift) = Default::default();
     }
 
     pub fn up(&self) -> DVec2 {
@@ -162,7 +184,9 @@ impl CharacterBody2D {
         let moved = slider.mover.at - start;
         drop(slider);
         shift(tree, id, moved);
-        tree.get_mut::<Self>(id).into_iter().for_each(|body| body.floor_transform = Some(now));
+        if let Some(body) = tree.get_mut::<Self>(id) {
+            (body.floor_transform, body.carried) = (Some(now), body.carried + moved);
+        }
         space.catch_up(tree);
     }
 
@@ -173,10 +197,11 @@ impl CharacterBody2D {
         let (push_speed, step) = (body.push_speed, tree.physics_step());
         let Some(mut slider) = body.slider(space, id) else { return };
         let start = slider.mover.at;
+        slider.velocity += body.drift;
         slider.move_and_slide(step, body.contacts.floor.is_some());
         shift(tree, id, slider.mover.at - start);
         let Some(body) = tree.get_mut::<Self>(id) else { return };
-        (body.velocity, body.contacts) = (slider.velocity, slider.contacts);
+        body.end_move(slider.velocity, slider.contacts, step);
         body.floor_transform = body.contacts.floor.and_then(|hit| space.floor_transform(hit.node));
 
         if let Some(wall) = slider.contacts.wall
@@ -187,6 +212,38 @@ impl CharacterBody2D {
             let pushed = tree.get_mut::<RigidBody2D>(wall.node).into_iter();
             pushed.for_each(|rigid| rigid.linear_velocity -= wall.normal * gain);
         }
+    }
+
+    /// Takes what a move has left of its velocity and its drift together.
+    fn end_move(&mut self, velocity: DVec2, contacts: Contacts, step: f64) {
+        let (before, up) = (std::mem::replace(&mut self.contacts, contacts), self.up());
+        let carried = std::mem::take(&mut self.carried);
+        self.velocity = if contacts.wall.is_some() { velocity } else { velocity - self.drift };
+        if contacts.floor.or(contacts.wall).is_some() {
+            self.drift = DVec2::ZERO;
+        }
+        let has_left = before.floor.is_some() && contacts.floor.is_none();
+        if has_left && self.keeps_platform_speed && carried.length() < TELEPORT {
+            self.drift = carried.reject_from_normalized(up) / step;
+            // A lift on its way down must not spoil a jump.
+            self.velocity += up * carried.dot(up).max(0.0) / step;
+        }
+    }
+
+    /// What a move among the layers of `mask` would make of a pose. Nothing is moved.
+    pub(crate) fn rehearse(
+        &self,
+        space: &Space,
+        id: NodeId,
+        mask: u32,
+        pose: Pose,
+        seconds: f64,
+    ) -> Pose {
+        let Some(mut slider) = self.slider(space, id) else { return pose };
+        (slider.mask, slider.mover.at, slider.velocity) = (mask, pose.at, pose.velocity);
+        slider.move_and_slide(seconds, pose.is_on_floor);
+        let is_on_floor = slider.contacts.floor.is_some();
+        Pose { at: slider.mover.at, velocity: slider.velocity, is_on_floor }
     }
 
     fn slider<'a>(&self, space: &'a Space, id: NodeId) -> Option<Slider<'a>> {

@@ -10,8 +10,8 @@ mod shapes;
 mod static_body;
 
 pub use area::Area2D;
-pub(crate) use character_body::shift;
 pub use character_body::{CharacterBody2D, MotionMode};
+pub(crate) use character_body::{Pose, shift};
 pub use collision_object::CollisionObject2D;
 pub(crate) use collision_object::warnings;
 pub(crate) use fitting::sprite_of;

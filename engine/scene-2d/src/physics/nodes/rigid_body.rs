@@ -1,12 +1,16 @@
 use glam::DVec2;
-use pyssel_scene::{Node, Result, This, methods};
+use pyssel_scene::{Node, NodeId, Result, This, Tree, methods};
 
 use super::CollisionObject2D;
+use super::area::{emit_for_extra, living};
 use crate::physics::layers;
+use crate::physics::space::Overlaps;
 
 /// A crate, a ball or anything else that falls, rolls and bounces by itself.
 #[derive(Node)]
 #[class(name = "pyssel/scene-2d:rigid-body-2d", icon = "volleyball")]
+#[signal(body_entered(body: NodeId), doc = "It has come to touch a body or a tile layer.")]
+#[signal(body_exited(body: NodeId), doc = "It touches that no longer.")]
 pub struct RigidBody2D {
     #[base]
     pub object: CollisionObject2D,
@@ -40,6 +44,7 @@ pub struct RigidBody2D {
     /// Holds it still, as an animatable body.
     #[property]
     pub freeze: bool,
+    pub touching: Overlaps,
 }
 
 impl Default for RigidBody2D {
@@ -56,6 +61,7 @@ impl Default for RigidBody2D {
             angular_velocity: 0.0,
             lock_rotation: false,
             freeze: false,
+            touching: Overlaps::new(),
         }
     }
 }
@@ -82,6 +88,19 @@ impl RigidBody2D {
     pub fn release(this: &mut This<Self>) -> Result<()> {
         this.freeze = false;
         Ok(())
+    }
+
+    /// The bodies and tile layers that it touched in its last physics step.
+    pub fn get_colliding_bodies(this: &mut This<Self>) -> Result<Vec<NodeId>> {
+        Ok(living(this.tree(), &this.touching))
+    }
+
+    /// Takes in what it touches now, and emits for what has left and then for what has come.
+    pub(crate) fn see_contacts(tree: &mut Tree, id: NodeId, bodies: Overlaps) -> Result<()> {
+        let this = &mut This::<Self>::checked(tree, id)?;
+        let old = std::mem::replace(&mut this.touching, bodies.clone());
+        emit_for_extra(this, Self::BODY_EXITED, None, &old, &bodies)?;
+        emit_for_extra(this, Self::BODY_ENTERED, None, &bodies, &old)
     }
 
     pub(crate) fn usable_mass(&self) -> f64 {

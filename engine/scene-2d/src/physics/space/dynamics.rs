@@ -7,13 +7,13 @@ use glam::{DAffine2, DMat2, DVec2, IVec2};
 use pyssel_scene::{NodeId, Tree};
 use rapier2d::prelude::{
     ActiveHooks, CoefficientCombineRule, ColliderBuilder, ColliderHandle, Group, InteractionGroups,
-    InteractionTestMode, PhysicsWorld, Pose, RigidBodyBuilder, RigidBodyHandle, RigidBodyType,
-    SharedShape,
+    InteractionTestMode, PhysicsWorld, Pose, RigidBody, RigidBodyBuilder, RigidBodyHandle,
+    RigidBodyType, SharedShape,
 };
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::surfaces::{Surface, Surfaces};
-use super::{Kind, Object, Space};
+use super::{Kind, Object, Overlaps, Space};
 use crate::physics::Part;
 use crate::{RigidBody2D, Tree2D};
 
@@ -103,12 +103,14 @@ impl Dynamics {
     fn add_collider(
         &mut self,
         collider: ColliderBuilder,
+        node: NodeId,
         body: Option<RigidBodyHandle>,
         surface: Option<Surface>,
     ) -> ColliderHandle {
         let hooks =
             surface.as_ref().map_or(ActiveHooks::empty(), |_| ActiveHooks::MODIFY_SOLVER_CONTACTS);
-        let handle = self.world.insert_collider(collider.active_hooks(hooks), body);
+        let collider = collider.active_hooks(hooks).user_data(node.to_bits().into());
+        let handle = self.world.insert_collider(collider, body);
         self.surfaces.0.extend(surface.map(|surface| (handle, surface)));
         handle
     }
@@ -173,6 +175,7 @@ impl Dynamics {
                 part.one_way.map(|up| Surface { one_way: Some(up.as_vec2()), sides: Vec::new() });
             self.add_collider(
                 collider.mass(material.mass as f32 / parts.len() as f32),
+                object.id,
                 Some(body),
                 surface,
             );
@@ -181,7 +184,7 @@ impl Dynamics {
     }
 
     /// The nodes of the rigid bodies that are awake, each with its twin.
-    fn awake(&self) -> impl Iterator<Item = (NodeId, &rapier2d::prelude::RigidBody)> {
+    fn awake(&self) -> impl Iterator<Item = (NodeId, &RigidBody)> {
         let dynamic = self.world.active_bodies().filter(|(_, body)| body.is_dynamic());
         dynamic.filter_map(|(_, body)| Some((NodeId::from_bits(body.user_data as u64)?, body)))
     }
@@ -201,8 +204,10 @@ impl Space {
         });
     }
 
-    pub(super) fn step_dynamics(&mut self, tree: &mut Tree) {
-        let Some(mut dynamics) = self.dynamics.take() else { return };
+    /// Returns the rigid bodies whose contacts have changed, each with what it touches now.
+    pub(super) fn step_dynamics(&mut self, tree: &mut Tree) -> Vec<(NodeId, Overlaps)> {
+        let mut news = Vec::new();
+        let Some(mut dynamics) = self.dynamics.take() else { return news };
         let mut busy = std::mem::take(&mut dynamics.changed);
         for object in
             busy.iter().filter_map(|&id| self.object(id)).filter(|own| own.kind != Kind::Area)
@@ -231,12 +236,33 @@ impl Space {
             node.rotation += turned * above.matrix2.determinant().signum();
             (node.linear_velocity, node.angular_velocity) =
                 (body.linvel().as_dvec2(), body.angvel().into());
+            let touching = self.touched_by(&dynamics.world, body);
+            if touching != node.touching {
+                news.push((id, touching));
+            }
         }
         self.dynamics = Some(dynamics);
         self.catch_up(tree);
         // Their own moves are no news to them.
         let is_news = |id: &NodeId| tree.get::<RigidBody2D>(*id).is_none_or(|rigid| rigid.freeze);
         self.dynamics.iter_mut().for_each(|dynamics| dynamics.changed.retain(is_news));
+        news
+    }
+
+    /// Tile layers, and then bodies in the order that they joined.
+    fn touched_by(&self, world: &PhysicsWorld, body: &RigidBody) -> Overlaps {
+        let pairs = body.colliders().iter().flat_map(|&own| world.contact_pairs_with(own));
+        let ends = pairs
+            .filter(|pair| pair.has_any_active_contact())
+            .flat_map(|pair| [pair.collider1, pair.collider2]);
+        let others = ends
+            .filter_map(|end| Some(world.colliders.get(end)?.user_data))
+            .filter(|&node| node != body.user_data);
+        let mut nodes: Overlaps =
+            others.filter_map(|node| NodeId::from_bits(node as u64)).collect();
+        nodes.sort_unstable_by_key(|&id| self.rank(id));
+        nodes.dedup();
+        nodes
     }
 
     fn twin_tiles_near(&self, dynamics: &mut Dynamics, object: &Object, reach: f64) {
@@ -258,6 +284,7 @@ impl Space {
                     let surface = Some(Surface::of_tile(&tile, &neighbours));
                     colliders.push(dynamics.add_collider(
                         collider.translation(centre.as_vec2()),
+                        layer.id,
                         None,
                         surface,
                     ));

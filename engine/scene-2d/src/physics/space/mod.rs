@@ -22,7 +22,7 @@ pub use self::overlaps::Overlaps;
 pub use self::queries::Filter;
 use self::tiles::Layer;
 use super::{CharacterBody2D, CollisionObject2D, CollisionShape2D, Obstacle, Part};
-use crate::{Node2D, Rect, TileMapLayer};
+use crate::{Node2D, Rect, RigidBody2D, TileMapLayer};
 
 /// An object moves this many pixels before its place in the index must change.
 const SLACK: f32 = 16.0;
@@ -66,8 +66,8 @@ fn simulate(tree: &mut Tree) {
     if tree.mode() == Mode::Edit {
         return;
     }
-    Space::with(tree, |space, tree| {
-        space.step_dynamics(tree);
+    let contacts = Space::with(tree, |space, tree| {
+        let contacts = space.step_dynamics(tree);
         // Now, so that a rider is never drawn a step behind its platform.
         if std::mem::take(&mut space.has_moved_floor) {
             let objects = &space.objects;
@@ -77,7 +77,11 @@ fn simulate(tree: &mut Tree) {
             }
         }
         space.steps += 1;
+        contacts
     });
+    for (id, bodies) in contacts {
+        tree.behave(id, |tree| RigidBody2D::see_contacts(tree, id, bodies));
+    }
     overlaps::report(tree);
 }
 
@@ -92,6 +96,16 @@ impl Space {
 
     pub fn object(&self, id: NodeId) -> Option<&Object> {
         self.objects.get(&leaf(id)).filter(|object| object.id == id)
+    }
+
+    /// Sorts objects in the order that they joined, after any other node.
+    fn rank(&self, id: NodeId) -> (Option<u64>, u64) {
+        (self.object(id).map(|object| object.serial), id.to_bits())
+    }
+
+    /// How many physics steps a tree's bodies have been through.
+    pub fn steps_of(tree: &Tree) -> u64 {
+        tree.system::<Self>().map_or(0, |space| space.steps)
     }
 
     /// The place in the world of something that carries those who stand on it.

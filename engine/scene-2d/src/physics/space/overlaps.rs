@@ -17,7 +17,7 @@ pub fn report(tree: &mut Tree) {
             areas.extend(watching.iter().map(|area| area.id));
         }
         space.stirred.clear();
-        areas.sort_unstable_by_key(|&id| (space.object(id).map(|area| area.serial), id.to_bits()));
+        areas.sort_unstable_by_key(|&id| space.rank(id));
         areas.dedup();
         let news = areas.drain(..).filter_map(|id| {
             let (bodies, others) = space.inside(id);

@@ -127,10 +127,10 @@ impl Space {
             })
     }
 
-    /// The corner and the cell size of the first tile layer that blocks those layers.
+    /// A corner and the size of squares that follow the first tile layer that blocks those layers.
     pub fn lattice(&self, mask: u32) -> Option<(DVec2, DVec2)> {
         let layer = self.layers.iter().find(|layer| layer.blocks(mask))?;
-        Some((layer.transform.translation, layer.cell_size()))
+        Some((layer.transform.translation, layer.lattice_size()))
     }
 }
 

@@ -10,7 +10,7 @@ use rustc_hash::FxHashMap;
 
 use super::{EVERYWHERE, Space};
 use crate::physics::{Convex, Obstacle, Part};
-use crate::{Catalog, Collision, Rect, Sheet, TileMapLayer, Tree2D};
+use crate::{Catalog, Collision, Rect, Sheet, TileMapLayer, TileShape, Tree2D};
 
 /// A hazard without collision hurts within this part of its cell, so a near miss is a miss.
 const HAZARD_SHARE: f64 = 0.75;
@@ -60,9 +60,17 @@ impl Layer {
         }
     }
 
-    /// The side of a cell, in the world's pixels.
-    pub fn cell_size(&self) -> DVec2 {
-        Rect::from_centre(DVec2::ZERO, self.catalog.grid.size).transformed(&self.transform).size()
+    /// The size in the world of upright squares that follow its walls: its cells, if they are such
+    /// squares, or else half of one.
+    pub fn lattice_size(&self) -> DVec2 {
+        let (grid, turn) = (&self.catalog.grid, self.transform.matrix2);
+        let is_upright =
+            turn.x_axis.abs().min_element().max(turn.y_axis.abs().min_element()) < 1e-6;
+        if grid.shape == TileShape::Square && is_upright {
+            return (turn * grid.size).abs();
+        }
+        let sides = grid.size * DVec2::new(turn.x_axis.length(), turn.y_axis.length());
+        DVec2::splat(sides.min_element() / 2.0)
     }
 
     pub fn may_have_new_tile_set(&self) -> bool {
