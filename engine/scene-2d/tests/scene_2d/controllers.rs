@@ -269,7 +269,8 @@ fn a_floating_chaser_finds_its_way_on_every_grid_and_in_a_turned_level() {
         let target = put(&mut tree, goal, |_: &mut Node2D| {});
         let id = put(&mut tree, start, |own: &mut Chase| {
             (own.size, own.target, own.sight_range) =
-                (Some(DVec2::splat(5.0)), Some(target), 500.0);
+                (Some(DVec2::splat(6.0)), Some(target), 500.0);
+            own.rotation = rotation;
         });
         run(&mut tree, 600);
         assert!(at(&tree, id).distance(goal.into()) < 0.1, "{shape:?}: {}", at(&tree, id));

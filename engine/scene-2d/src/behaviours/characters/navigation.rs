@@ -39,7 +39,7 @@ impl Navigator {
             let found = if is_clear(here + way) {
                 Some(Vec::new())
             } else {
-                search(space, bounds, here + way, filter)
+                search(space, mover, here + way, filter)
             };
             self.countdown = if found.is_some() { RETHINK } else { RETHINK_AFTER_FAILURE };
             self.waypoints = found.unwrap_or_default();
@@ -59,39 +59,42 @@ pub(super) fn lasting(filter: Filter) -> Filter {
 
 /// Searches the cells of the level's tiles, or half cells for a body that is larger than one. If
 /// those lead nowhere it halves them, for the gaps that lie aslant or within a cell.
-fn search(space: &Space, body: Rect, goal: DVec2, filter: Filter) -> Option<Vec<DVec2>> {
+fn search(space: &Space, mover: Mover, goal: DVec2, filter: Filter) -> Option<Vec<DVec2>> {
     let (corner, tile) =
         space.lattice(filter.mask).unwrap_or((DVec2::ZERO, CollisionObject2D::PLAIN_SIZE));
+    let body = mover.bounds();
     let first = if body.size().cmple(tile + 1e-6).all() { tile } else { tile / 2.0 };
     let finer = [first / 2.0, first / 4.0].into_iter();
     let finer = finer.filter(|step| step.min_element() >= body.size().min_element() / 3.0);
     let mut budget = MAX_CELLS;
     std::iter::once(first).chain(finer).find_map(|step| {
-        search_cells(space, body, goal, filter, (corner + tile / 2.0, step), &mut budget)
+        search_cells(space, mover, goal, filter, (corner + tile / 2.0, step), &mut budget)
     })
 }
 
 /// A* over cells that are `step` apart, one of them at `origin`.
 fn search_cells(
     space: &Space,
-    body: Rect,
+    mover: Mover,
     goal: DVec2,
     filter: Filter,
     (origin, step): (DVec2, DVec2),
     budget: &mut usize,
 ) -> Option<Vec<DVec2>> {
+    let body = mover.bounds();
     let centre = |cell: IVec2| origin + cell.as_dvec2() * step;
     let cell_at = |point: DVec2| ((point - origin) / step).round().clamp_length_max(1e8).as_ivec2();
     let (start, end) = (cell_at(body.centre()), cell_at(goal));
 
     // No smaller than a step, so that it cannot pass a thin wall between two cells.
     let probe = Convex::rectangle(Rect::from_centre(DVec2::ZERO, body.size().max(step)))?;
-    let parts = &[Rc::new(probe.into())];
+    let probe = Mover { parts: &[Rc::new(probe.into())], at: DVec2::ZERO };
+    let probe = if body.size().cmpge(step).all() { mover.moved(-body.centre()) } else { probe };
     let mut known = FxHashMap::default();
     let mut is_free = |cell: IVec2| {
         *known.entry(cell).or_insert_with(|| {
             *budget = budget.saturating_sub(1);
-            *budget > 0 && !space.is_blocked(Mover { parts, at: centre(cell) }, filter)
+            *budget > 0 && !space.is_blocked(probe.moved(centre(cell)), filter)
         })
     };
     let neighbours = |&cell: &IVec2| {
@@ -112,8 +115,7 @@ fn search_cells(
         STRAIGHT * apart(cell).max_element() + (DIAGONAL - STRAIGHT) * apart(cell).min_element()
     };
     // The target may stand where this body cannot, so then it is enough to come beside it.
-    let beside = Mover { parts, at: centre(end) };
-    let slack = if space.is_blocked(beside, filter) {
+    let slack = if space.is_blocked(probe.moved(centre(end)), filter) {
         (body.size() / step).ceil().max_element().max(1.0) as i64
     } else {
         0
