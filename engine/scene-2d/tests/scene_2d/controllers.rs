@@ -207,7 +207,8 @@ fn in_a_scene_without_ground_a_platformer_stands_where_it_was_put() {
 
 #[test]
 fn a_walking_chaser_jumps_walls_and_gaps_and_drops_off_ledges() {
-    let levels: [(&[&str], _, _); 5] = [
+    let levels: [(&[&str], _, _); 6] = [
+        (&["#### ## ####"], (13.0, -8.0), (168.0, -8.0)),
         (&["", "    #", "    #", "##########"], (24.0, 40.0), (136.0, 40.0)),
         (&["", "", "", "####  ####"], (24.0, 40.0), (136.0, 40.0)),
         (&["######", "", "", "##########"], (24.0, -8.0), (24.0, 40.0)),
@@ -293,4 +294,14 @@ fn a_jump_from_a_moving_platform_keeps_its_speed() {
         run(&mut tree, 90);
         assert_near(at(&tree, platform) - at(&tree, id), (behind, 16.0), 5.0);
     }
+}
+
+#[test]
+fn a_wide_chaser_walks_over_a_crack() {
+    let (mut tree, _) = level(&["#### ####"]);
+    hero(&mut tree, (120.0, -8.0));
+    let id = put(&mut tree, (16.0, -8.0), |own: &mut Chase| own.size = Some(dvec2(24.0, 16.0)));
+    let seen = span(&mut tree, id, 200);
+    assert_near(seen.min, (16.0, -8.0), 1.0);
+    assert_near(seen.max, (120.0, -8.0), 0.1);
 }

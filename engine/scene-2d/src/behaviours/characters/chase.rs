@@ -145,7 +145,10 @@ fn step_on_foot(this: &mut This<Chase>, way: DVec2, speed: f64, delta: f64) -> O
     let step = Space::with(this.tree_mut(), |space, tree| {
         footpath.next_step(space, (id, tree.get(id)?), gait, way, delta)
     });
-    (this.footpath, this.is_surefooted) = (footpath, step.is_some());
+    let here = this.tree().global_transform(id).translation;
+    this.is_surefooted =
+        step.is_some() || footpath.is_sound(here, way.reject_from_normalized(this.up()));
+    this.footpath = footpath;
     let (way, jumps) = step?;
     if jumps {
         // The step takes its gravity from this.

@@ -11,8 +11,8 @@ use crate::physics::{Convex, Filter, Mover, Space};
 use crate::{CollisionObject2D, Rect, layers};
 
 /// The seconds between looks at the way, and after a search that found none.
-pub(super) const RETHINK: f64 = 0.25;
-pub(super) const RETHINK_AFTER_FAILURE: f64 = 1.0;
+const RETHINK: f64 = 0.25;
+const RETHINK_AFTER_FAILURE: f64 = 1.0;
 /// A search gives up after it has looked at this many cells.
 const MAX_CELLS: usize = 6000;
 /// The cost of a step along an axis, and of a diagonal one.
@@ -41,7 +41,7 @@ impl Navigator {
             } else {
                 search(space, mover, here + way, filter)
             };
-            self.countdown = if found.is_some() { RETHINK } else { RETHINK_AFTER_FAILURE };
+            self.countdown = time_to_rethink(own.serial, found.is_some());
             self.waypoints = found.unwrap_or_default();
             while matches!(self.waypoints[..], [.., after, _] if is_clear(after)) {
                 self.waypoints.pop();
@@ -50,6 +50,11 @@ impl Navigator {
         self.waypoints.pop_if(|next| next.distance(here) < 0.01);
         self.waypoints.last().map_or(way, |next| next - here)
     }
+}
+
+/// A search that fails is the costliest, so the chasers of a pack repeat theirs in different frames.
+pub(super) fn time_to_rethink(serial: u64, has_found: bool) -> f64 {
+    if has_found { RETHINK } else { RETHINK_AFTER_FAILURE + (serial % 13) as f64 / 60.0 }
 }
 
 /// Leaves out other characters, which will have moved by the time it gets there.
