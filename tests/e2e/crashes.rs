@@ -24,6 +24,20 @@ fn unsaved_work_comes_back_with_a_notice_unless_it_was_given_up() {
     assert_eq!(editor.restart().outline(), ["a"]);
 }
 
+#[test]
+fn project_settings_come_back_in_their_dialog_and_are_saved_beside_an_outside_change() {
+    let mut editor = Driver::with_nodes("");
+    editor.command("project settings");
+    editor.fill("Project name", "Caves");
+    let mut editor = editor.restart();
+    let outside = editor.read("project.pyssel").replace(":format 1", ":format 1 :physics-rate 30");
+    std::fs::write(editor.file("project.pyssel"), outside).unwrap();
+    editor.click("Save");
+    let saved = editor.read("project.pyssel");
+    assert!(saved.contains("\"Caves\"") && saved.contains(":physics-rate 30"), "{saved}");
+    assert!(!editor.restart().shows("Recovered"));
+}
+
 /// Every save is `replace_file`, which `fmt` reaches without a window.
 #[cfg(target_os = "linux")]
 #[test]

@@ -102,9 +102,10 @@ fn diff_and_merge_need_no_project_and_change_nothing_when_they_refuse() {
     let folder = TempDir::new().unwrap();
     let scene = |fields| format!("(:scene :format 1 :root (a::b {fields}))");
     let files = [("base", scene(":x 1")), ("ours", scene(":x 2")), ("theirs", scene(":x 1 :y 3"))];
-    for (name, text) in files.into_iter().chain([("cut", "(:scene".into())]) {
+    for (name, text) in files.into_iter().chain([("cut", "(:scene".into()), ("empty", "".into())]) {
         fs::write(folder.path().join(name), text).unwrap();
     }
+    assert_eq!(run(&folder, "merge base ours empty").err, "empty: the file is empty\n");
     let ran = run(&folder, "merge base ours cut");
     assert!(ran.status == 1 && ran.err.starts_with("cut:1:"), "{}", ran.err);
     assert_eq!(fs::read_to_string(folder.path().join("ours")).unwrap(), scene(":x 2"));

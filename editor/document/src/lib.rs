@@ -40,7 +40,7 @@ pub use files::{ProjectFiles, Stamp};
 pub use format::formatted;
 pub use inspection::{Inspection, PropertyState};
 pub use journal::{Journal, Recovered};
-pub use merging::{CONFLICTS, Choice, Merged, Side, Text, diff, merge};
+pub use merging::{Choice, Merged, Side, Text, diff, merge};
 pub use mirror::Mirror;
 pub use open_file::OpenKind;
 pub use operations::{

@@ -64,6 +64,8 @@ pub enum OpenKind {
     Scene,
     Resource,
     Script,
+    /// The project's, while their dialog is open.
+    Settings,
 }
 
 pub(crate) trait OpenFile {

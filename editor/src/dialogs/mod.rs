@@ -50,6 +50,11 @@ pub trait Dialog {
         false
     }
 
+    /// For the journal: the project file's text as it was, and as the dialog has changed it.
+    fn unsaved_settings(&self) -> Option<[String; 2]> {
+        None
+    }
+
     fn show(&mut self, ui: &mut egui::Ui, shell: &mut Shell) -> Outcome;
 }
 

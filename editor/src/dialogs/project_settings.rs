@@ -49,6 +49,10 @@ impl Dialog for ProjectSettings {
         self.project != self.as_opened || self.actions != Self::of(&self.as_opened).actions
     }
 
+    fn unsaved_settings(&self) -> Option<[String; 2]> {
+        self.is_costly_to_lose().then(|| [&self.as_opened, &self.edited()].map(file::write_project))
+    }
+
     fn show(&mut self, ui: &mut Ui, shell: &mut Shell) -> Outcome {
         self.listen(ui);
 
@@ -120,8 +124,32 @@ impl ProjectSettings {
         }
     }
 
-    fn save(&mut self, registry: &pyssel::Registry) -> Result<()> {
-        self.project.input_map.clear();
+    /// From what [`Dialog::unsaved_settings`] gave.
+    pub fn recovered(directory: &std::path::Path, [base, edited]: &[String; 2]) -> Result<Self> {
+        let read = |text| {
+            let mut project = Project { directory: directory.into(), ..Project::default() };
+            file::read_project_text(text, Project::FILE_NAME.as_ref(), &mut project)
+                .map(|()| project)
+        };
+        Ok(Self { as_opened: read(base)?, ..Self::of(&read(edited)?) })
+    }
+
+    /// Less the actions and autoloads that no file could have yet.
+    fn edited(&self) -> Project {
+        let (mut project, mut names) = (self.project.clone(), std::collections::BTreeSet::new());
+        project
+            .autoloads
+            .retain(|own| check_name(&own.name).is_ok() && names.insert(own.name.clone()));
+        project.input_map.clear();
+        for (name, buttons) in self.actions.iter().filter(|(name, _)| !name.trim().is_empty()) {
+            buttons
+                .iter()
+                .for_each(|button| project.input_map.bind(Symbol::keyword(name.trim()), *button));
+        }
+        project
+    }
+
+    fn save(&self, registry: &pyssel::Registry) -> Result<()> {
         for (index, (name, buttons)) in self.actions.iter().enumerate() {
             match name.trim() {
                 name if self.actions[..index].iter().any(|(other, _)| other.trim() == name) => {
@@ -131,9 +159,7 @@ impl ProjectSettings {
                 name if buttons.is_empty() => {
                     refuse!("the action \"{name}\" has no key; give it one, or remove it")
                 }
-                name => buttons
-                    .iter()
-                    .for_each(|button| self.project.input_map.bind(Symbol::keyword(name), *button)),
+                _ => {}
             }
         }
         for (index, autoload) in self.project.autoloads.iter().enumerate() {
@@ -146,7 +172,7 @@ impl ProjectSettings {
             &self.project.directory.join(Project::FILE_NAME),
             Project::containing(&self.project.directory)?,
         );
-        let mut text = file::write_project(&self.project);
+        let mut text = file::write_project(&self.edited());
         // What another program has changed meanwhile stays, and a conflict is there to be chosen from.
         if now != self.as_opened {
             let texts = [file::write_project(&self.as_opened), text, file::write_project(&now)];

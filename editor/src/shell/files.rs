@@ -173,8 +173,8 @@ impl Shell {
         })
         .ok();
         self.follow_files();
-        self.open_journal();
         problem.into_iter().for_each(|error| self.alert("The scene cannot be opened", &error));
+        self.open_journal();
     }
 
     pub(super) fn follow_files(&mut self) {

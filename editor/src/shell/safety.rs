@@ -38,6 +38,11 @@ impl Shell {
             let titles = recovered.titles.join(", ");
             self.tell(format!("Recovered unsaved work from the last session: {titles}"));
         }
+        if let Some(texts) = &recovered.settings {
+            let dialog =
+                dialogs::ProjectSettings::recovered(&self.workspace.project().directory, texts);
+            self.report(dialog).into_iter().for_each(|dialog| dialogs::open(self, dialog));
+        }
         recovered.errors.iter().for_each(|error| self.fail(error));
     }
 
@@ -48,6 +53,7 @@ impl Shell {
 
     pub fn keep_journal(&mut self) {
         let Some(journal) = &mut self.safety.journal else { return };
+        journal.follow_settings(self.dialog.as_ref().and_then(|dialog| dialog.unsaved_settings()));
         if let Some(wait) = journal.follow(&self.workspace) {
             self.context.request_repaint_after(wait);
         }

@@ -10,12 +10,12 @@ use std::path::Path;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
-use pyssel_scene::{Error, ProjectPath, Result};
+use pyssel_scene::{Error, ProjectPath, Result, refuse};
 use rustc_hash::FxHashMap;
 
 use self::folder::Folder;
 use self::writer::{Unsaved, Writer};
-use crate::open_file::{OnDisk, OpenKind};
+use crate::open_file::{Draft, OnDisk, OpenKind};
 use crate::{DocumentId, Workspace};
 
 /// Between two writes of a document that goes on changing. While the writer holds a scene's
@@ -37,6 +37,8 @@ pub(crate) struct Entry {
 pub struct Recovered {
     /// Of the documents that have their edits back.
     pub titles: Vec<String>,
+    /// The texts of the project's settings as their dialog had them: when it opened, and last.
+    pub settings: Option<[String; 2]>,
     pub errors: Vec<Error>,
 }
 
@@ -46,6 +48,7 @@ pub struct Journal {
     writer: Writer,
     folder: Folder,
     sent: FxHashMap<DocumentId, Sent>,
+    settings: (DocumentId, Option<[String; 2]>),
 }
 
 struct Sent {
@@ -61,14 +64,26 @@ impl Journal {
     pub fn open(directory: &Path, workspace: &mut Workspace) -> Result<(Self, Recovered)> {
         let (folder, left) = Folder::claim(directory, &workspace.project().directory)?;
         let writer = Writer::start(folder.path())?;
+        let (sent, settings) = (FxHashMap::default(), (DocumentId::new(), None));
         let (mut journal, mut recovered) =
-            (Self { writer, folder, sent: FxHashMap::default() }, Recovered::default());
+            (Self { writer, folder, sent, settings }, Recovered::default());
         for file in left.iter().flat_map(Folder::entries) {
-            match Error::catch(|| workspace.recover(&folder::read_entry(&file)?)) {
+            let outcome = Error::catch(|| match folder::read_entry(&file)? {
+                Entry { kind: OpenKind::Settings, base, text, .. } => {
+                    if recovered.settings.is_some() {
+                        refuse!("two editors had unsaved project settings");
+                    }
+                    recovered.settings = Some([base.unwrap_or_default(), text]);
+                    Ok(Some("Project Settings".into()))
+                }
+                entry => workspace.recover(&entry),
+            });
+            match outcome {
                 Ok(title) => recovered.titles.extend(title),
                 Err(error) => recovered.errors.push(folder::set_aside(directory, &file, error)),
             }
         }
+        journal.follow_settings(recovered.settings.clone());
         // The old copies go only when the new ones are on the disk.
         journal.follow(workspace);
         match journal.flush() {
@@ -104,6 +119,18 @@ impl Journal {
         }
         earlier.into_keys().for_each(|id| self.writer.send(id, None));
         soonest
+    }
+
+    /// As [`Self::follow`], for what [`Recovered::settings`] gives back.
+    pub fn follow_settings(&mut self, texts: Option<[String; 2]>) {
+        if self.settings.1 != texts {
+            self.settings.1 = texts.clone();
+            let unsaved = texts.map(|[base, text]| {
+                let (base, draft) = (Some(base.into()), Draft::Text(text));
+                Unsaved { kind: OpenKind::Settings, path: None, base, draft }
+            });
+            self.writer.send(self.settings.0, unsaved);
+        }
     }
 
     /// Why a write has failed, if one has since the last call. It is tried again until it works.

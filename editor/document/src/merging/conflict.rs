@@ -3,14 +3,12 @@
 
 use std::fmt;
 
+use pyssel_scene::file::CONFLICTS;
 use pyssel_scene::{Fields, Link, ProjectPath, RecordKind, Records, Stored, Symbol, Value};
 
 use super::values::{cells, items, list, row_key};
 use super::wording::{counted, describe, holder_name};
 use crate::Holder;
-
-/// The name of the property, and of a project's setting.
-pub const CONFLICTS: &str = "merge-conflicts";
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Side {

@@ -24,7 +24,7 @@ mod wording;
 
 use std::path::Path;
 
-pub use conflict::{CONFLICTS, Choice, Side};
+pub use conflict::{Choice, Side};
 pub(crate) use conflict::{Conflict, Held, Topic, choices_in};
 pub(crate) use digest::digest;
 use pyssel_scene::{Error, Record, Records, Registry, Result, file};
@@ -46,6 +46,10 @@ pub struct Merged {
 /// Joins the changes that two versions made to `base`, which is empty if each made the file.
 /// `registry` only orders properties that the two added to one node.
 pub fn merge([base, ours, theirs]: [Text; 3], registry: &Registry) -> Result<Merged> {
+    // A side that is empty was cut off, or is being written. It has not deleted everything.
+    if let Some(side) = [ours, theirs].into_iter().find(|side| side.is_empty()) {
+        return Err(Error::new("the file is empty").in_file(side.name));
+    }
     if settings::is_project(ours.text) {
         return settings::merge([base, ours, theirs]);
     }
@@ -78,7 +82,7 @@ pub fn diff(old: Text, new: Text) -> Result<Vec<String>> {
 /// As [`merge`], for a script. A conflict has both versions' lines between git's markers.
 pub(crate) fn merge_lines(versions: [&str; 3]) -> Merged {
     // A marker has to start a line.
-    let ended = |text: &str| text.replace("\r\n", "\n").trim_end_matches('\n').to_owned() + "\n";
+    let ended = |text: &str| text.lines().flat_map(|line| [line, "\n"]).collect::<String>();
     let [base, ours, theirs] = versions.map(ended);
     let mut options = diffy::MergeOptions::new();
     match options.set_conflict_style(diffy::ConflictStyle::Merge).merge(&base, &ours, &theirs) {

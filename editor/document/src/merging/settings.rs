@@ -4,9 +4,10 @@
 
 use std::path::Path;
 
+use pyssel_scene::file::CONFLICTS;
 use pyssel_scene::{Project, Result, file};
 
-use super::conflict::{CONFLICTS, Choice, Held, Side};
+use super::conflict::{Choice, Held, Side};
 use super::diff::compare;
 use super::lists::{merge_items, merge_keyed, pick};
 use super::{Merged, Text};

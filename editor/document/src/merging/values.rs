@@ -1,10 +1,11 @@
 //! Merges properties: a tile layer by cell, a table by row, a list of references by item.
 
+use pyssel_scene::file::CONFLICTS;
 use pyssel_scene::{Cells, Declared, Fields, Link, ResourceRecord, Stored, Symbol, Value};
 use pyssel_scene_2d::TileSource;
 use rustc_hash::FxHashSet;
 
-use super::conflict::{CONFLICTS, Conflict, Topic};
+use super::conflict::{Conflict, Topic};
 use super::digest::resources_in;
 use super::lists::{merge_items, merge_keyed, pick};
 use super::versions::Version;

@@ -2,10 +2,11 @@
 
 use std::rc::Rc;
 
+use pyssel_scene::file::CONFLICTS;
 use pyssel_scene::{Project, ProjectPath, Result, file};
 
 use super::Workspace;
-use crate::merging::{CONFLICTS, Held, choices_in, settings};
+use crate::merging::{Held, choices_in, settings};
 use crate::{Choice, ResourceFile, Side};
 
 impl Workspace {

@@ -117,10 +117,6 @@ impl Workspace {
     ) -> Result<Merged> {
         let (name, registry) = (self.library.file(path), self.library.registry().clone());
         let (file, theirs) = (self.open_mut(id)?, theirs.0.clone().unwrap_or(Ok("".into()))?);
-        // As one is for a moment while some programs write it.
-        if theirs.trim().is_empty() && file.kind() != OpenKind::Script {
-            return Err(Error::new("the file is empty").in_file(&name));
-        }
         let (base, ours) = (file.seen(), file.draft().into_text());
         merge_as(file.kind(), [base.text().map_or("", |own| own), &ours, &theirs], &name, &registry)
     }

@@ -25,7 +25,7 @@ impl Workspace {
         let opened = match entry.kind {
             OpenKind::Scene => self.open_scene(&path).map(|()| self.active().id()),
             OpenKind::Resource => Ok(self.open_resource(&path)?.id()),
-            OpenKind::Script => self.open_script(&path),
+            OpenKind::Script | OpenKind::Settings => self.open_script(&path),
         };
         match opened {
             Ok(id) => self.recover_into(id, &path, entry)?,

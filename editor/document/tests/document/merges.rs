@@ -166,6 +166,37 @@ fn a_deleted_node_that_the_other_side_works_on_is_kept_with_its_wires() {
 }
 
 #[test]
+fn two_orders_of_the_same_children_conflict_only_if_they_do_not_fit_together() {
+    let order = |names: &str| {
+        scene("", &String::from_iter(names.chars().map(|name| format!("(a::n :name \"{name}\")"))))
+    };
+    let base = order("abcdef");
+    for [ours, theirs] in [["bacdef", "abcdfe"], ["abcdfe", "bacdef"]] {
+        let result = merged([&base, &order(ours), &order(theirs)]);
+        assert_eq!(changes(&order("bacdfe"), &result.text), [""; 0]);
+    }
+    assert_chooses([&base, &order("cabdef"), &order("abdefc")], "order of children");
+}
+
+#[test]
+fn two_sheets_that_are_added_with_one_source_number_conflict() {
+    let set = |sheet: &str, id: u8| {
+        let source =
+            format!("(2 :embedded (pyssel/scene-2d:tile-source :id {id} :sheet \"{sheet}\"))");
+        scene(
+            &format!("(1 :embedded (a::set :all (:list (:resource 2)))) {source}"),
+            "(a::n :s (:resource 1))",
+        )
+    };
+    let base = scene("(1 :embedded (a::set))", "(a::n :s (:resource 1))");
+    assert_joins(
+        [&base, &set("rock", 1), &set("sand", 2)],
+        &["rock", "sand", "(:resource 2) (:resource 3)"],
+    );
+    assert_chooses([&base, &set("rock", 1), &set("sand", 1)], "all");
+}
+
+#[test]
 fn a_diff_names_nodes_properties_and_cells() {
     let old = scene(
         "",

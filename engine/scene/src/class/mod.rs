@@ -101,8 +101,13 @@ impl Class {
     }
 
     pub(crate) fn require_property(&self, name: Symbol) -> Result<&Property> {
-        self.property(name)
-            .ok_or_else(|| Error::new(format!("{} has no property {name}", self.name)))
+        self.property(name).ok_or_else(|| match name.name() {
+            crate::file::CONFLICTS => Error::new(format!(
+                "{} has merge conflicts; choose their sides in the editor",
+                self.name
+            )),
+            _ => Error::new(format!("{} has no property {name}", self.name)),
+        })
     }
 
     /// The signal of that name, whatever the package: within one class the names differ.

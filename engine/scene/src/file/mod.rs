@@ -34,6 +34,9 @@ pub(crate) use write_value::write_value;
 /// The `:format` that this version writes, and the newest that it reads.
 pub const FORMAT: i64 = 1;
 
+/// The property, and the setting, in which a merge records its conflicts.
+pub const CONFLICTS: &str = "merge-conflicts";
+
 pub const MAX_FILE_BYTES: u64 = 256 << 20;
 pub const MAX_NODE_DEPTH: usize = 512;
 /// After instances are expanded.
