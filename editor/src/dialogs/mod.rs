@@ -138,6 +138,10 @@ pub fn text_field(ui: &mut egui::Ui, text: &mut String, name: &'static str) -> e
     if !ui.memory(|memory| memory.has_focus(id)) {
         ui.memory_mut(|memory| memory.request_focus(id));
     }
-    ui.add(field.desired_width(f32::INFINITY).margin(egui::Margin::symmetric(8, 6)))
-        .accessible_name(name)
+    let response = ui.add(field.desired_width(f32::INFINITY).margin(egui::Margin::symmetric(8, 6)));
+    // egui goes on showing the hint in the frame that the first letters come.
+    if response.changed() {
+        ui.ctx().request_repaint();
+    }
+    response.accessible_name(name)
 }

@@ -44,7 +44,7 @@ impl ClassesDock {
             .or(classes.first())
             .copied();
         egui::Panel::left("class list")
-            .exact_size(200.0)
+            .exact_size((ui.available_width() * 0.34).clamp(180.0, 320.0))
             .resizable(false)
             .frame(egui::Frame::new())
             .show(ui, |ui| {

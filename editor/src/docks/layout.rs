@@ -106,10 +106,10 @@ pub fn front_docks(state: &DockState<Dock>) -> Vec<Dock> {
     let groups = state.main_surface().iter().filter_map(Node::get_leaf);
     let fronts =
         groups.filter_map(|leaf| leaf.tabs.get(leaf.active.0).filter(|_| leaf.active.0 > 0));
-    // When the editor starts no game runs, and no layer is selected.
+    // When the editor starts no game runs, and no node is selected.
     fronts
         .copied()
-        .filter(|dock| !matches!(dock, Dock::Game | Dock::Remote | Dock::Tiles))
+        .filter(|dock| !matches!(dock, Dock::Game | Dock::Remote | Dock::Tiles | Dock::Frames))
         .collect()
 }
 
