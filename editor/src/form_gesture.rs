@@ -1,4 +1,4 @@
-//! Makes one undo step of a drag or a spell of typing in a dock's own fields.
+//! Makes one undo step of a drag or a spell of typing in a dock's fields.
 
 use egui::{Id, Ui};
 use pyssel::Result;
@@ -6,36 +6,72 @@ use pyssel_document::{Document, Gesture, Workspace};
 
 use crate::shell::Shell;
 
-/// The open step, with its label and the field that has the keyboard.
-#[derive(Default)]
-pub struct FormGesture(Option<(Gesture, &'static str, Option<Id>)>);
+/// `Subject` tells one field's changes from another's. `Start` is what they all go from.
+pub struct FormGesture<Subject, Start = ()>(Option<Step<Subject, Start>>);
 
-impl FormGesture {
+struct Step<Subject, Start> {
+    gesture: Gesture,
+    subject: Subject,
+    start: Start,
+    /// The text field that has the keyboard.
+    field: Option<Id>,
+}
+
+impl<Subject, Start> Default for FormGesture<Subject, Start> {
+    fn default() -> Self {
+        Self(None)
+    }
+}
+
+impl<Subject: PartialEq, Start> FormGesture<Subject, Start> {
     /// Adds a change to the open step, or starts one. An error is reported, and takes the step back.
     pub fn change(
         &mut self,
         shell: &mut Shell,
-        label: &'static str,
-        change: impl FnOnce(&mut Workspace) -> Result<()>,
+        (label, subject): (&str, Subject),
+        start: impl FnOnce(&mut Document) -> Start,
+        change: impl FnOnce(&mut Workspace, &Start) -> Result<()>,
     ) {
-        let (field, document) = (shell.context.memory(|memory| memory.focused()), shell.document());
-        self.0.take_if(|(gesture, own, _)| *own != label || !document.is_open(*gesture));
-        let (gesture, ..) = *self.0.get_or_insert_with(|| (document.begin(label), label, field));
-        let changed = change(&mut shell.workspace);
+        let focused = shell.context.memory(|memory| memory.focused());
+        let field = focused.filter(|_| shell.context.text_edit_focused());
+        let document = shell.document();
+        self.0.take_if(|step| step.subject != subject);
+        let step = self.0.get_or_insert_with(|| Step {
+            gesture: document.begin(label),
+            start: start(document),
+            subject,
+            field,
+        });
+        // A save ends the step, and the typing goes on in another.
+        if !document.is_open(step.gesture) {
+            step.gesture = document.begin(label);
+        }
+        let changed = change(&mut shell.workspace, &step.start);
         if shell.report(changed).is_none() {
-            shell.document().abort(gesture);
+            shell.document().abort(step.gesture);
         }
     }
 
-    /// Ends the step when the hand has let go, or takes it back on Escape.
-    pub fn end_if_over(&mut self, ui: &Ui, document: &mut Document) {
-        let Some((gesture, _, field)) = self.0 else { return };
-        let is_typing =
-            field == ui.memory(|memory| memory.focused()) && ui.ctx().text_edit_focused();
+    /// Ends the step when the hand has let go. Escape takes it back, and leaves it to be redone
+    /// if it `is_precious`.
+    pub fn end_if_over(
+        &mut self,
+        ui: &Ui,
+        document: &mut Document,
+        is_precious: impl FnOnce(&Start) -> bool,
+    ) {
+        let Some(Step { gesture, field, ref start, .. }) = self.0 else { return };
+        let goes_on = match field {
+            Some(_) => field == ui.memory(|memory| memory.focused()),
+            None => ui.input(|input| input.pointer.any_down()),
+        };
         if ui.input(|input| input.key_pressed(egui::Key::Escape)) {
+            if is_precious(start) {
+                document.set_aside(gesture);
+            }
             document.abort(gesture);
             ui.ctx().stop_dragging();
-        } else if is_typing || ui.input(|input| input.pointer.any_down()) {
+        } else if goes_on {
             return;
         }
         document.commit(gesture);

@@ -95,7 +95,12 @@ impl Settings {
             context,
             if self.light_theme { egui::Theme::Light } else { egui::Theme::Dark },
         );
-        context.set_zoom_factor(self.scale_percent.clamp(50, 300) as f32 / 100.0);
+        let zoom = self.scale_percent.clamp(50, 300) as f32 / 100.0;
+        match context.cumulative_pass_nr() {
+            // A change before the first frame would have egui lay that out on a made-up screen.
+            0 => context.options_mut(|options| options.zoom_factor = zoom),
+            _ => context.set_zoom_factor(zoom),
+        }
         self.keys.install(context);
     }
 

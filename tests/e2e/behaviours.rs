@@ -148,3 +148,71 @@ fn two_processes_play_bodies_and_scripted_areas_alike() {
     assert_eq!(first.out, second.out);
     assert!(first.out.contains(r#""left":1"#) && !first.out.contains("doomed"), "{}", first.out);
 }
+
+#[test]
+fn a_pictured_bodys_shape_shows_only_while_it_is_worked_on_and_its_box_leaves_out_its_route() {
+    let editor = Driver::with_nodes(
+        r#"(pyssel/behaviours:patrol :name "foe" :position (:vector double-float 200 200))"#,
+    );
+    let red = image::RgbaImage::from_pixel(40, 40, [200, 0, 0, 255].into());
+    red.save(editor.file("red.png")).unwrap();
+    let mut editor = editor.restart();
+    editor.select("foe");
+    editor.drag(editor.row("red.png").center(), editor.on_screen(200.0, 200.0));
+    let bounds = editor.tree().stage().unwrap().local_bounds(editor.node("foe"));
+    assert_eq!(bounds.unwrap().size(), DVec2::splat(40.0));
+    let place = editor.on_screen(190.0, 210.0);
+    for name in ["foe", "red", "level"] {
+        editor.select(name);
+        assert_ne!(editor.pixel(place), [200, 0, 0], "{name}");
+    }
+    editor.click_at(editor.widget("Viewport canvas").rect().min + egui::vec2(50.0, 50.0), PLAIN);
+    assert!(editor.selected().is_empty());
+    assert_eq!(editor.pixel(place), [200, 0, 0]);
+}
+
+#[test]
+fn the_brush_takes_up_the_selected_instances_scene() {
+    let mut editor = Driver::meadow();
+    editor.select("gem-4");
+    editor.key(PLAIN, Key::B);
+    editor.click_at(editor.widget("Viewport canvas").rect().center(), PLAIN);
+    assert_eq!(editor.document().undo_label(), Some("Paint gem.scene"));
+}
+
+#[test]
+fn the_keys_after_a_drop_from_a_search_go_to_the_scene() {
+    let mut editor = Driver::meadow();
+    let before = editor.document().text();
+    editor.click("Search files");
+    editor.type_text("tree.png");
+    editor.drag(editor.row("tree.png").center(), editor.on_screen(30.0, 140.0));
+    assert_ne!(editor.document().text(), before);
+    editor.key(CTRL, Key::Z);
+    assert_eq!(editor.document().text(), before);
+}
+
+#[test]
+fn the_platformer_opens_at_its_hero_with_a_larger_interface_too() {
+    let mut editor = Driver::open(project(pyssel_editor::Template::Platformer));
+    editor.key(CTRL, Key::Comma);
+    editor.click("125%");
+    editor.click("Close");
+    let editor = editor.restart();
+    let hero = editor.tree().global_transform(editor.node("hero")).translation;
+    let place = editor.on_screen(hero.x, hero.y);
+    assert!((250.0..900.0).contains(&place.x), "{place}");
+}
+
+#[test]
+fn a_sound_dropped_while_a_pickup_with_a_sprite_is_selected_goes_under_it() {
+    let editor = Driver::with_nodes(
+        r#"((pyssel/behaviours:pickup :name "coin") :children ((pyssel/scene-2d:sprite-2d :name "look")))"#,
+    );
+    let sound = include_bytes!("../../engine/scene-2d/tests/scene_2d/sine.ogg");
+    fs::write(editor.file("ding.ogg"), sound).unwrap();
+    let mut editor = editor.restart();
+    editor.select("coin");
+    editor.drag(editor.row("ding.ogg").center(), editor.widget("Viewport canvas").rect().center());
+    assert_eq!(editor.pose("coin/ding").position, DVec2::ZERO);
+}

@@ -197,3 +197,14 @@ fn a_drag_in_the_colour_picker_is_one_step() {
     editor.key(CTRL, Key::Z);
     assert!(editor.value_of("Tint code").starts_with("#e5484d"));
 }
+
+#[test]
+fn tab_goes_from_field_to_field_and_never_stops_at_revert() {
+    let mut editor = Driver::with_nodes(r#"(pyssel/scene-2d:sprite-2d :name "hero")"#);
+    editor.select("hero");
+    editor.click("Hframes");
+    editor.type_text("6");
+    editor.key(PLAIN, Key::Tab);
+    editor.type_and_enter("4");
+    editor.assert_saves(":hframes 6 :vframes 4");
+}

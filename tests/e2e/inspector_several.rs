@@ -235,6 +235,7 @@ fn the_tab_key_reaches_buttons_and_menus() {
     let mut editor = pair();
     editor.click("Count");
     editor.key(PLAIN, Key::Tab);
+    (0..2).for_each(|_| editor.key(egui::Modifiers::SHIFT, Key::Tab));
     editor.key(PLAIN, Key::Enter);
     assert!(!editor.document().text().contains(":count"));
 

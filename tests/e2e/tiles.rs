@@ -312,3 +312,107 @@ fn an_undo_that_selects_a_layer_does_not_take_up_the_brush() {
     editor.click_at(editor.cell(0, 2), PLAIN);
     assert_eq!(editor.selected(), ["block"]);
 }
+
+#[test]
+fn a_missing_sheet_or_tile_set_is_named_and_no_drop_replaces_the_link_to_it() {
+    let mut editor = with_layer();
+    editor.click("Tile Set");
+    editor.click("Save Tile Set to File…");
+    editor.key(PLAIN, Key::Enter);
+    editor.key(CTRL, Key::S);
+    std::fs::rename(editor.file("sheet.png"), editor.file("other.png")).unwrap();
+    let mut editor = editor.restart();
+    editor.select("tile-map-layer");
+    let warnings = editor.document().setup_warnings(editor.document().selection.ids()[0]);
+    assert_eq!(warnings, ["Its tile set's image sheet.png cannot be read."]);
+
+    std::fs::remove_file(editor.file("tiles.resource")).unwrap();
+    let mut editor = editor.restart();
+    editor.select("tile-map-layer");
+    assert!(editor.has("Use a Tile Set File…") && !editor.has("Add Sheet…"));
+    let dock = editor.widget("Use a Tile Set File…").rect().center();
+    editor.drag(editor.row("other.png").center(), dock + egui::vec2(0.0, 60.0));
+    assert!(editor.shows("layer's tile set, tiles.resource"));
+    assert_eq!(editor.document().text(), editor.read("level.scene"));
+}
+
+#[test]
+fn the_form_lets_go_of_tiles_that_another_sheet_hides() {
+    let mut editor = with_layer();
+    save_sheet(&editor.file("second.png"), COLUMNS);
+    editor.wait_until("the sheet is listed", |editor| editor.has("second.png"));
+    editor.choose(1, 1);
+    assert!(editor.has("Solid"));
+    editor.drag(editor.row("second.png").center(), editor.in_palette(0, 0));
+    assert_eq!(editor.layer().catalog().sheets.len(), 2);
+    assert!(!editor.has("Solid"));
+}
+
+impl Driver {
+    fn assert_is_as_if_painted(&self) {
+        let (catalog, cells, mut painted) =
+            (self.layer().catalog(), self.cells(), Cells::default());
+        let places = Vec::from_iter(cells.iter().map(|(at, _)| at));
+        catalog.paint_terrain(&mut painted, &places, catalog.terrains.first());
+        assert!(!cells.is_empty() && cells == painted);
+    }
+}
+
+#[test]
+fn a_variant_that_is_added_later_reaches_painted_terrain_by_a_refit() {
+    let mut editor = with_terrain();
+    editor.key(PLAIN, Key::R);
+    editor.stroke((0, 0), (9, 6));
+    editor.choose(12, 0);
+    editor.click("Make Terrain");
+    editor.click("Variant of sheet");
+    let before = editor.cells();
+    editor.click("Refit");
+    assert_ne!(editor.cells(), before);
+    editor.assert_is_as_if_painted();
+    editor.key(CTRL, Key::Z);
+    assert_eq!(editor.cells(), before);
+}
+
+#[test]
+fn marked_terrain_that_is_turned_fits_its_new_shape() {
+    let mut editor = with_terrain();
+    editor.stroke((0, 0), (5, 0));
+    editor.stroke((0, 0), (0, 2));
+    editor.key(PLAIN, Key::S);
+    editor.stroke((0, 0), (3, 2));
+    for key in [Key::X, Key::V] {
+        let before = editor.cells();
+        editor.key(PLAIN, key);
+        assert_ne!(editor.cells(), before);
+        editor.assert_is_as_if_painted();
+    }
+}
+
+#[test]
+fn turned_corner_terrain_keeps_its_outline() {
+    let mut editor = with_layer();
+    editor.click("Make Terrain");
+    editor.click("Corners, 4 × 4");
+    editor.stroke((1, 1), (1, 3));
+    let upright = editor.cells();
+    editor.key(CTRL, Key::Z);
+    editor.stroke((1, 1), (3, 1));
+    editor.key(PLAIN, Key::S);
+    editor.stroke((0, 0), (4, 2));
+    editor.key(PLAIN, Key::X);
+    assert_eq!(editor.cells(), upright);
+}
+
+#[test]
+fn a_new_layer_goes_just_in_front_of_the_painted_one() {
+    let mut editor = Driver::with_nodes(
+        r#"(pyssel/scene-2d:tile-map-layer :name "ground") (pyssel/scene-2d:node-2d :name "hero")"#,
+    );
+    editor.select("ground");
+    editor.click("Add Layer");
+    let document = editor.document();
+    let children = document.shown_children(document.records().root());
+    let names = Vec::from_iter(children.iter().map(|id| document.name_of(*id)));
+    assert_eq!(names, ["ground", "tile-map-layer", "hero"]);
+}

@@ -27,6 +27,7 @@ pub enum TileCommand {
     FlipH,
     FlipV,
     KeepStamp,
+    Refit,
     DimOthers,
     Copy,
     Cut,
@@ -51,6 +52,7 @@ impl TileCommand {
             FlipH => ("Flip Tiles Horizontally", Icon::FlipHorizontal2, Some((PLAIN, Key::C))),
             FlipV => ("Flip Tiles Vertically", Icon::FlipVertical2, Some((PLAIN, Key::V))),
             KeepStamp => ("Save Stamp", Icon::BookmarkPlus, None),
+            Refit => ("Refit Terrain", Icon::RotateCcw, None),
             DimOthers => ("Dim Other Layers", Icon::Layers2, None),
             Copy => ("Copy Tiles", Icon::Copy, Some((CTRL, Key::C))),
             Cut => ("Cut Tiles", Icon::Scissors, Some((CTRL, Key::X))),
@@ -123,6 +125,7 @@ impl TileCommand {
             FlipH => turn(shell, &layer, Turn::FLIP_H)?,
             FlipV => turn(shell, &layer, Turn::FLIP_V)?,
             KeepStamp => keep_stamp(shell, &layer)?,
+            Refit => refit(shell, &layer)?,
             Copy | Cut | Delete => {
                 let Some(marked) = brush.marked else { return Ok(()) };
                 if self != Delete {
@@ -166,7 +169,20 @@ fn turn(shell: &mut Shell, layer: &TileLayer, turn: Turn) -> Result<()> {
         document.paint_cells(layer.id, |cells| {
             cells.extend(old.iter().map(|(at, _)| (at, None)));
             cells.extend(turned.placed(grid, corner));
+            let touched = old.iter().chain(turned.placed(grid, corner)).map(|(at, _)| at);
+            layer.catalog.fit_terrain(cells, &Vec::from_iter(touched));
         })
+    })
+}
+
+/// Chooses the terrain's tiles afresh, in the marked cells or else in the whole layer.
+fn refit(shell: &mut Shell, layer: &TileLayer) -> Result<()> {
+    let places: Vec<_> = match shell.tiles.marked {
+        Some(marked) => layer.cells.within(marked.min, marked.max).map(|(at, _)| at).collect(),
+        None => layer.cells.iter().map(|(at, _)| at).collect(),
+    };
+    shell.document().transact(Refit.describe().0, |document| {
+        document.paint_cells(layer.id, |cells| layer.catalog.fit_each(cells, &places))
     })
 }
 

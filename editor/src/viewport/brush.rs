@@ -39,6 +39,16 @@ impl Default for Brush {
     }
 }
 
+/// Fills an empty brush with the selected instance's scene, or else asks.
+pub fn fill(shell: &mut Shell) {
+    let document = shell.workspace.active();
+    let selected = document.selection.last().filter(|&id| id != document.records().root());
+    match selected.and_then(|id| document.source_scene(id)).cloned() {
+        Some(scene) => load(shell, scene),
+        None => ask_for_file(shell),
+    }
+}
+
 pub fn ask_for_file(shell: &mut Shell) {
     // The letter of the key that asks is in this frame's input too, and is not a search.
     shell.context.input_mut(|input| input.events.retain(|e| !matches!(e, egui::Event::Text(_))));

@@ -310,7 +310,7 @@ impl Viewport {
             SetPivot | SetTemporaryPivot => self.set_pivot(shell, command == SetPivot)?,
             ClearTemporaryPivot => self.measures.set_pivot(None),
             ChooseBrush => brush::ask_for_file(shell),
-            BrushTool if shell.view.brush.file.is_none() => brush::ask_for_file(shell),
+            BrushTool if shell.view.brush.file.is_none() => brush::fill(shell),
             _ => self.look(command, shell),
         }
         Ok(())

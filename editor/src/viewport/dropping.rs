@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use egui::{CursorIcon, Painter, Response};
-use pyssel::{CollisionObject2D, DVec2, ProjectPath, RecordId, Tree2D};
+use pyssel::{CollisionObject2D, DVec2, ProjectPath, RecordId, Sound, Texture, Tree2D};
 use pyssel_document::Document;
 
 use super::camera::Camera;
@@ -30,15 +30,20 @@ pub fn parent_for(document: &Document) -> RecordId {
     document.selection.last().and_then(|id| document.shown_parent(id)).unwrap_or(records.root())
 }
 
-/// The parent and the place of a file that is let go `at` a point. An image goes under a selected
-/// body that has no sprite yet, at its origin.
+/// The parent and the place of a file that is let go `at` a point. A selected body takes a sound,
+/// and an image if it has no sprite yet, at its origin.
 fn home_for(document: &Document, file: &Path, at: DVec2) -> (RecordId, DVec2) {
     let (mirror, tree) = (document.mirror(), document.mirror().tree());
+    let name = file.file_name().and_then(|name| ProjectPath::new(name.to_str()?).ok());
+    let registry = tree.library().registry();
+    let takes = |body, name: &ProjectPath| {
+        registry.reads_as::<Sound>(name) && tree.get::<CollisionObject2D>(body).is_some()
+            || registry.reads_as::<Texture>(name) && CollisionObject2D::lacks_sprite(tree, body)
+    };
     match *document.selection.ids() {
         [id] if let Some(body) = mirror.node(id)
-            && CollisionObject2D::lacks_sprite(tree, body)
             && tree[body].scene().is_none_or(|_| id == document.records().root())
-            && !file.extension().is_some_and(|own| own.eq_ignore_ascii_case("scene")) =>
+            && name.is_some_and(|name| takes(body, &name)) =>
         {
             (id, tree.global_transform(body).translation)
         }

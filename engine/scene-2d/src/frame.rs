@@ -9,7 +9,7 @@ use lyon::math::Point;
 use lyon::tessellation::VertexBuffers;
 use pyssel_scene::Color;
 
-use crate::draw::{Part, Picture, Quad};
+use crate::draw::{Guide, Part, Picture, Quad};
 use crate::{Image, Rect, ShapedText, TextureFilter};
 
 const GUIDE_FILL: Color = Color::rgba(1.0, 1.0, 1.0, 0.16);
@@ -163,11 +163,11 @@ impl Frame {
         &mut self,
         picture: &Picture,
         to_clip: &DAffine2,
-        is_selected: bool,
+        is_shown: &dyn Fn(&Guide) -> bool,
     ) {
         let (guides, fills) = (&picture.recording.guides, &picture.guide_fills);
         for (guide, (vertices, indices)) in guides.all.iter().zip(&fills.ranges) {
-            if is_selected || !guide.needs_selection {
+            if is_shown(guide) {
                 self.add_mesh(&fills.mesh, (vertices, indices), to_clip, guide.color * GUIDE_FILL);
             }
         }
@@ -177,10 +177,10 @@ impl Frame {
         &mut self,
         picture: &Picture,
         to_clip: &DAffine2,
-        is_selected: bool,
+        is_shown: &dyn Fn(&Guide) -> bool,
     ) {
         let guides = &picture.recording.guides;
-        for guide in guides.all.iter().filter(|guide| is_selected || !guide.needs_selection) {
+        for guide in guides.all.iter().filter(|guide| is_shown(guide)) {
             self.add_hairlines(guides.segments(guide), to_clip, guide.color);
         }
     }

@@ -161,7 +161,7 @@ impl Document {
     }
 
     /// Changes the children of each parent of `ids`, in one edit.
-    pub(super) fn rearrange(&mut self, ids: &[RecordId], change: impl Fn(&mut Vec<RecordId>)) {
+    pub(crate) fn rearrange(&mut self, ids: &[RecordId], change: impl Fn(&mut Vec<RecordId>)) {
         let mut lists = self.lists_around(ids);
         lists.iter_mut().for_each(|(_, children)| change(children));
         self.edit(Edit::Children(lists));

@@ -4,7 +4,8 @@ use std::sync::Arc;
 
 use glam::{DAffine2, U16Vec2};
 use pyssel_scene::{
-    Cells, Declared, Error, ProjectPath, RecordId, Res, Result, TileId, Typed, Value, refuse,
+    Cells, Declared, Error, Link, ProjectPath, RecordId, Res, Result, Stored, TileId, Typed, Value,
+    refuse,
 };
 use pyssel_scene_2d::{
     Catalog, TerrainLayout, TerrainPart, Texture, Tile, TileMapLayer, TileSet, TileSource, Tree2D,
@@ -31,6 +32,14 @@ impl Document {
         Some(TileLayer { id, set, catalog, cells, transform: tree.global_transform(node) })
     }
 
+    /// The file that a layer names as its tile set, if that cannot be loaded.
+    pub fn missing_tile_set(&self, layer: RecordId) -> Option<ProjectPath> {
+        let stored = self.records[layer].fields.get("tile-set".into())?;
+        let Stored::Ref(Link::Resource(number)) = stored else { return None };
+        let path = self.records.resource_path(*number)?;
+        self.tile_layer(layer)?.set.is_none().then(|| path.clone())
+    }
+
     /// The layer, if it alone is selected.
     pub fn selected_tile_layer(&self) -> Option<TileLayer> {
         let [id] = *self.selection.ids() else { return None };
@@ -51,6 +60,12 @@ impl Document {
         let parent = self.shown_parent(beside.id).unwrap_or(beside.id);
         self.transact("Add Tile Layer", |document| {
             let id = document.add_node(parent, TileMapLayer::class())?;
+            document.rearrange(&[id], |children| {
+                if let Some(place) = children.iter().position(|&other| other == beside.id) {
+                    children.retain(|&other| other != id);
+                    children.insert(place + 1, id);
+                }
+            });
             document.set_property(Holder::Node(id), "tile-set", beside.set.to_value())
         })
     }
@@ -72,6 +87,9 @@ impl Workspace {
         images: &[ProjectPath],
         slices: bool,
     ) -> Result<u16> {
+        if let Some(path) = self.active().missing_tile_set(layer.id) {
+            refuse!("the layer's tile set, {path}, cannot be loaded");
+        }
         let mut sources =
             layer.set.iter().flat_map(|set| set.read().sources.clone()).collect::<Vec<_>>();
         let first = layer.catalog.sheets.iter().map(|sheet| u32::from(sheet.id) + 1).max();

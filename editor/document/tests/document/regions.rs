@@ -227,7 +227,7 @@ fn on_every_grid_a_move_takes_each_cell_in_the_area_and_no_other() {
 }
 
 #[test]
-fn terrain_is_as_if_painted_so_after_a_move_an_insertion_and_a_removal() {
+fn terrain_is_as_if_painted_so_after_a_move_an_insertion_a_removal_and_a_paste() {
     let (layout, mut source) = (&TerrainLayout::ALL[0], TileSource::default());
     for (at, mask) in layout.tiles() {
         let part = TerrainPart { name: "grass".into(), kind: layout.kind, mask: Some(mask) };
@@ -260,6 +260,19 @@ fn terrain_is_as_if_painted_so_after_a_move_an_insertion_and_a_removal() {
         let cells: Cells = get(document, "ground", "cells");
         assert!(cells.len() > 30 && cells == painted(cells.iter().map(|(at, _)| at).collect()));
     }
+
+    set(
+        document,
+        "ground",
+        "cells",
+        painted((0..400).map(|n| ivec2(n % 20, n / 20) - 5).collect()),
+    );
+    let text = document.copy_region(ROOM).unwrap();
+    workspace.new_scene().unwrap();
+    let document = workspace.active_mut();
+    paste(document, &text, None, dvec2(160.0, 0.0)).unwrap();
+    let cells: Cells = get(document, "ground", "cells");
+    assert!(cells.len() > 3 && cells == painted(cells.iter().map(|(at, _)| at).collect()));
 }
 
 #[test]

@@ -185,6 +185,8 @@ impl FilesDock {
         }
         response.dnd_set_drag_payload(DraggedFile(path.clone()));
         if response.dragged() {
+            // The keys that follow a drop are meant for where it lands, not for the search.
+            ui.memory_mut(egui::Memory::stop_text_input);
             widgets::drag_label(ui, badge, &entry.name);
         }
         response.context_menu(|ui| {

@@ -16,7 +16,7 @@ use pyssel_document::DocumentId;
 
 use self::edits::Sprite;
 use self::preview::Preview;
-use super::inspector::editing::{self, Editing};
+use super::inspector::editing::Editing;
 use super::{Dock, DraggedFile, NodeCommand};
 use crate::icons::Icon;
 use crate::shell::Shell;
@@ -34,7 +34,7 @@ pub struct FramesDock {
     picked: BTreeSet<usize>,
     /// Whether this dock had the last click, so that Delete and Duplicate mean its frames.
     has_keys: bool,
-    editing: Option<Editing>,
+    editing: Editing,
     preview: Preview,
 }
 
@@ -45,8 +45,12 @@ impl FramesDock {
         let key = sprite.as_ref().map(|sprite| (shell.workspace.active().id(), sprite.id));
         if key != self.sprite {
             let animation = sprite.map_or(0, |sprite| sprite.shown);
-            *self =
-                Self { sprite: key, animation, editing: self.editing.take(), ..Self::default() };
+            *self = Self {
+                sprite: key,
+                animation,
+                editing: std::mem::take(&mut self.editing),
+                ..Self::default()
+            };
             if key.is_some() {
                 shell.dock_to_show.get_or_insert(Dock::Frames);
                 shell.context.request_repaint();
@@ -102,7 +106,7 @@ impl FramesDock {
             self.preview.show(&mut part(ui, "preview", preview), &animation.read());
         }
         self.take_dropped_image(ui, all, shell, &sprite);
-        editing::end_if_over(&mut self.editing, ui, shell.document());
+        self.editing.end_if_over(ui, shell.document());
     }
 
     fn take_dropped_image(&self, ui: &Ui, place: egui::Rect, shell: &mut Shell, sprite: &Sprite) {

@@ -55,7 +55,7 @@ impl FramesDock {
         let field = ui.add(field.speed(0.1).max_decimals(2).suffix(" fps"));
         if field.accessible_name("Animation speed").on_hover_text("Frames a second").changed() {
             let (slot, change) = (animation_slot(index, "speed"), editing::to(speed.to_value()));
-            editing::go_on(&mut self.editing, ui, shell, slot, &change);
+            self.editing.go_on(shell, &slot, &change);
         }
         if ui.checkbox(&mut loops, "Loop").changed() {
             edit(shell, "Set Loop", |all| sprite.set(all, animation_slot(index, "loop"), loops));
@@ -71,7 +71,7 @@ impl FramesDock {
         let about = "How long the selected frame shows, against the others";
         if field.accessible_name("Frame duration").on_hover_text(about).changed() {
             let change = editing::to(Value::Double(duration));
-            editing::go_on(&mut self.editing, ui, shell, duration_slot(index, at), &change);
+            self.editing.go_on(shell, &duration_slot(index, at), &change);
         }
     }
 

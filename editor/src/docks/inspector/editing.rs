@@ -1,11 +1,12 @@
 //! Carrying out what the fields ask for, on every selected node.
 
-use egui::{Id, Ui};
+use egui::Ui;
 use pyssel::{RecordId, Result, Value};
-use pyssel_document::{Document, DocumentId, Gesture, Workspace};
+use pyssel_document::{Document, DocumentId, Workspace};
 
 use super::remote;
 use super::slot::Slot;
+use crate::form_gesture::FormGesture;
 use crate::shell::Shell;
 
 /// Makes a node's new value from the one that it had when the gesture began.
@@ -15,61 +16,27 @@ pub fn to(value: Value) -> Change {
     Box::new(move |_| Ok(value.clone()))
 }
 
-/// A drag or a spell of typing, which is one undo step.
-pub struct Editing {
-    gesture: Gesture,
-    /// What has the keyboard.
-    field: Option<Id>,
-    target: (DocumentId, Slot),
-    starts: Vec<(RecordId, Value)>,
-    /// What was typed may be a lot to lose, so Escape leaves it to be redone.
-    is_text: bool,
-}
+/// The step that a field has open, with the value that each node had before it.
+#[derive(Default)]
+pub struct Editing(FormGesture<(DocumentId, Slot), Vec<(RecordId, Value)>>);
 
-pub fn go_on(
-    editing: &mut Option<Editing>,
-    ui: &Ui,
-    shell: &mut Shell,
-    slot: Slot,
-    change: &Change,
-) {
-    let document = shell.document();
-    let target = (document.id(), slot);
-    let own = editing.take().filter(|editing| editing.target == target);
-    let own = editing.insert(own.unwrap_or_else(|| Editing {
-        gesture: document.begin(target.1.undo_label()),
-        field: ui.memory(|memory| memory.focused()),
-        starts: starts(document, &target.1),
-        target,
-        is_text: false,
-    }));
-    // A save ends the step, and the typing goes on in another.
-    if !document.is_open(own.gesture) {
-        own.gesture = document.begin(own.target.1.undo_label());
+impl Editing {
+    pub fn go_on(&mut self, shell: &mut Shell, slot: &Slot, change: &Change) {
+        let subject = (shell.document().id(), slot.clone());
+        self.0.change(
+            shell,
+            (&slot.undo_label(), subject),
+            |document| starts(document, slot),
+            |workspace, starts| apply(workspace, slot, starts, change),
+        );
     }
-    own.is_text = matches!(own.starts.last(), Some((_, Value::String(_))));
-    let applied = apply(&mut shell.workspace, &own.target.1, &own.starts, change);
-    if shell.report(applied).is_none() {
-        shell.document().abort(own.gesture);
-    }
-}
 
-pub fn end_if_over(editing: &mut Option<Editing>, ui: &Ui, document: &mut Document) {
-    let Some(Editing { gesture, field, is_text, .. }) = *editing else { return };
-    let is_typing = field.is_some()
-        && field == ui.memory(|memory| memory.focused())
-        && ui.ctx().text_edit_focused();
-    if ui.input(|input| input.key_pressed(egui::Key::Escape)) {
-        if is_text {
-            document.set_aside(gesture);
-        }
-        document.abort(gesture);
-        ui.ctx().stop_dragging();
-    } else if is_typing || field.is_none() && ui.input(|input| input.pointer.any_down()) {
-        return;
+    pub fn end_if_over(&mut self, ui: &Ui, document: &mut Document) {
+        // Typed text may be a lot to lose.
+        self.0.end_if_over(ui, document, |starts| {
+            matches!(starts.last(), Some((_, Value::String(_))))
+        });
     }
-    document.commit(gesture);
-    *editing = None;
 }
 
 /// As a step of its own, for an answer that comes after the inspector has been drawn.

@@ -23,7 +23,7 @@ pub struct Columns {
 /// `emphasised` marks a value that differs from its default.
 pub fn row(ui: &mut Ui, slot: &Slot, label: &str, emphasised: bool, height: f32) -> Columns {
     let depth = slot.steps.len().saturating_sub(1);
-    let columns = lay_out(ui, slot, depth, label, emphasised, height, Sense::click());
+    let columns = lay_out(ui, slot, depth, label, emphasised, height, beside_field(ui));
     let name = format!("{} menu", slot.name());
     columns.label.widget_info(|| egui::WidgetInfo::labeled(egui::Role::Button, true, &name));
     columns
@@ -185,11 +185,19 @@ pub fn icon_button_with_id(
     badge: Badge,
     name: &str,
 ) -> Response {
-    let response = ui.interact(rect, id, Sense::click());
+    let response = ui.interact(rect, id, beside_field(ui));
     response.widget_info(|| egui::WidgetInfo::labeled(egui::Role::Button, true, name));
     highlight(ui, &response);
     widgets::paint_icon(ui, rect.center(), badge);
     response
+}
+
+/// Tab goes from field to field: if it stopped at Revert, the next Enter would take back what was
+/// just typed. Shift+Tab reaches the labels and the small buttons.
+fn beside_field(ui: &Ui) -> Sense {
+    let is_forward = ui.input(|input| input.key_pressed(egui::Key::Tab) && !input.modifiers.shift);
+    let is_passing = is_forward && ui.memory(|memory| memory.focused().is_none());
+    if is_passing { Sense::CLICK } else { Sense::click() }
 }
 
 fn highlight(ui: &Ui, response: &Response) {

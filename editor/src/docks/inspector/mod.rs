@@ -38,7 +38,7 @@ pub struct Inspector {
     tab: Tab,
     filter: Filter,
     summary: Summary,
-    editing: Option<Editing>,
+    editing: Editing,
     picking: Option<Picking>,
     tweak: Option<remote::Tweak>,
 }
@@ -54,7 +54,7 @@ impl Inspector {
     }
 
     fn contents(&mut self, ui: &mut Ui, shell: &mut Shell) {
-        editing::end_if_over(&mut self.editing, ui, shell.document());
+        self.editing.end_if_over(ui, shell.document());
         self.picking = self.picking.take().and_then(|picking| picking.show(ui, shell));
         if self.picking.is_some() {
             return;
@@ -92,8 +92,8 @@ impl Inspector {
             ui.add_space(theme::GAP);
         });
         for (slot, change) in form.changes {
-            editing::go_on(&mut self.editing, ui, shell, slot, &change);
+            self.editing.go_on(shell, &slot, &change);
         }
-        editing::end_if_over(&mut self.editing, ui, shell.document());
+        self.editing.end_if_over(ui, shell.document());
     }
 }

@@ -23,7 +23,7 @@ use crate::{theme, widgets};
 #[derive(Default)]
 pub struct TilesDock {
     palette: Palette,
-    gesture: FormGesture,
+    gesture: FormGesture<&'static str>,
     shows_slicing: bool,
 }
 
@@ -36,7 +36,7 @@ struct Panel<'a> {
 
 impl TilesDock {
     pub fn show(&mut self, ui: &mut Ui, shell: &mut Shell) {
-        self.gesture.end_if_over(ui, shell.document());
+        self.gesture.end_if_over(ui, shell.document(), |()| false);
         let Some(layer) = shell.workspace.tile_layer_to_set_up() else {
             return sources::offer_layers(ui, shell);
         };
@@ -44,12 +44,11 @@ impl TilesDock {
         let whole = ui.interact(ui.max_rect(), ui.scope_id().with("drop"), egui::Sense::hover());
         let mut panel = Panel { shell, layer: &layer, dock: self };
         widgets::toolbar(ui, |ui| panel.layer_bar(ui));
-        let file = layer.set.as_ref().and_then(|set| set.path());
-        let library = panel.shell.workspace.library();
-        if let Some(path) = file.filter(|path| library.load_resource(path.as_str()).is_err()) {
-            let advice =
-                "What is painted is kept. Put the file back, or use another from the menu above.";
+        if let Some(path) = panel.shell.workspace.active().missing_tile_set(layer.id) {
+            let advice = "What is painted is kept. Put the file back, or use another.";
             widgets::empty_state(ui, Icon::FileX, &format!("{path} cannot be loaded"), advice);
+            ui.add_space(theme::GAP);
+            ui.vertical_centered(|ui| panel.set_menu(ui));
         } else if layer.catalog.sheets.is_empty() {
             let advice = "Drag a tile sheet here from Files, or choose one.";
             widgets::empty_state(ui, Icon::LayoutGrid, "This layer has no tiles", advice);
@@ -67,7 +66,7 @@ impl TilesDock {
                 sources::add_dropped(shell, &layer, &file.0);
             }
         }
-        self.gesture.end_if_over(ui, shell.document());
+        self.gesture.end_if_over(ui, shell.document(), |()| false);
     }
 }
 
@@ -84,7 +83,12 @@ impl Panel<'_> {
     }
 
     fn change(&mut self, label: &'static str, change: impl FnOnce(&mut Workspace) -> Result<()>) {
-        self.dock.gesture.change(self.shell, label, change);
+        self.dock.gesture.change(
+            self.shell,
+            (label, label),
+            |_| (),
+            |workspace, ()| change(workspace),
+        );
     }
 
     /// Changes every chosen tile.

@@ -63,9 +63,10 @@ impl Palette {
         }
     }
 
+    /// The form must never change tiles that are out of sight.
     pub fn turn_to(&mut self, page: Page) {
         if std::mem::replace(&mut self.page, page) != page {
-            self.zoom = None;
+            (self.zoom, self.chosen) = (None, Vec::new());
         }
     }
 
@@ -203,6 +204,7 @@ impl Palette {
             .filter(|id| id.source == sheet.id)
             .map(|id| id.atlas.as_ivec2())
             .collect();
+        let mut edges = Vec::new();
         for &at in &chosen {
             // Only the outside of a block, so that its tiles can still be seen.
             let rect = place(at.as_u16vec2()).intersect(rect.shrink(1.0));
@@ -210,9 +212,12 @@ impl Palette {
                 [rect.left_top(), rect.right_top(), rect.right_bottom(), rect.left_bottom()];
             let sides = [IVec2::NEG_Y, IVec2::X, IVec2::Y, IVec2::NEG_X].into_iter().enumerate();
             for (side, _) in sides.filter(|(_, step)| !chosen.contains(&(at + step))) {
-                let ends = [corners[side], corners[(side + 1) % 4]];
-                painter.line_segment(ends, Stroke::new(2.0, colors.outline));
+                edges.push([corners[side], corners[(side + 1) % 4]]);
             }
+        }
+        // White on a shade shows over any art.
+        for stroke in [Stroke::new(4.5, theme::HANDLE_SHADE), Stroke::new(2.0, Color32::WHITE)] {
+            painter.extend(edges.iter().map(|ends| Shape::line_segment(*ends, stroke)));
         }
         if let Some(pointer) = response.hover_pos() {
             let hovered = place(owner(&large, atlas_at(pointer)));
@@ -284,7 +289,7 @@ pub fn paint_marks(ui: &Ui, catalog: &Catalog, id: TileId, rect: egui::Rect) {
     let to_screen = on_screen(picture.target, rect.shrink(1.0));
     let corners: Vec<_> =
         catalog.collision(IVec2::ZERO, id.into()).into_iter().map(to_screen).collect();
-    let color = if picture.tile.one_way { colors.warning } else { colors.shape };
+    let color = if picture.tile.one_way { colors.guide } else { colors.shape };
     if !corners.is_empty() {
         ui.painter().add(Shape::closed_line(corners, Stroke::new(1.0, color.gamma_multiply(0.8))));
     }

@@ -1,8 +1,9 @@
 //! The layer and its tile set: which ones, the sheets and images in the set, and their slicing.
 
-use egui::{ComboBox, Ui};
+use egui::Ui;
 use pyssel::{
-    Declared, ProjectPath, RecordId, Sheet, Texture, TileMapLayer, TileSet, TileShape, Typed, Value,
+    Declared, ProjectPath, RecordId, Sheet, Texture, TileId, TileMapLayer, TileSet, TileShape,
+    Typed, Value,
 };
 use pyssel_document::{Document, Holder, TileLayer};
 
@@ -82,7 +83,7 @@ impl Panel<'_> {
     pub(super) fn layer_bar(&mut self, ui: &mut Ui) {
         let (document, text) = (self.shell.workspace.active_mut(), theme::colors().text);
         let width = ui.available_width() - 2.0 * (theme::ROW_HEIGHT + 4.0) - 4.0;
-        let list = ComboBox::from_id_salt("layer").width(width).truncate();
+        let list = widgets::drop_down("layer").width(width).truncate();
         let list = list.selected_text(document.name_of(self.layer.id)).show_ui(ui, |ui| {
             for id in layers_of(document) {
                 if ui.selectable_label(id == self.layer.id, document.name_of(id)).clicked() {
@@ -117,7 +118,7 @@ impl Panel<'_> {
         });
     }
 
-    fn set_menu(&mut self, ui: &mut Ui) {
+    pub(super) fn set_menu(&mut self, ui: &mut Ui) {
         let (id, library) = (self.layer.id, self.shell.workspace.library().clone());
         if ui.button("Use a Tile Set File…").clicked() {
             let load = move |path: &ProjectPath| {
@@ -189,7 +190,7 @@ impl Panel<'_> {
             ui.spacing_mut().item_spacing.x = 2.0;
             let (palette, width) =
                 (&mut self.dock.palette, ui.available_width() - 2.0 * (theme::ROW_HEIGHT + 4.0));
-            let list = ComboBox::from_id_salt("source").width(width).truncate();
+            let list = widgets::drop_down("source").width(width).truncate();
             let list = list.selected_text(title(palette.page)).show_ui(ui, |ui| {
                 let mut pages: Vec<_> = catalog.sheets.iter().map(Page::of).collect();
                 pages.sort_by_key(|page| *page == Page::Images);
@@ -279,6 +280,7 @@ impl Panel<'_> {
         if fields::option(ui, "Sliced", is_sliced, "Whether it is a sheet of tiles, or one tile.") {
             let size = (!is_sliced).then_some(self.layer.catalog.grid.size);
             self.dock.palette.turn_to(size.map_or(Page::Images, |_| Page::Sheet(sheet.id)));
+            self.dock.palette.chosen = vec![TileId::new(sheet.id, 0, 0)];
             self.change("Slice Tiles", |workspace| {
                 workspace.set_resource_property(&source, "tile-size", size.to_value())
             });

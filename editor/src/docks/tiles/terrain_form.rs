@@ -7,8 +7,9 @@ use pyssel::{
 
 use super::palette::Page;
 use super::{Panel, fields};
+use crate::commands::Command;
 use crate::theme;
-use crate::tiles::{Load, paint_fitted};
+use crate::tiles::{Load, TileCommand, paint_fitted};
 
 impl Panel<'_> {
     pub(super) fn terrain_row(&mut self, ui: &mut Ui) {
@@ -16,13 +17,17 @@ impl Panel<'_> {
         let terrain = name.and_then(|name| self.layer.catalog.terrain(name));
         fields::row(ui, "Terrain", "Tiles that choose themselves to fit their neighbours.", |ui| {
             if let Some(terrain) = terrain
-                && let Some(new) = fields::text(ui, "Terrain name", &terrain.name, 110.0)
+                && let Some(new) = fields::text(ui, "Terrain name", &terrain.name, 90.0)
             {
                 self.rename_terrain(&terrain.name, new.trim());
             }
             ui.menu_button(if name.is_some() { "Change" } else { "Make Terrain" }, |ui| {
                 self.terrain_menu(ui);
             });
+            let about = "Bring changes to its tiles into what is painted on this layer.";
+            if terrain.is_some() && ui.button("Refit").on_hover_text(about).clicked() {
+                self.shell.queue(Command::Tile(TileCommand::Refit));
+            }
             let missing = terrain.map_or(0, |terrain| terrain.missing_shapes());
             if missing > 0 {
                 ui.weak(format!("{missing} shapes lack a tile"))

@@ -3,6 +3,7 @@
 use egui::Ui;
 use pyssel::{AnimationFrame, Collision, Symbol, Tile, TileId, U16Vec2, Value, dvec2};
 
+use super::palette::{Page, name_of};
 use super::{Panel, fields};
 use crate::icons::Icon;
 use crate::{theme, widgets};
@@ -27,7 +28,14 @@ impl<'a> Panel<'a> {
         match self.dock.palette.chosen[..] {
             [] => {
                 ui.weak("Click or drag over tiles to paint with them, and to set them up.");
-                return self.terrain_row(ui);
+                if self.dock.palette.page != Page::Images {
+                    self.terrain_row(ui);
+                }
+                return;
+            }
+            [only] if self.dock.palette.page == Page::Images => {
+                let name = self.layer.catalog.sheet(only.source).map(name_of);
+                fields::heading(ui, &name.unwrap_or_default());
             }
             [only] => fields::heading(ui, &format!("Tile {}, {}", only.atlas.x, only.atlas.y)),
             ref all => fields::heading(ui, &format!("{} Tiles", all.len())),

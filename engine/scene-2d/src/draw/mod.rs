@@ -8,6 +8,7 @@ mod quad;
 
 pub use canvas::{Canvas, Paint};
 pub(crate) use caption::caption;
+pub(crate) use guides::Guide;
 pub use guides::GuideHit;
 pub(crate) use picture::{Part, Picture, Tessellators};
 use pyssel_scene::{NodeClass, NodeId, Result, This, Tree};

@@ -9,7 +9,7 @@ use super::order::DrawOrder;
 use super::viewpoint::animation_time;
 use super::{Item, Stage, Viewpoint};
 use crate::tiles::{PlacedTile, Sight};
-use crate::{Batch, Frame, ParallaxLayer, Rect, View};
+use crate::{Batch, CollisionObject2D, Frame, ParallaxLayer, Rect, View};
 
 const DIMMED: Color = Color::rgba(0.8, 0.8, 0.8, 0.4);
 /// Along each axis. Zoomed out, a repeating layer ends after this many copies.
@@ -151,17 +151,19 @@ impl Stage {
             .filter_map(|item| Some((item.node?, item, view.to_clip() * item.placement.transform)))
             .collect();
         guided.sort_unstable_by_key(|(id, ..)| tree.order_key(*id));
+        let is_selected = |id: NodeId| self.selected.1.contains(&id);
         // All fills and then all lines, which makes two batches.
         for add in [Frame::add_guide_fills, Frame::add_guide_lines] {
             for (id, item, to_clip) in &guided {
-                if let Some(picture) = item.guided_picture() {
-                    add(
-                        frame,
-                        picture,
-                        to_clip,
-                        tree.ancestry(*id).any(|id| self.selected.1.contains(&id)),
-                    );
-                }
+                let Some(picture) = item.guided_picture() else { continue };
+                let shows_all = tree.ancestry(*id).any(is_selected);
+                // A shape would only dull the sprite that stands for it.
+                let hides_shapes = tree.mode() != Mode::Play
+                    && CollisionObject2D::pictured_body(tree, *id)
+                        .is_some_and(|body| !tree.children_with_internal(body).any(is_selected));
+                add(frame, picture, to_clip, &|guide| {
+                    shows_all || !(guide.needs_selection || hides_shapes && guide.is_closed)
+                });
             }
         }
         // In the editor they would hide the tiles.

@@ -17,8 +17,12 @@ impl Stage {
     /// Its frame, or around what it draws or, if that is only guides, those. In its own space.
     pub fn local_bounds(&self, id: NodeId) -> Option<Rect> {
         let item = self.item(id)?;
-        let guides =
-            |picture: &Picture| picture.recording.guides.bounds(|one| !one.needs_selection);
+        let guides = |picture: &Picture| {
+            // A patrol's box is its shape, without its route.
+            let all = &picture.recording.guides;
+            all.bounds(|one| one.is_closed && !one.needs_selection)
+                .or_else(|| all.bounds(|one| !one.needs_selection))
+        };
         let frame = item.frame.map(|size| Rect::from_corners(DVec2::ZERO, size));
         frame.or_else(|| item.measure(|picture| picture.bounds)).or_else(|| item.measure(guides))
     }

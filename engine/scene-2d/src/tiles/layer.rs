@@ -126,7 +126,12 @@ impl TileMapLayer {
         if catalog.sheets.is_empty() {
             return vec!["It has no tiles. Select it, and add a sheet in the Tiles dock.".into()];
         }
-        catalog.problems.iter().take(5).cloned().collect()
+        let unread = catalog.sheets.iter().filter_map(|sheet| {
+            let texture = sheet.source.read().texture.clone()?;
+            let path = texture.path().filter(|_| texture.read().image.is_missing())?;
+            Some(format!("Its tile set's image {path} cannot be read."))
+        });
+        unread.chain(catalog.problems.iter().cloned()).take(5).collect()
     }
 }
 

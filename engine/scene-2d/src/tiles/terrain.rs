@@ -5,7 +5,7 @@ use std::fmt;
 use std::sync::Arc;
 
 use glam::{IVec2, ivec2};
-use pyssel_scene::{Cell, Cells, Choice, TileId, Typed, Value};
+use pyssel_scene::{Cell, Cells, Choice, TileId, Turn, Typed, Value};
 use rustc_hash::FxHashSet;
 use smallvec::SmallVec;
 
@@ -81,6 +81,12 @@ impl Mask {
                 Self::of(|step| sides.has(step) || self.has(step) && is_between_sides(step))
             }
         }
+    }
+
+    fn turned(self, turn: Turn) -> Self {
+        let bit = |step: IVec2| 1_u16 << (step.y * 3 + step.x + 4);
+        let own = Self::steps().filter(|step| self.has(*step));
+        Self(own.map(|step| bit(turn.apply(step.as_dvec2()).as_ivec2())).sum())
     }
 
     /// A wrong side shows more than any number of wrong corners.
@@ -233,7 +239,10 @@ impl Catalog {
             let joins = |step| {
                 self.part_at(cells, self.grid.step(at, step)).is_some_and(|part| part.name == *name)
             };
-            let mask = if terrain.kind == TerrainKind::Corners { *own } else { Mask::of(joins) };
+            let mask = match (terrain.kind, cells.get(at)) {
+                (TerrainKind::Corners, Some(cell)) => own.turned(cell.turn),
+                _ => Mask::of(joins),
+            };
             cells.set(at, Some(terrain.tile_for(mask, at).into()));
         }
     }

@@ -9,9 +9,10 @@ use pyssel_scene_2d::Rect;
 use rustc_hash::FxHashMap;
 
 use super::Slice;
+use super::layer::Layer;
 use super::survey::Survey;
 use crate::operations::clipboard::text_of;
-use crate::{Cut, Document, Holder};
+use crate::{Cut, Document, Holder, TileLayer};
 
 const REGION: &str = "region";
 
@@ -116,6 +117,11 @@ impl Document {
             if source.tile_set.is_none() {
                 nodes.push(id);
                 continue;
+            }
+            if let Some(TileLayer { catalog, cells, .. }) = self.tile_layer(id) {
+                let mut fitted = cells.clone();
+                Layer { id, to_world: source.space[1], catalog, cells }.heal(&mut fitted, area);
+                self.set_cells(id, fitted)?;
             }
             let later = tops.iter().skip_while(|other| *other != top);
             let in_front: Vec<_> = later.filter_map(|top| Some(matches.get(top)?.record)).collect();

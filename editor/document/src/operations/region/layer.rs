@@ -61,7 +61,7 @@ impl Layer {
     }
 
     /// Fits the terrain on both sides of an area's edges.
-    fn heal(&self, cells: &mut Cells, area: Rect) {
+    pub fn heal(&self, cells: &mut Cells, area: Rect) {
         if self.catalog.terrains.is_empty() {
             return;
         }

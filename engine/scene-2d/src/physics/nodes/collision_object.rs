@@ -56,6 +56,12 @@ impl CollisionObject2D {
         })
     }
 
+    /// The body or area that a node is, or is a shape of, if that has a sprite.
+    pub(crate) fn pictured_body(tree: &Tree, id: NodeId) -> Option<NodeId> {
+        let body = if tree.get::<CollisionShape2D>(id).is_some() { tree[id].parent()? } else { id };
+        tree.get::<Self>(body).and_then(|_| fitting::sprite_of(tree, body)).map(|_| body)
+    }
+
     fn join_system(this: &mut This<Self>) -> Result<()> {
         let id = this.id();
         follow(this.tree_mut(), id);
