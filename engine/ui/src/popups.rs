@@ -114,7 +114,8 @@ impl Default for PauseMenu {
 struct Windows {
     /// Back to front, each with the control that had the focus before it.
     open: Vec<(NodeId, Option<NodeId>)>,
-    is_pausing: bool,
+    /// While a window pauses the game: whether the game ran before, and so goes on after.
+    resumes: Option<bool>,
 }
 
 #[methods]
@@ -235,8 +236,13 @@ pub(crate) fn forget_departed(tree: &mut Tree) {
 
 fn follow_pause(tree: &mut Tree) {
     let pauses = open_windows(tree).any(|(_, window)| window.pauses_game);
-    if std::mem::replace(&mut tree.system_mut::<Windows>().is_pausing, pauses) != pauses {
-        tree.set_paused(pauses);
+    let runs = !tree.is_paused();
+    let resumes = &mut tree.system_mut::<Windows>().resumes;
+    if pauses && resumes.is_none() {
+        *resumes = Some(runs);
+        tree.set_paused(true);
+    } else if !pauses && resumes.take() == Some(true) {
+        tree.set_paused(false);
     }
 }
 

@@ -107,6 +107,15 @@ pub(super) fn follow_click(tree: &mut Tree, clicked: Option<NodeId>, focused: Op
     }
 }
 
+/// Takes the focus from a HUD. Returns whether one had it.
+pub(super) fn give_back_to_game(tree: &mut Tree) -> bool {
+    let is_on_hud = focused_control(tree).is_some() && menu(tree).is_none();
+    if is_on_hud {
+        set_focus(tree, None);
+    }
+    is_on_hud
+}
+
 /// Returns whether the action was for the controls.
 pub(super) fn navigate(tree: &mut Tree, action: Action) -> bool {
     let focused = focused_control(tree);
@@ -114,10 +123,6 @@ pub(super) fn navigate(tree: &mut Tree, action: Action) -> bool {
         (Some(direction), Some(from)) => nearest(tree, from, direction),
         (Some(_), None) if menu(tree).is_some() => next_in_order(tree, None),
         (None, _) if action == Action::FocusNext => next_in_order(tree, focused),
-        (None, Some(_)) if action == Action::Cancel && menu(tree).is_none() => {
-            set_focus(tree, None);
-            return true;
-        }
         _ => return false,
     };
     if let Some(id) = next.filter(|&id| Some(id) != focused && grab_focus(tree, id))

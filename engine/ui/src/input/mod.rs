@@ -97,7 +97,8 @@ fn dispatch_to_focus(tree: &mut Tree, input: &InputEvent, is_repeat: bool) -> bo
         || event(Route::Focus).pressed_action().is_some_and(|action| focus::navigate(tree, action))
 }
 
-/// What is in front comes first, and a closed popup last.
+/// What is in front comes first, and a closed popup last: were a pause menu to take Escape from a
+/// HUD that has the focus, the game would never get its keys back.
 fn offer_shortcut(tree: &mut Tree, event: &Event) -> bool {
     let mut takers = SmallVec::<[_; 32]>::new();
     sight::visit_usable(tree, |seen, control| {
@@ -105,6 +106,7 @@ fn offer_shortcut(tree: &mut Tree, event: &Event) -> bool {
     });
     takers.sort_unstable_by_key(|(depth, _)| *depth);
     takers.iter().rev().any(|&(_, id)| offer(tree, id, event))
+        || event.pressed_action() == Some(Action::Cancel) && focus::give_back_to_game(tree)
         || popups::open_by_shortcut(tree, event)
 }
 

@@ -57,6 +57,13 @@ fn show(tree: &mut Tree, id: NodeId) -> Result<()> {
     *tree.system_mut() = Tooltip::Shown(panel);
     layout::update(tree);
     let (pointer, screen) = (tree.input().mouse_position(), tree.viewport_size().as_dvec2());
+    let excess = tree.get::<Control>(panel).map_or(0.0, |panel| panel.size.x - screen.x);
+    if excess > 0.0
+        && let Some(label) = tree.get_mut::<Label>(label)
+    {
+        (label.autowrap, label.custom_minimum_size.x) = (true, label.size.x - excess);
+        layout::update(tree);
+    }
     if let Some(panel) = tree.get_mut::<Control>(panel) {
         let is_low = pointer.y + gap + panel.size.y > screen.y;
         let wanted = pointer + dvec2(gap / 2.0, if is_low { -panel.size.y } else { gap });

@@ -113,3 +113,24 @@ fn a_label_and_a_bar_follow_a_counter_and_a_health_from_the_start() {
     game.call(health, "hurt", &[Value::Integer(1)]).unwrap();
     assert_eq!(shown(&game), ("Coins: 3/5".into(), 0.75));
 }
+
+#[test]
+fn escape_takes_the_focus_from_a_hud_before_it_opens_the_pause_menu() {
+    let mut game = level();
+    game.keys(&[Key::Tab]);
+    assert_eq!(game.focused(), Some("behind"));
+    game.keys(&[Key::Escape]);
+    assert_eq!((game.is_paused(), game.focused()), (false, None));
+    game.keys(&[Key::Escape]);
+    assert!(game.is_paused());
+}
+
+#[test]
+fn a_menu_ends_only_the_pause_that_it_began() {
+    let mut game = level();
+    game.set_paused(true);
+    game.keys(&[Key::Escape, Key::Escape]);
+    assert_eq!((game.is_paused(), game.focused()), (true, None));
+    game.keys(&[Key::Escape, Key::Down, Key::Down, Key::Enter]);
+    assert!(!game.is_paused(), "a level that starts again runs");
+}

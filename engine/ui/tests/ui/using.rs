@@ -186,3 +186,16 @@ fn warm_frames_and_input_allocate_nothing() {
     (0..3).for_each(|_| play());
     assert_eq!(allocation_counter::measure(play).count_total, 0);
 }
+
+#[test]
+fn a_long_tooltip_wraps_to_stay_on_the_screen() {
+    let mut game = Game::new();
+    let button = game.put(Button::new("Go"), [700.0, 560.0, 100.0, 40.0]);
+    game.edit::<Control>(button).tooltip_text = "Many words. ".repeat(30);
+    game.point(dvec2(750.0, 580.0));
+    game.frames(40);
+    let panel = shown_tooltip(&game).unwrap();
+    let Rect { min, max } = game.rect(panel);
+    assert!(min.cmpge(DVec2::ZERO).all() && max.cmple(dvec2(800.0, 600.0)).all(), "{min} {max}");
+    assert!(max.y - min.y > 60.0, "it has several lines");
+}
