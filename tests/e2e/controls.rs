@@ -40,6 +40,37 @@ fn a_control_is_moved_and_resized_by_its_offsets() {
 }
 
 #[test]
+fn a_small_control_is_moved_from_anywhere_on_it_and_resized_from_beside_it() {
+    let nodes = r#"((pyssel/ui:control :name "panel" :offset-left 400 :offset-top 300 :offset-right 700 :offset-bottom 500)
+        :children ((pyssel/ui:label :name "score" :offset-right 60)))"#;
+    let mut editor = with(nodes, "score");
+    // Under an anchor's pin, next to a handle, and past the end of its text.
+    for (x, y) in [(412.0, 312.0), (430.0, 304.0), (456.0, 310.0)] {
+        editor.drag(editor.on_screen(x, y), editor.on_screen(x + 100.0, y + 50.0));
+        assert_eq!(control(&editor, "panel/score").rect(), Rect::new(100.0, 50.0, 60.0, 20.0));
+        editor.key(CTRL, Key::Z);
+    }
+    editor.drag(editor.on_screen(465.0, 310.0), editor.on_screen(505.0, 310.0));
+    assert_eq!(control(&editor, "panel/score").rect(), Rect::new(0.0, 0.0, 100.0, 20.0));
+}
+
+#[test]
+fn the_inspector_offers_anchors_only_where_they_do_something() {
+    let mut editor = with(LIST, "first");
+    assert!(editor.shows("anchors and offsets do nothing") && !editor.has("Anchor Left menu"));
+    editor.select("list");
+    assert!(!editor.shows("anchors and offsets do nothing") && editor.has("Anchor Left menu"));
+}
+
+#[test]
+fn a_new_menu_scene_fills_the_screen() {
+    let mut editor = Driver::open(project(Template::Empty));
+    editor.click("File");
+    editor.click("New Menu Scene");
+    assert_eq!(control(&editor, ".").rect(), Rect::new(0.0, 0.0, 1280.0, 720.0));
+}
+
+#[test]
 fn a_preset_places_a_control_and_a_pin_anchors_it_where_it_is() {
     let mut editor = with(PANEL, "box");
     editor.click("Anchor Presets");

@@ -81,6 +81,42 @@ fn the_camera_preview_scrolls_parallax_with_the_viewport() {
 }
 
 #[test]
+fn the_camera_preview_shows_layers_and_a_hud_where_a_game_does() {
+    let layers = [("sky", 0.0), ("hills", 0.3), ("woods", 0.8)].map(|(name, scale)| {
+        let layer = format!("pyssel/scene-2d:parallax-layer :name \"{name}\"");
+        let scale = format!("(:vector double-float {scale} {scale})");
+        format!("(({layer} :scroll-scale {scale}) :children ({}))", block("art", 50, 70))
+    });
+    // Its limits keep it from where it stands.
+    let camera = format!(
+        "(pyssel/scene-2d:camera-2d :name \"eye\" :position {} :zoom {} :limit-enabled t :limit-bottom-right {})",
+        at(3000, 2000),
+        at(2, 2),
+        at(2500, 1500)
+    );
+    let hud = r#"((pyssel/scene-2d:canvas-layer :name "hud") :children
+        ((pyssel/ui:label :name "score" :anchor-left 1 :anchor-right 1 :grow-horizontal :start)))"#;
+    let mut editor = centred_on(Driver::with_nodes(&(layers.concat() + &camera + hud)), "eye");
+    editor.command("Preview Camera");
+
+    let project = pyssel::Project::containing(&editor.file("")).unwrap();
+    let library = editor.tree().library().clone();
+    let mut game = pyssel::Tree::new(library, (&project).into());
+    game.change_scene_to_file("level.scene").unwrap();
+    (0..2).for_each(|_| game.advance_tree(1.0 / 60.0).unwrap());
+    game.prepare_viewport();
+    let on_screen = |tree: &pyssel::Tree, id| {
+        let stage = tree.stage().unwrap();
+        stage.game_view(tree).transform * stage.transform(id).unwrap()
+    };
+    for path in ["sky/art", "hills/art", "woods/art", "hud/score", "eye"] {
+        let played = on_screen(&game, game.find_node(game.current_scene().unwrap(), path).unwrap());
+        let previewed = on_screen(editor.tree(), editor.node(path));
+        assert!(played.abs_diff_eq(previewed, 1e-6), "{path}: {played} and {previewed}");
+    }
+}
+
+#[test]
 fn a_guide_takes_clicks_but_not_from_what_is_drawn_inside_it() {
     let project = project(pyssel_editor::Template::Empty);
     let script = "local Zone = class(\"test::sight\", Node2D)\n\

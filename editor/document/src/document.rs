@@ -66,6 +66,13 @@ impl Document {
         Self::new(library, project, None, Records::new(root))
     }
 
+    /// Its root is a control that fills the screen, so anchors and the arrow keys work at once.
+    pub(crate) fn untitled_menu(library: &Library, project: &Project) -> Result<Self> {
+        let text = r#"(:scene :format 1 :root
+            (pyssel/ui:control :name "menu" :anchor-right 1.0d0 :anchor-bottom 1.0d0))"#;
+        Self::new(library, project, None, parse(library, None, text, file::FileKind::Scene)?)
+    }
+
     pub fn open(library: &Library, project: &Project, path: &ProjectPath) -> Result<Self> {
         let text = file::read_text(&library.file(path))?;
         let records = parse(library, Some(path), &text, file::FileKind::Scene)?;

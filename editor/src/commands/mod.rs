@@ -16,6 +16,7 @@ use crate::viewport::ViewCommand;
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, EnumIter)]
 pub enum Command {
     NewScene,
+    NewMenuScene,
     OpenScene,
     QuickOpen,
     Save,
@@ -100,6 +101,7 @@ impl Command {
     pub fn describe(self) -> Description {
         let (label, icon, keys) = match self {
             Self::NewScene => ("New Scene", Icon::FilePlus, Some((CTRL, Key::N))),
+            Self::NewMenuScene => ("New Menu Scene", Icon::SquareDashed, None),
             Self::OpenScene => ("Open Scene…", Icon::FolderOpen, Some((CTRL, Key::O))),
             Self::QuickOpen => ("Quick Open…", Icon::Search, Some((CTRL, Key::P))),
             Self::Save => ("Save", Icon::Save, Some((CTRL, Key::S))),

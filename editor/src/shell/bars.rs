@@ -16,7 +16,7 @@ const MENUS: [(&str, Menu); 7] = [
     (
         "File",
         &[
-            &[NewScene, NewClass, OpenScene, QuickOpen],
+            &[NewScene, NewMenuScene, NewClass, OpenScene, QuickOpen],
             &[Save, SaveAs, SaveAll],
             &[NextScene, PreviousScene, Close, Reopen],
             &[Quit],

@@ -77,6 +77,7 @@ impl Shell {
         let (id, document) = (self.workspace.active().id(), self.workspace.active_mut());
         match command {
             Command::NewScene => self.workspace.new_scene()?,
+            Command::NewMenuScene => self.workspace.new_menu_scene()?,
             Command::OpenScene => dialogs::ask_for_scene(self),
             Command::QuickOpen => dialogs::quick_open(self),
             Command::Save => self.save(in_hand, None),

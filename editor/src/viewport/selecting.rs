@@ -31,6 +31,9 @@ fn choose(document: &mut Document, node: Option<RecordId>, toggles: bool) {
 /// Selects the front node under the pointer, unless one there is in the selection already. Returns
 /// whether there is anything to drag.
 pub fn take_hold(hand: &mut Hand) -> bool {
+    if super::controls::is_in_selected(hand.shell, hand.in_world()) {
+        return true;
+    }
     let (mut hits, document) = (hits(hand), hand.shell.document());
     // Tiles are under most of a level, and a box must be able to start on them. So a layer is
     // dragged only once it is selected, and by a tile that nothing covers.

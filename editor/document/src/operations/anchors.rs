@@ -1,7 +1,7 @@
 //! Where controls stand. Only anchors and offsets are written, never what layout makes of them.
 
 use glam::{DAffine2, DVec2};
-use pyssel_scene::{RecordId, Result, Value, refuse};
+use pyssel_scene::{RecordId, Result, Symbol, Value, refuse};
 use pyssel_scene_2d::Rect;
 use pyssel_ui::{AnchorPreset, Anchoring, Control};
 
@@ -31,6 +31,15 @@ impl Document {
 
     pub fn control(&self, id: RecordId) -> Option<&Control> {
         self.mirror.tree().get(self.mirror.node(id)?)
+    }
+
+    /// Whether a property does nothing for any selected node, as containers place them all.
+    pub fn is_overruled(&self, name: Symbol) -> bool {
+        let overrules = |own: &Control| {
+            own.is_contained()
+                && own.anchoring().properties().iter().any(|(held, _)| *held == name.name())
+        };
+        self.selection.ids().iter().all(|&id| self.control(id).is_some_and(overrules))
     }
 
     /// `None` unless the node is a control that its anchors place.

@@ -128,6 +128,11 @@ impl Workspace {
         self.add(document)
     }
 
+    pub fn new_menu_scene(&mut self) -> Result<()> {
+        let document = Document::untitled_menu(&self.library, &self.project)?;
+        self.add(document)
+    }
+
     /// Makes a scene the active one, reading its file unless it is open.
     pub fn open_scene(&mut self, path: &ProjectPath) -> Result<()> {
         if let Some(open) = self.document_at(&self.as_opened(path)) {

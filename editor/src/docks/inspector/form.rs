@@ -47,10 +47,17 @@ impl<'a> Form<'a> {
         for class in inspection.class.lineage() {
             let own = inspection.properties.iter().filter(|own| own.property.owner == class.name);
             let own: Vec<_> = own.filter(|state| self.passes_filter(&top, state)).collect();
+            let document = self.shell.workspace.active();
+            let (overruled, own): (Vec<_>, Vec<_>) = own
+                .into_iter()
+                .partition(|state| !state.is_changed && document.is_overruled(state.property.name));
             let title = widgets::title_case(class.name.name());
             if !own.is_empty()
                 && self.section(ui, icons::of_class(class), &title, class.documentation)
             {
+                if !overruled.is_empty() {
+                    layout::note(ui, "In a container, anchors and offsets do nothing.", weak);
+                }
                 own.into_iter().for_each(|state| self.property(ui, &top, state));
             }
         }

@@ -21,6 +21,10 @@ const REACH: f32 = 7.0;
 const PIN: f32 = 17.0;
 /// A side shorter than this on the screen has handles only at its ends.
 const SHORT_SIDE: f32 = 28.0;
+/// From an edge to the middle of its handle, which would otherwise cover a small control.
+const STAND_OFF: f64 = 5.0;
+/// A control thinner than this on the screen has no room to share with handles and pins.
+const THIN: f64 = 48.0;
 
 /// Each holds -1, 0 or 1 along x and y, for the side of the rectangle that it is on.
 #[derive(Clone, Copy, PartialEq)]
@@ -86,7 +90,12 @@ fn grips(own: &Anchored, camera: &Camera) -> Vec<(ControlGrip, Pos2)> {
     // The ends of a thin bar are what one wants to drag, so they come before its corners.
     let edges = edges.into_iter().filter(|side| side.x != 0.0 || is_long(DVec2::X));
     let corners_shown = corners.into_iter().filter(|_| is_long(DVec2::Y));
-    let sides = edges.chain(corners_shown).map(|side| (ControlGrip::Side(side), at(side)));
+    let [right, down] = [DVec2::X, DVec2::Y]
+        .map(|axis| to_world.transform_vector2(axis).normalize_or_zero() * STAND_OFF);
+    let sides = edges.chain(corners_shown).map(|side| {
+        let off = (right * side.x + down * side.y).as_vec2();
+        (ControlGrip::Side(side), at(side) + vec2(off.x, off.y))
+    });
     let pin = |side| {
         (ControlGrip::Anchor(side), anchor_on_screen(own, camera, side) + outward(side) * PIN)
     };
@@ -94,9 +103,29 @@ fn grips(own: &Anchored, camera: &Camera) -> Vec<(ControlGrip, Pos2)> {
     sides.chain(pins).collect()
 }
 
+/// Whether a point of the world is in the selected control, which may draw nothing there. A root
+/// is left out, as it often fills the screen and a box must be able to start on it.
+pub fn is_in_selected(shell: &Shell, point: DVec2) -> bool {
+    let root = shell.workspace.active().records().root();
+    selected(shell).is_some_and(|own| own.id != root && covers(&own, point))
+}
+
+fn covers(own: &Anchored, point: DVec2) -> bool {
+    let within = (own.space * own.transform).inverse().transform_point2(point);
+    within.cmpgt(DVec2::ZERO).all() && within.cmplt(own.rect.size()).all()
+}
+
+/// Whether a press there must move the control, whatever lies over it.
+fn is_on_thin_body(own: &Anchored, camera: &Camera, pointer: Pos2) -> bool {
+    let (size, to_world) = (own.rect.size(), own.space * own.transform);
+    let is_thin = |side| to_world.transform_vector2(side).length() * camera.zoom < THIN;
+    (is_thin(size.with_y(0.0)) || is_thin(size.with_x(0.0)))
+        && covers(own, camera.to_world(pointer))
+}
+
 pub fn under(shell: &Shell, camera: &Camera, pointer: Pos2) -> Option<ControlGrip> {
-    let near =
-        grips(&selected(shell)?, camera).into_iter().map(|(grip, at)| (grip, at.distance(pointer)));
+    let own = selected(shell).filter(|own| !is_on_thin_body(own, camera, pointer))?;
+    let near = grips(&own, camera).into_iter().map(|(grip, at)| (grip, at.distance(pointer)));
     let nearest =
         near.filter(|(_, distance)| *distance <= REACH).min_by(|a, b| a.1.total_cmp(&b.1));
     nearest.map(|(grip, _)| grip)

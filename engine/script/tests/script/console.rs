@@ -23,3 +23,10 @@ fn a_vector_that_a_line_sets_keeps_the_digits_that_were_typed() {
     game.ask(id, "scene.position = vec(2, 0.1)");
     assert_eq!(game.tree.property(id, "position").unwrap(), dvec2(2.0, 0.1).to_value());
 }
+
+#[test]
+fn a_nodes_metadata_is_listed_by_name() {
+    let mut game = Game::new("");
+    game.eval("scene:set_meta('a', 1) scene:set_meta('b', 2) scene:set_meta('c', 3)");
+    assert_eq!(game.eval("scene:remove_meta('b'), scene:meta_names()"), "2 {\"a\", \"c\"}");
+}
