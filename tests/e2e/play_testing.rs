@@ -169,6 +169,7 @@ fn a_run_is_saved_with_its_goal_and_opens_again_from_its_file() {
     editor.click("Save as Test");
     editor.wait_for_text("player emits reached-edge");
     editor.click("Save Test");
+    editor.wait_for_text("Saved tests/level-run-1.replay");
     let text = editor.read("tests/level-run-1.replay");
     assert!(text.contains("(emits \"level.scene\" \"player\" \"reached-edge\")\n"), "{text}");
 
@@ -241,4 +242,124 @@ fn scrubbing_keeps_the_player_in_the_viewport() {
     editor.click("Timeline");
     let (place, canvas) = (place(&editor), editor.widget("Viewport canvas").rect());
     assert!(place.x > 600.0 && editor.on_screen(place.x, place.y).distance(canvas.center()) < 2.0);
+}
+
+/// Tunes the player's velocity to 150, and selects it in the scene.
+fn walk_and_tune() -> Driver {
+    let mut editor = Driver::open(project(Template::Walk));
+    walk(&mut editor);
+    editor.click_at(in_game(&editor, place(&editor)), PLAIN);
+    editor.wait_for_text("In the running game");
+    editor.fill("Velocity", "150");
+    editor.click_text("  Scene");
+    editor.select("player");
+    editor
+}
+
+fn rename(editor: &mut Driver, name: &str) {
+    editor.key(PLAIN, Key::F2);
+    editor.key(CTRL, Key::A);
+    editor.type_and_enter(name);
+}
+
+#[test]
+fn a_tuned_value_is_kept_whether_its_nodes_new_name_is_or_not() {
+    for (choice, name) in [("Keep", "hero"), ("Discard", "player")] {
+        let mut editor = walk_and_tune();
+        rename(&mut editor, "hero");
+        editor.key(PLAIN, Key::F8);
+        editor.click(&format!("{choice} Edits to level.scene while playing"));
+        editor.click("Apply");
+        editor.assert_saves(&format!(
+            ":name \"{name}\" :position (:vector double-float 20.0d0 100.0d0) :velocity 150.0"
+        ));
+    }
+}
+
+#[test]
+fn work_that_is_done_after_stop_is_not_offered_for_discarding() {
+    let mut editor = walk_and_tune();
+    editor.key(PLAIN, Key::F8);
+    editor.click("Decide Later");
+    editor.select("player");
+    rename(&mut editor, "hero");
+    editor.click("1 Tuned");
+    assert!(editor.has("Keep hero: Velocity") && !editor.shows("while playing"));
+}
+
+#[test]
+fn a_test_that_would_fail_says_so_before_it_is_saved() {
+    let mut editor = Driver::open(project(Template::Walk));
+    editor.select("player");
+    editor.fill("Velocity", "400");
+    walk(&mut editor);
+    editor.click("Save as Test");
+    editor.wait_for_text("player emits reached-edge");
+    editor.click("Save all files too, as tests run against what is on disk");
+    editor.click("Save Test");
+    editor.wait_for_text("the test fails: missed \"player emits reached-edge\"");
+    assert!(!editor.file("tests/level-run-1.replay").exists());
+    editor.click("Save Failing Test");
+    assert!(editor.read("tests/level-run-1.replay").contains("reached-edge"));
+}
+
+#[test]
+fn an_area_that_the_player_enters_is_a_goal_that_passes() {
+    let mut editor = Driver::open(project(Template::TopDown));
+    editor.key(CTRL, Key::P);
+    editor.type_and_enter("ending.replay");
+    editor.click("Save as Test");
+    editor.wait_for_text("the player enters door");
+    editor.click("the player enters door");
+    editor.click("Save Test");
+    editor.wait_for_text("Saved tests/ending-run-1.replay");
+    assert!(
+        editor
+            .read("tests/ending-run-1.replay")
+            .contains("(enters \"levels/ending.scene\" \"door\")")
+    );
+}
+
+#[test]
+fn what_others_do_is_no_goal_unless_it_is_ticked() {
+    let mut editor = Driver::open(project(Template::Platformer));
+    let idle =
+        "(format . 1)\n(scene . \"levels/1-hills.scene\")\n(press 30 \"space\")\n(end . 600)\n";
+    std::fs::write(editor.file("tests/1-hills.replay"), idle).unwrap();
+    editor.key(CTRL, Key::P);
+    editor.type_and_enter("1-hills.replay");
+    editor.click("Save as Test");
+    editor.wait_for_text("emits arrived");
+    editor.click("Save Test");
+    editor.wait_for_text("Saved tests/1-hills-run-1.replay");
+    let text = editor.read("tests/1-hills-run-1.replay");
+    assert!(text.contains("\"hero") && !text.contains("arrived"), "{text}");
+}
+
+#[test]
+fn the_game_takes_the_keyboard_back_after_a_value_is_tuned() {
+    let mut editor = Driver::open(project(Template::Walk));
+    walk(&mut editor);
+    editor.click_at(in_game(&editor, place(&editor)), PLAIN);
+    editor.wait_for_text("In the running game");
+    editor.key(PLAIN, Key::F7);
+    editor.fill("Velocity", "60");
+    editor.settle();
+    hold(&mut editor, Key::ArrowLeft, true);
+    editor.wait_until("it walks back", |editor| place(editor).x < 100.0);
+}
+
+#[test]
+fn show_shapes_draws_a_collision_shape_that_the_game_does_not() {
+    let mut editor = Driver::open(project(Template::Platformer));
+    editor.key(PLAIN, Key::F6);
+    editor.key(PLAIN, Key::F7);
+    rest(&mut editor);
+    let middle = in_game(&editor, place(&editor) - DVec2::new(0.0, 8.0));
+    let plain = editor.pixel(middle);
+    for is_shown in [true, false] {
+        editor.click("Show Shapes");
+        rest(&mut editor);
+        assert_eq!(editor.pixel(middle) != plain, is_shown);
+    }
 }

@@ -1,8 +1,12 @@
-//! Saving a run as a test. Its input is replayed first, so only what it achieves can be asked of it.
+//! Saving a run as a test. Its input is replayed for goals to choose from, and again to check them.
+
+use std::time::Duration;
 
 use egui::{Align, Layout, Ui};
-use pyssel::{Error, ProjectPath, Result, Value, refuse};
-use pyssel_replay::{Achievement, Comparison, FRAME_SECONDS, Goal, Survey, Test};
+use pyssel::{Error, PinnedFiles, ProjectPath, Result, Value, refuse};
+use pyssel_replay::{
+    Achievement, Check, Comparison, FRAME_SECONDS, Goal, MarkKind, Sources, Survey, Test,
+};
 
 use super::{Dialog, Outcome, buttons, open};
 use crate::commands::Command;
@@ -10,9 +14,12 @@ use crate::shell::{Line, Severity, Shell};
 use crate::{theme, widgets};
 
 struct SaveTest {
-    /// Without its goals.
     test: Test,
     survey: Option<Survey>,
+    check: Option<Check>,
+    /// The goals, and whether files were to be saved, when the check failed.
+    failed_with: Option<(Vec<Goal>, bool)>,
+    sources: Sources,
     offers: Vec<(Achievement, bool)>,
     path: String,
     query: String,
@@ -28,15 +35,28 @@ pub fn save_test(shell: &mut Shell) -> Result<()> {
     let Some(scene) = session.sources().first_scene.clone() else {
         refuse!("a test names its scene's file; save the scene, and play it again");
     };
-    let pinned = session.sources().pinned.with_assets_only();
-    let sources = shell.workspace.sources(Some(scene.clone()), follower, pinned);
-    let survey = Some(Survey::start(sources, session.input(), shell.waker())?);
+    let sources = shell.workspace.sources(Some(scene.clone()), follower, PinnedFiles::default());
+    let survey = Some(Survey::start(sources.clone(), session.input(), shell.waker())?);
     let names = (1..).map(|n| format!("tests/{}-run-{n}.{}", scene.stem(), Test::EXTENSION));
     let mut free = names.filter(|name| !shell.workspace.project().directory.join(name).exists());
     let path = free.next().unwrap_or_default();
     let test = Test { scene, recording: session.input(), goals: Vec::new() };
-    let (offers, query, error) = Default::default();
-    open(shell, SaveTest { test, survey, offers, path, query, saves_scenes: true, error });
+    let (check, failed_with, offers, query, error) = Default::default();
+    open(
+        shell,
+        SaveTest {
+            test,
+            survey,
+            check,
+            failed_with,
+            sources,
+            offers,
+            path,
+            query,
+            saves_scenes: true,
+            error,
+        },
+    );
     Ok(())
 }
 
@@ -54,10 +74,54 @@ impl Dialog for SaveTest {
             (self.survey, self.error) = (None, found.as_ref().err().cloned());
             self.offer(found.unwrap_or_default());
         }
+        let is_busy = self.survey.is_some() || self.check.is_some();
+        if is_busy {
+            ui.ctx().request_repaint_after(Duration::from_millis(250));
+        }
+        let has_unsaved = shell.workspace.unsaved().next().is_some();
+        ui.add_enabled_ui(self.check.is_none(), |ui| self.form(ui, shell, has_unsaved));
+        super::show_error(ui, shell, self.error.as_ref());
+        let stem = self.path.trim().trim_end_matches(&format!(".{}", Test::EXTENSION));
+        let path = ProjectPath::new(&format!("{stem}.{}", Test::EXTENSION));
+        let replaces =
+            path.as_ref().is_ok_and(|path| shell.workspace.library().file(path).exists());
+        let choice = (self.goals(), self.saves_scenes);
+        let is_known_to_fail = self.failed_with.as_ref() == Some(&choice);
+        let label = match (is_known_to_fail, replaces) {
+            (true, false) => "Save Failing Test",
+            (true, true) => "Replace With Failing Test",
+            (false, false) => "Save Test",
+            (false, true) => "Replace Test",
+        };
+        let pressed = buttons(ui, &[label, "Cancel"]);
+        let saved = match (pressed, self.check.as_mut().and_then(Check::receive)) {
+            (Some(1), _) => return Outcome::Cancelled,
+            (Some(0), _) if is_known_to_fail => path.and_then(|path| self.save(shell, &path)),
+            (Some(0), _) if !is_busy => {
+                self.error = path.and_then(|path| self.start_check(shell, &path)).err();
+                return Outcome::StillOpen;
+            }
+            (_, Some(missed)) => {
+                self.check = None;
+                self.judge(missed, choice).and(path).and_then(|path| self.save(shell, &path))
+            }
+            _ => return Outcome::StillOpen,
+        };
+        self.error = saved.err();
+        if self.error.is_none() && has_unsaved && self.saves_scenes {
+            shell.queue(Command::SaveAll);
+        }
+        if self.error.is_none() { Outcome::Cancelled } else { Outcome::StillOpen }
+    }
+}
+
+impl SaveTest {
+    fn form(&mut self, ui: &mut Ui, shell: &Shell, has_unsaved: bool) {
         let field = egui::TextEdit::singleline(&mut self.path).desired_width(f32::INFINITY);
         ui.add(field.margin(egui::Margin::symmetric(8, 6))).accessible_name("Test file");
         ui.add_space(theme::GAP);
         ui.weak(match (&self.survey, self.offers.is_empty()) {
+            _ if self.check.is_some() => "Checking that the test passes…",
             (Some(_), _) => "Replaying the run in the project as it is now…",
             (None, true) => "The run emits no signal and changes no value. The test will ask only that no node fails.",
             (None, false) => "This is what the run achieves in the project as it is now. Tick what it must.",
@@ -82,7 +146,12 @@ impl Dialog for SaveTest {
         if !shell.tunings().is_empty() {
             ui.colored_label(theme::colors().warning, "Tuned values are no part of a test. If the run needs them, stop and keep them first.");
         }
-        let has_unsaved = shell.workspace.unsaved().next().is_some();
+        if shell.workspace.scripts().iter().any(|script| script.is_unsaved()) {
+            ui.colored_label(
+                theme::colors().warning,
+                "Scripts are replayed as they were last saved. Save them first to try your edits.",
+            );
+        }
         if has_unsaved {
             ui.separator();
             ui.checkbox(
@@ -90,45 +159,51 @@ impl Dialog for SaveTest {
                 "Save all files too, as tests run against what is on disk",
             );
         }
-        super::show_error(ui, shell, self.error.as_ref());
-        let stem = self.path.trim().trim_end_matches(&format!(".{}", Test::EXTENSION));
-        let path = ProjectPath::new(&format!("{stem}.{}", Test::EXTENSION));
-        let replaces =
-            path.as_ref().is_ok_and(|path| shell.workspace.library().file(path).exists());
-        match buttons(ui, &[if replaces { "Replace Test" } else { "Save Test" }, "Cancel"]) {
-            Some(0) if self.survey.is_none() => {
-                self.error = path.and_then(|path| self.save(shell, &path)).err();
-                if self.error.is_none() && has_unsaved && self.saves_scenes {
-                    shell.queue(Command::SaveAll);
-                }
-                if self.error.is_none() { Outcome::Cancelled } else { Outcome::StillOpen }
-            }
-            Some(1) => Outcome::Cancelled,
-            _ => Outcome::StillOpen,
-        }
     }
-}
 
-impl SaveTest {
-    /// The exits that it reached come first, and are chosen. Without one, the last thing that happened is.
+    /// The exits that it reached come first, and are chosen. Without one, the player's last deed is.
     fn offer(&mut self, found: Vec<Achievement>) {
         let is_exit = |own: &Achievement| matches!(&own.goal, Goal::Emits { signal, .. } if signal == "reached");
-        let last =
-            found.iter().position(|own| own.frame.is_some()).filter(|_| !found.iter().any(is_exit));
+        let is_mishap = |goal: &Goal| matches!(goal, Goal::Emits { signal, .. } if MarkKind::of_signal(signal).is_some_and(|kind| kind != MarkKind::Jump));
+        let is_deed =
+            |own: &Achievement| own.is_players && own.frame.is_some() && !is_mishap(&own.goal);
+        let last = found.iter().position(is_deed).filter(|_| !found.iter().any(is_exit));
         let chosen = found
             .into_iter()
             .enumerate()
             .map(|(index, own)| (is_exit(&own) || last == Some(index), own));
         self.offers = chosen.map(|(is_chosen, own)| (own, is_chosen)).collect();
-        self.offers.sort_by_key(|(_, is_chosen)| !is_chosen);
+        self.offers
+            .sort_by_key(|(own, is_chosen)| (!is_chosen, !own.is_players || own.frame.is_none()));
+    }
+
+    fn goals(&self) -> Vec<Goal> {
+        let chosen = self.offers.iter().filter(|(_, is_chosen)| *is_chosen);
+        chosen.map(|(own, _)| own.goal.clone()).collect()
+    }
+
+    /// Of the test as its file will have it, in the project as the disk will have it.
+    fn start_check(&mut self, shell: &Shell, path: &ProjectPath) -> Result<()> {
+        self.test.goals = self.goals();
+        let test = Test::from_text(&self.test.text()?, path.as_str().as_ref())?;
+        let mut sources = self.sources.clone();
+        sources.unsaved.retain(|_, _| self.saves_scenes);
+        self.check = Some(Check::start(sources, test, shell.waker())?);
+        Ok(())
+    }
+
+    fn judge(&mut self, missed: Result<Vec<String>>, choice: (Vec<Goal>, bool)) -> Result<()> {
+        let missed = missed.unwrap_or_else(|error| vec![error.to_string()]);
+        let Some(first) = missed.first() else { return Ok(()) };
+        self.failed_with = Some(choice);
+        refuse!("the test fails: {first}")
     }
 
     fn save(&mut self, shell: &mut Shell, path: &ProjectPath) -> Result<()> {
         if path.file_name().starts_with('.') {
             refuse!("give the test a name");
         }
-        let chosen = self.offers.iter().filter(|(_, is_chosen)| *is_chosen);
-        self.test.goals = chosen.map(|(own, _)| own.goal.clone()).collect();
+        self.test.goals = self.goals();
         shell.workspace.save_test(path, &self.test)?;
         shell.refresh_soon();
         shell
@@ -139,7 +214,7 @@ impl SaveTest {
     }
 }
 
-fn row(ui: &mut Ui, Achievement { goal, frame }: &mut Achievement, is_chosen: &mut bool) {
+fn row(ui: &mut Ui, Achievement { goal, frame, .. }: &mut Achievement, is_chosen: &mut bool) {
     let size = egui::vec2(ui.available_width() - 10.0, theme::ROW_HEIGHT);
     ui.allocate_ui_with_layout(size, Layout::right_to_left(Align::Center), |ui| {
         let mut text = goal.to_string();

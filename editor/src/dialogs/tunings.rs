@@ -99,6 +99,9 @@ impl Review {
             .iter()
             .flat_map(|(steps, _)| steps)
             .try_for_each(|_| shell.workspace.undo().map(drop))?;
+        // That may have given nodes their old names back.
+        shell.follow_edits();
+        self.values.iter_mut().zip(shell.tunings()).for_each(|((old, _), now)| *old = now);
         let kept: Vec<_> =
             self.values.iter().filter(|(_, keeps)| *keeps).map(|(tuning, _)| tuning).collect();
         let scene_of = |tuning: &Tuning| tuning.home.as_ref().and_then(|home| home.scene.clone());
@@ -125,6 +128,7 @@ impl Review {
         {
             session.settle_tunings(follower.changes(&shell.workspace));
         }
+        shell.mark_history();
         let text = format!(
             "Tuned values: {} kept, {} discarded",
             kept.len(),

@@ -22,7 +22,7 @@ pub struct Play {
     pub follower: Option<Follower>,
     /// Where the last run began.
     pub last_start: Option<(SceneName, Option<Start>)>,
-    /// The scene that was in hand as the run began, and the undo steps that it had then.
+    /// The scene that was in hand before the game last ran, and the undo steps that it had then.
     pub history_at_start: Option<(DocumentId, u64)>,
     /// The nodes that stopped in the last run, until their scripts change.
     pub errors: Vec<FailedNode>,

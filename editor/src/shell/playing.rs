@@ -66,7 +66,14 @@ impl Shell {
         };
         if !edits.is_empty() && session.edit(edits, now) {
             follower.start_over();
+            self.mark_history();
         }
+    }
+
+    /// What has been done so far was not done while playing, so Stop will not offer to discard it.
+    pub fn mark_history(&mut self) {
+        let document = self.workspace.active();
+        self.play.history_at_start = Some((document.id(), document.history_position()));
     }
 
     /// Values that were tuned and not yet kept or discarded go on into the new run.
@@ -128,9 +135,9 @@ impl Shell {
         let mut session = Session::new(sources, recording, tracked, self.waker());
         session.speaker = Some(pyssel::Speaker::device());
         session.look.selected = last.and_then(|last| last.look.selected.clone());
-        let (play, document) = (&mut self.play, self.workspace.active());
+        self.mark_history();
+        let play = &mut self.play;
         (play.session, play.follower, play.picture) = (Some(session), Some(follower), None);
-        play.history_at_start = Some((document.id(), document.history_position()));
         (play.asks_where_to_start, play.selects) = (false, false);
         play.errors.clear();
         self.dock_to_show = Some(Dock::Game);

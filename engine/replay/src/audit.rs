@@ -2,75 +2,25 @@
 
 use std::cell::{Cell, RefCell};
 use std::rc::Rc;
-use std::sync::Arc;
-use std::time::Duration;
 
-use pyssel_scene::{
-    Declared, Error, Handle, Message, Node, NodeId, Property, Result, Tree, Value, WarningKind,
-    refuse,
-};
+use pyssel_scene::{Declared, Error, Handle, Node, NodeId, Property, Result, Tree, Value};
 use pyssel_scene_2d::{AnimatedSprite2D, AudioPlayer, Camera2D, Node2D, Sprite2D};
 use rustc_hash::FxHashSet;
 
 use crate::address::current_scene_name;
-use crate::worker::{Progress, Worker};
-use crate::{Address, Comparison, Goal, Recording, Run, Sources, Test, Waker, find_player};
+use crate::worker::Progress;
+use crate::{Address, Comparison, Goal, Recording, Run, find_player};
 
 /// Of signals, and of values, in a survey.
 const MOST_FOUND: usize = 400;
-const LONGEST_FRAME: Duration = Duration::from_secs(10);
 
 #[derive(Debug, Clone, PartialEq)]
 pub struct Achievement {
     pub goal: Goal,
     /// When it first happened. A value has none.
     pub frame: Option<u32>,
-}
-
-/// Finds out, in the background, what a recording achieves.
-pub struct Survey(Worker<Vec<Achievement>>);
-
-impl Survey {
-    pub fn start(sources: Sources, recording: Recording, waker: Waker) -> Result<Self> {
-        let mut worker = Worker::new(sources, waker);
-        worker.send(move |run, tree, progress| {
-            run.set_silent(true);
-            Ok(Audit::replay(run, tree, &recording, None, progress)?.achievements())
-        })?;
-        Ok(Self(worker))
-    }
-
-    pub fn receive(&mut self) -> Option<Result<Vec<Achievement>>> {
-        self.0.receive()
-    }
-}
-
-/// Replays a test from `sources`, and returns what it missed. A node that fails is a miss too.
-pub fn check(sources: Sources, test: &Test) -> Result<Vec<String>> {
-    let (mut worker, test) = (Worker::new(sources, Arc::new(|| {})), test.clone());
-    worker.send(move |run, tree, progress| {
-        let failure = Rc::new(RefCell::new(None));
-        let first = failure.clone();
-        tree.set_output(move |message| {
-            if let Message::Warning(warning) = message
-                && matches!(warning.kind, WarningKind::NodeStopped | WarningKind::HandlerFailed)
-            {
-                first.borrow_mut().get_or_insert(warning.error.to_string());
-            }
-        });
-        let audit = Audit::replay(run, tree, &test.recording, Some(&test.goals), progress)?;
-        let missed = test.goals.iter().enumerate().filter_map(|(i, goal)| audit.miss(i, goal));
-        Ok(missed.chain(failure.take()).collect())
-    })?;
-    loop {
-        if let Some(missed) = worker.wait(Duration::from_millis(250)) {
-            return missed;
-        }
-        if worker.stalled_for() > LONGEST_FRAME {
-            let (frame, seconds) = (worker.frame() + 1, LONGEST_FRAME.as_secs());
-            refuse!("frame {frame} did not end within {seconds} seconds");
-        }
-    }
+    /// It is of the player, or of a node under it.
+    pub is_players: bool,
 }
 
 /// Whether it is one of the engine's own nodes that are only seen or heard, and so achieve nothing.
@@ -81,7 +31,7 @@ fn is_for_show(tree: &Tree, id: NodeId) -> bool {
 }
 
 #[derive(Default)]
-struct Audit {
+pub(crate) struct Audit {
     events: Rc<RefCell<Vec<Achievement>>>,
     values: Vec<Watched>,
     scenes: Vec<crate::SceneName>,
@@ -99,7 +49,7 @@ struct Watched {
 }
 
 impl Audit {
-    fn replay(
+    pub fn replay(
         run: &mut Run,
         tree: &mut Tree,
         recording: &Recording,
@@ -157,7 +107,8 @@ impl Audit {
                     }
                 };
                 if is_wanted && events.iter().all(|other| other.goal != goal) {
-                    events.push(Achievement { goal, frame: Some(tree.frame_count() as u32) });
+                    let is_players = matches!(goal, Goal::Enters { .. }) || tree.ancestry(source).any(|id| Some(id) == player.get());
+                    events.push(Achievement { goal, frame: Some(tree.frame_count() as u32), is_players });
                 }
             }
         });
@@ -220,7 +171,7 @@ impl Audit {
     }
 
     /// What happened, the latest first; the values that changed; and the player's other numbers.
-    fn achievements(mut self) -> Vec<Achievement> {
+    pub fn achievements(mut self) -> Vec<Achievement> {
         self.values.retain(|own| {
             let can_be_written =
                 own.last.as_real().is_none_or(f64::is_finite) && !own.last.any_ref(&mut |_| true);
@@ -228,14 +179,19 @@ impl Audit {
                 && (own.first != own.last || own.is_players && own.last.as_real().is_some())
         });
         self.values.sort_by_key(|own| own.first == own.last);
-        let values = self.values.into_iter().map(|Watched { node, property, last, .. }| {
-            let (property, comparison) = (property.name, Comparison::Exactly);
-            Achievement { goal: Goal::Has { node, property, comparison, value: last }, frame: None }
-        });
+        let values =
+            self.values.into_iter().map(|Watched { node, property, last, is_players, .. }| {
+                let (property, comparison) = (property.name, Comparison::Exactly);
+                Achievement {
+                    goal: Goal::Has { node, property, comparison, value: last },
+                    frame: None,
+                    is_players,
+                }
+            });
         self.events.take().into_iter().rev().chain(values).collect()
     }
 
-    fn miss(&self, index: usize, goal: &Goal) -> Option<String> {
+    pub fn miss(&self, index: usize, goal: &Goal) -> Option<String> {
         let (node, events) = (goal.node(), self.events.borrow());
         let scene = node.scene.as_ref().map_or("the level", |path| path.as_str());
         let why = match goal {

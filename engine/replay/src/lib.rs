@@ -22,10 +22,11 @@ mod session;
 mod sources;
 mod test_file;
 mod trail;
+mod trial;
 mod worker;
 
 pub use address::{Address, find_player};
-pub use audit::{Achievement, Survey, check};
+pub use audit::Achievement;
 pub use changes::{Change, Edit, Step, Tuning, evaluate_and_print, value_for};
 pub use costs::Cost;
 pub use failures::FailedNode;
@@ -38,4 +39,5 @@ pub use session::{Look, Session, Sight, State};
 pub use sources::{SceneName, Sources};
 pub use test_file::Test;
 pub use trail::{Leg, Mark, MarkKind, Trail};
+pub use trial::{Check, Survey, Trial, check};
 pub use worker::Waker;

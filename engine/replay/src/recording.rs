@@ -1,8 +1,10 @@
 //! What was done to a run, by frame.
 
+use std::sync::Arc;
+
 use pyssel_scene::{DVec2, InputEvent};
 
-use crate::Change;
+use crate::{Change, Edit, SceneName};
 
 /// Every frame is this long, on any machine and at any speed, so a recording needs no times.
 pub const FRAME_SECONDS: f64 = 1.0 / 60.0;
@@ -92,13 +94,27 @@ impl Recording {
     }
 
     /// The same input, for scenes and classes that have had its edits from the start.
-    pub(crate) fn without_edits(&self, keeps_tunings: bool) -> Self {
-        let mut rest = self.clone();
-        rest.changes.retain(|(_, change)| match change {
-            Change::Console(_) => true,
-            Change::Tune(_) => keeps_tunings,
-            Change::Edit(_) | Change::Reload(_) => false,
-        });
+    pub(crate) fn without_edits(&self, first_scene: &SceneName, keeps_tunings: bool) -> Self {
+        let (start, cues) = (self.start.clone(), self.cues.clone());
+        let mut rest = Self { start, cues, changes: Vec::new(), ..*self };
+        for (at, change) in &self.changes {
+            match change {
+                Change::Console(_) => rest.changes.push((*at, change.clone())),
+                Change::Tune(_) if keeps_tunings => rest.changes.push((*at, change.clone())),
+                Change::Edit(edit) if edit.moves_nodes() => rest.follow(edit, first_scene),
+                _ => {}
+            }
+        }
         rest
+    }
+
+    /// Names its nodes as an edit leaves them.
+    fn follow(&mut self, edit: &Edit, first_scene: &SceneName) {
+        self.start.iter_mut().for_each(|start| edit.follow(first_scene, &mut start.node));
+        for (_, change) in &mut self.changes {
+            if let Change::Tune(tuning) = change {
+                Arc::make_mut(tuning).follow(edit);
+            }
+        }
     }
 }

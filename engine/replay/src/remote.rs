@@ -1,7 +1,7 @@
 //! A running game's nodes, as copies that another thread can look at.
 
 use pyssel_scene::{Class, DVec2, Error, Name, NodeId, Symbol, Tree, Value};
-use pyssel_scene_2d::{Rect, Tree2D};
+use pyssel_scene_2d::{CanvasItem, Rect, Tree2D};
 
 use crate::Address;
 use crate::changes::detached;
@@ -30,7 +30,7 @@ pub struct RemoteNode {
     pub values: Vec<Value>,
     pub meta: Vec<(Symbol, Value)>,
     pub groups: Vec<Symbol>,
-    /// Around it and its children, in the viewport.
+    /// Around it and its visible children, in the viewport.
     pub bounds: Option<Rect>,
     pub error: Option<Error>,
 }
@@ -72,7 +72,10 @@ impl RemoteNode {
             Some(Address { scene, path: tree.path_between(top, id)? })
         });
         let bounds = tree.stage().and_then(|stage| {
-            let all = tree.descendants(id).filter_map(|id| stage.bounds(id));
+            let is_hidden = |id| tree.get::<CanvasItem>(id).is_some_and(|item| !item.visible);
+            let shows =
+                |&own: &NodeId| !tree.ancestry(own).take_while(|&above| above != id).any(is_hidden);
+            let all = tree.descendants(id).filter(shows).filter_map(|id| stage.bounds(id));
             Some(all.reduce(Rect::union)?.transformed(&stage.view(tree).transform))
         });
         Some(Self {

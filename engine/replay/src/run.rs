@@ -7,7 +7,7 @@ use pyssel_scene::{Error, Message, NodeId, Result, Tree, Value, WarningKind};
 use pyssel_scene_2d::Tree2D;
 
 use crate::address::current_scene_name;
-use crate::{Change, Cue, FRAME_SECONDS, Recording, Sources, Start, Tuning, changes};
+use crate::{Cue, FRAME_SECONDS, Recording, Sources, Start, Tuning, changes};
 
 /// How far a tree has come through its recording. The recording may grow between calls, and change
 /// in what the run has yet to reach.
@@ -115,7 +115,7 @@ impl Run {
             _ = place(tree, scene, start);
         }
         let made = recording.changes[..self.changes_done].iter().map(|(_, change)| change);
-        for tuning in Tuning::latest(made.filter_map(Change::as_tuning)) {
+        for tuning in Tuning::latest(made) {
             if tuning.home.is_some() && !tuning.node.path.starts_with('/') {
                 _ = tuning.apply(tree);
             }

@@ -45,6 +45,17 @@ pub enum MarkKind {
     Death,
 }
 
+impl MarkKind {
+    pub fn of_signal(name: &str) -> Option<Self> {
+        match name {
+            "jumped" => Some(Self::Jump),
+            "damaged" => Some(Self::Damage),
+            "died" => Some(Self::Death),
+            _ => None,
+        }
+    }
+}
+
 impl Leg {
     /// One past its last.
     pub fn end_frame(&self) -> u32 {
@@ -96,12 +107,7 @@ impl Tracker {
         let (node, piece) = <(Rc<Cell<Option<NodeId>>>, Rc<RefCell<Trail>>)>::default();
         let (tracked, trail) = (node.clone(), piece.clone());
         tree.observe_signals(move |tree, source, signal, _| {
-            let kind = match signal.name() {
-                "jumped" => MarkKind::Jump,
-                "damaged" => MarkKind::Damage,
-                "died" => MarkKind::Death,
-                _ => return,
-            };
+            let Some(kind) = MarkKind::of_signal(signal.name()) else { return };
             let is_own = |&node: &NodeId| tree.ancestry(source).any(|above| above == node);
             if let Some(node) = tracked.get().filter(|_| !tree.is_freed(source)).filter(is_own) {
                 let (frame, place) = (tree.frame_count(), tree.global_transform(node).translation);

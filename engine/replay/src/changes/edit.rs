@@ -13,6 +13,7 @@ use pyssel_scene::{
 };
 use rustc_hash::FxHashMap;
 
+use super::moves::Moves;
 use super::pairing::Likeness;
 use super::patching::patch;
 use crate::{SceneName, Sources};
@@ -26,6 +27,8 @@ pub struct Edit {
     records: BTreeMap<RecordId, Record>,
     resources: BTreeMap<u32, Option<ResourceRecord>>,
     connections: Option<Vec<ConnectionRecord>>,
+    /// In order, as edits are merged.
+    moves: Vec<Moves>,
 }
 
 impl Edit {
@@ -40,14 +43,18 @@ impl Edit {
         let mut was_in_scene = vec![false; old.id_count().max(new.id_count())];
         old.descendants(old.root()).for_each(|id| was_in_scene[id.index()] = true);
         let differs = |&id: &RecordId| !was_in_scene[id.index()] || !is_same(&old[id], &new[id]);
-        let records = new.descendants(new.root()).filter(differs).map(|id| (id, new[id].clone()));
+        let records: BTreeMap<_, _> =
+            new.descendants(new.root()).filter(differs).map(|id| (id, new[id].clone())).collect();
+        let moves =
+            Moves::between(old, new, records.keys().copied().filter(|id| was_in_scene[id.index()]));
         let numbers = old.resources.keys().chain(new.resources.keys());
         let resources = numbers.filter(|n| old.resources.get(n) != new.resources.get(n));
         let edit = Self {
             file,
             base: (!follows_on).then(|| old.clone()),
             root: new.root(),
-            records: records.collect(),
+            records,
+            moves: Vec::from_iter(moves),
             resources: resources.map(|n| (*n, new.resources.get(n).cloned())).collect(),
             connections: (old.connections != new.connections).then(|| new.connections.clone()),
         };
@@ -55,11 +62,21 @@ impl Edit {
         (!is_empty || edit.connections.is_some()).then_some(edit)
     }
 
+    /// Makes a path in `scene` name the same node after the edit as it did before.
+    pub(crate) fn follow(&self, scene: &SceneName, path: &mut String) {
+        self.moves.iter().filter(|_| *scene == self.file).for_each(|moves| moves.follow(path));
+    }
+
+    pub(crate) fn moves_nodes(&self) -> bool {
+        !self.moves.is_empty()
+    }
+
     pub(super) fn absorb(&mut self, next: &Self) -> bool {
         if self.file != next.file || next.base.is_some() {
             return false;
         }
         self.root = next.root;
+        self.moves.extend(next.moves.clone());
         self.records.extend(next.records.clone());
         self.resources.extend(next.resources.clone());
         self.connections = next.connections.clone().or(self.connections.take());

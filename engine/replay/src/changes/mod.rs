@@ -1,6 +1,7 @@
 //! What an editor does to a running game.
 
 mod edit;
+mod moves;
 mod pairing;
 mod patching;
 mod tuning;

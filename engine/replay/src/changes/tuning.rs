@@ -3,7 +3,7 @@
 use pyssel_scene::{Error, Handle, Library, Resource, Result, Symbol, Tree, Value};
 use rustc_hash::FxHashMap;
 
-use crate::Address;
+use crate::{Address, Change, Edit};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
 pub enum Step {
@@ -32,14 +32,25 @@ impl Tuning {
     }
 
     /// One for each value, from what it first was to what it last became, the latest last.
-    pub(crate) fn latest<'a>(all: impl Iterator<Item = &'a Self>) -> Vec<Self> {
+    /// Their nodes are named as the last edit leaves them.
+    pub(crate) fn latest<'a>(changes: impl Iterator<Item = &'a Change>) -> Vec<Self> {
         let mut latest = Vec::<Self>::new();
-        for tuning in all {
+        for change in changes {
+            if let Change::Edit(edit) = change {
+                latest.iter_mut().for_each(|tuning| tuning.follow(edit));
+            }
+            let Some(tuning) = change.as_tuning() else { continue };
             let earlier = latest.extract_if(.., |other| other.is_of_same_value(tuning)).next();
             let before = earlier.map_or_else(|| tuning.before.clone(), |earlier| earlier.before);
             latest.push(Self { before, ..tuning.clone() });
         }
         latest
+    }
+
+    pub(crate) fn follow(&mut self, edit: &Edit) {
+        for Address { scene, path } in self.home.iter_mut().chain([&mut self.node]) {
+            edit.follow(scene, path);
+        }
     }
 
     /// Does nothing if the node is not there, as a replay after an edit may not have it.

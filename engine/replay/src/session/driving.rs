@@ -139,7 +139,10 @@ impl Session {
         if std::mem::take(&mut self.has_moved) {
             self.moved_at = now;
         }
-        self.record_changes();
+        // Those that wait for a busy game are merged. Those in the past start a new game.
+        if self.is_rewound() || !self.game.as_ref().is_some_and(Game::is_busy) {
+            self.record_changes();
+        }
         let sent = self.send_rerun().and_then(|()| self.send_to_game(now, elapsed));
         let soon = sent.inspect_err(|_| self.stop())?;
         Ok(soon.into_iter().chain(self.reruns.is_running().then_some(WHILE_BUSY)).min())

@@ -129,7 +129,7 @@ impl Session {
 
     /// The input and the console lines, as a test keeps them.
     pub fn input(&self) -> Recording {
-        self.recording.without_edits(false)
+        self.recording.without_edits(&self.sources.first_scene, false)
     }
 
     pub fn state(&self) -> State {
@@ -254,7 +254,10 @@ impl Session {
     /// Has the game take a change at the playhead. If that is wound back, what follows is run again.
     pub fn change(&mut self, change: Change) {
         self.are_tunings_settled &= change.as_tuning().is_none();
-        self.changes.push(change);
+        // Each edit costs the game two makings of its scene, so a drag must not queue them up.
+        if !self.changes.last_mut().is_some_and(|last| last.absorb(&change)) {
+            self.changes.push(change);
+        }
     }
 
     /// Takes the edits that have made the project `now`. A game has them from the playhead on, and
@@ -262,28 +265,34 @@ impl Session {
     pub fn edit(&mut self, edits: Vec<Change>, now: impl FnOnce(&Sources) -> Sources) -> bool {
         if self.state == State::Stopped {
             self.sources = now(&self.sources);
-            self.recording = Arc::new(self.recording.without_edits(!self.are_tunings_settled));
+            self.append(edits);
+            let (scene, keeps_tunings) = (&self.sources.first_scene, !self.are_tunings_settled);
+            self.recording = Arc::new(self.recording.without_edits(scene, keeps_tunings));
             self.reruns.outdate();
             return true;
         }
         if self.state == State::Paused && !self.is_rewound() {
             self.reruns.to_preview = Some(now(&self.sources));
         }
-        self.changes.extend(edits);
+        edits.into_iter().for_each(|edit| self.change(edit));
         false
     }
 
     /// The values that were set in the game alone, and are neither kept nor discarded yet.
     pub fn tunings(&self) -> Vec<Tuning> {
         let all = self.recording.changes.iter().map(|(_, change)| change).chain(&self.changes);
-        Tuning::latest(all.filter_map(Change::as_tuning).filter(|_| !self.are_tunings_settled))
+        Tuning::latest(all.filter(|_| !self.are_tunings_settled))
     }
 
     /// `edits` are those that kept some of them, which is no reason to redraw what was played.
     pub fn settle_tunings(&mut self, edits: Vec<Change>) {
+        self.append(edits);
+        self.are_tunings_settled = true;
+    }
+
+    fn append(&mut self, edits: Vec<Change>) {
         let recording = Arc::make_mut(&mut self.recording);
         edits.into_iter().for_each(|edit| recording.insert(recording.frames, edit, false));
-        self.are_tunings_settled = true;
     }
 
     /// What was pressed and let go in a pause was not meant for the game that now goes on.

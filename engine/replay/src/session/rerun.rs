@@ -124,7 +124,8 @@ impl Session {
         if std::mem::take(&mut reruns.needs_trail) {
             self.start_rerun(Purpose::Trail, own, recording)
         } else if let Some(sources) = reruns.to_preview.take() {
-            self.start_rerun(Purpose::Preview, sources, Arc::new(recording.without_edits(true)))
+            let input = recording.without_edits(&sources.first_scene, true);
+            self.start_rerun(Purpose::Preview, sources, Arc::new(input))
         } else if reruns.is_film_wanted && std::mem::take(&mut reruns.needs_film) {
             self.start_rerun(Purpose::Film, own, recording)
         } else {

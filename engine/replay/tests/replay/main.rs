@@ -2,6 +2,7 @@
 
 extern crate pyssel_scene_2d as pyssel;
 
+mod editing;
 mod recorded_tests;
 mod rewinding;
 mod support;
