@@ -297,7 +297,7 @@ fn a_test_that_would_fail_says_so_before_it_is_saved() {
     editor.wait_for_text("player emits reached-edge");
     editor.click("Save all files too, as tests run against what is on disk");
     editor.click("Save Test");
-    editor.wait_for_text("the test fails: missed \"player emits reached-edge\"");
+    editor.wait_for_text("The test fails: missed \"player emits reached-edge\"");
     assert!(!editor.file("tests/level-run-1.replay").exists());
     editor.click("Save Failing Test");
     assert!(editor.read("tests/level-run-1.replay").contains("reached-edge"));
@@ -329,7 +329,8 @@ fn what_others_do_is_no_goal_unless_it_is_ticked() {
     editor.key(CTRL, Key::P);
     editor.type_and_enter("1-hills.replay");
     editor.click("Save as Test");
-    editor.wait_for_text("emits arrived");
+    editor.wait_for_text("hero emits jumped");
+    editor.settle();
     editor.click("Save Test");
     editor.wait_for_text("Saved tests/1-hills-run-1.replay");
     let text = editor.read("tests/1-hills-run-1.replay");

@@ -19,7 +19,7 @@ pub struct Achievement {
     pub goal: Goal,
     /// When it first happened. A value has none.
     pub frame: Option<u32>,
-    /// It is of the player, or of a node under it.
+    /// The player did it or, if it is a value, has it.
     pub is_players: bool,
 }
 
@@ -107,7 +107,7 @@ impl Audit {
                     }
                 };
                 if is_wanted && events.iter().all(|other| other.goal != goal) {
-                    let is_players = matches!(goal, Goal::Enters { .. }) || tree.ancestry(source).any(|id| Some(id) == player.get());
+                    let is_players = matches!(goal, Goal::Enters { .. }) || Some(source) == player.get();
                     events.push(Achievement { goal, frame: Some(tree.frame_count() as u32), is_players });
                 }
             }

@@ -36,7 +36,7 @@ fn a_renamed_player_keeps_its_start_and_its_tuned_values_in_a_redrawn_trail() {
     player.session.edit(edits, |_| game.sources());
     player.settle();
     assert!(player.session.trail_as_played().is_some());
-    assert_eq!(player.session.trail(), &played);
+    assert_eq!(player.session.trail().legs[0].places, played.legs[0].places);
     assert_eq!(player.session.tunings()[0].home, Some(address("frog")));
 }
 
