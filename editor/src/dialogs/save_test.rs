@@ -135,8 +135,11 @@ impl SaveTest {
             .iter_mut()
             .filter(|(own, _)| own.goal.to_string().to_lowercase().contains(&query))
             .collect();
+        // Or the dialog would grow a little in each frame, and its buttons move from under the pointer.
+        let room = super::room_for_list(ui, 260.0);
         let list = egui::ScrollArea::vertical()
-            .max_height(super::room_for_list(ui, 260.0))
+            .min_scrolled_height(room)
+            .max_height(room)
             .auto_shrink([false, true]);
         list.show_rows(ui, theme::ROW_HEIGHT, shown.len(), |ui, rows| {
             shown[rows]
