@@ -186,7 +186,10 @@ impl Guest {
             inner.push_input(&InputEvent::Button { button, pressed: false });
         }
         // One in a menu goes on through the menu's pause.
-        if !tree.is_paused() || crate::EmbeddedWindow::around(tree, id).is_some() {
+        if !tree.is_paused()
+            || tree.is_in_unpaused_branch(id)
+            || crate::EmbeddedWindow::around(tree, id).is_some()
+        {
             inner.advance_tree(delta).err().into_iter().for_each(|error| report(tree, id, error));
             inner.next_frame_delay().into_iter().for_each(|delay| tree.wake_tree(delay));
         }

@@ -59,8 +59,9 @@ impl Tree {
         self.is_paused && !self.has(id, Flags::UNPAUSED) && !self.is_in_unpaused_branch(id)
     }
 
+    /// Whether it, or a node above it, is in the group that goes on through a pause.
     #[cold]
-    fn is_in_unpaused_branch(&self, id: NodeId) -> bool {
+    pub fn is_in_unpaused_branch(&self, id: NodeId) -> bool {
         let is_named = |group: &Symbol| group.name() == Self::UNPAUSED_GROUP;
         self.ancestry(id).any(|node| self[node].groups().iter().any(is_named))
     }

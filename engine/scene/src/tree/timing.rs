@@ -33,6 +33,11 @@ impl Tree {
         self.mode == Mode::Edit || self.low_processor_mode
     }
 
+    /// See [`super::TreeOptions::low_processor_mode`].
+    pub fn set_low_processor_mode(&mut self, is_on: bool) {
+        self.low_processor_mode = is_on;
+    }
+
     pub(super) fn time_passes_for(&self, node: Option<NodeId>) -> bool {
         node.is_none_or(|node| {
             self.behaves(node) && self[node].is_inside_tree() && !self.is_held_by_pause(node)

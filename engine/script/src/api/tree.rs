@@ -68,6 +68,11 @@ builtins! { TREE:
         tree.set_viewport_fullscreen(call.is_true(0));
         Ok(())
     });
+    /// With true, frames come only after input or a change, as suits a menu.
+    set_low_processor_mode "(on: boolean)" |call| call.vm.change(|tree| {
+        tree.set_low_processor_mode(call.is_true(0));
+        Ok(())
+    });
     /// Ends the game after this frame.
     quit "()" |call| call.vm.change(|tree| {
         tree.quit();

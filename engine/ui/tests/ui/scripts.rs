@@ -35,3 +35,26 @@ fn a_script_builds_a_menu_and_goes_on_while_the_game_is_paused() {
     assert_eq!(game.messages.take(), ["120 44", "true true 340", "é"]);
     assert_eq!(game.of::<LineEdit>(game.node("edit")).text, "é");
 }
+
+#[test]
+fn a_script_lets_its_menu_sleep_until_it_leaves() {
+    let script = r#"
+local Title = class("test::title", Control)
+
+function Title.ready(self: Title)
+	tree.set_low_processor_mode(true)
+end
+
+function Title.exit_tree(self: Title)
+	tree.set_low_processor_mode(false)
+end
+"#;
+    let scene = r#"(:scene :format 1 :root (test::title :name "title"))"#;
+    let mut game = Game::playing(&[("title.scene", scene), ("title.luau", script)]);
+    game.frames(2);
+    assert_eq!(game.next_frame_delay(), None);
+    let title = game.node(".");
+    game.free(title).unwrap();
+    game.frames(2);
+    assert_eq!(game.next_frame_delay(), Some(std::time::Duration::ZERO));
+}

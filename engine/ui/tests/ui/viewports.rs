@@ -79,3 +79,17 @@ fn a_project_keeps_how_it_scales_and_refuses_an_unknown_way() {
     let error = read(&text.replace(":whole", ":huge")).unwrap_err().to_string();
     assert!(error.contains(":1:45: :scaling is :fit, :whole"), "{error}");
 }
+
+#[test]
+fn a_contained_tree_waits_through_a_pause_unless_it_is_in_the_unpaused_group() {
+    let mut game = Game::playing(&[("outer.scene", OUTER), ("inner.scene", INNER)]);
+    let view = game.node(".");
+    let inner = ViewportContainer::tree_of(&mut game, view).unwrap();
+    let before = inner.borrow().frame_count();
+    game.set_paused(true);
+    game.frames(3);
+    assert_eq!(inner.borrow().frame_count(), before);
+    game.add_to_group(view, "unpaused").unwrap();
+    game.frames(3);
+    assert_eq!(inner.borrow().frame_count(), before + 3);
+}
