@@ -59,11 +59,7 @@ impl TileMapLayer {
             refuse!("no sheet has a tile at {atlas}");
         }
         let tile = TileId { source, atlas: atlas.as_u16vec2() };
-        let (at, cells) = (place(cell)?, &mut this.cells);
-        if cells.chunks().len() >= Cells::MAX_CHUNKS {
-            refuse!("the layer has reached the limit of {} chunks", Cells::MAX_CHUNKS);
-        }
-        cells.set(at, Some(tile.into()));
+        this.cells_with_room()?.set(place(cell)?, Some(tile.into()));
         Ok(())
     }
 
@@ -81,7 +77,11 @@ impl TileMapLayer {
         if let (Some(name), None) = (&terrain, found) {
             refuse!("the tile set has no terrain \"{name}\"");
         }
-        catalog.paint_terrain(&mut this.cells, &[at], found);
+        catalog.paint_terrain(
+            if found.is_some() { this.cells_with_room()? } else { &mut this.cells },
+            &[at],
+            found,
+        );
         Ok(())
     }
 
@@ -115,6 +115,13 @@ impl TileMapLayer {
     /// The centre of a cell, in the layer's own space.
     fn map_to_local(this: &mut This<Self>, cell: DVec2) -> Result<DVec2> {
         Ok(this.grid().centre(place(cell)?))
+    }
+
+    fn cells_with_room(&mut self) -> Result<&mut Cells> {
+        if self.cells.chunks().len() >= Cells::MAX_CHUNKS {
+            refuse!("the layer has reached the limit of {} chunks", Cells::MAX_CHUNKS);
+        }
+        Ok(&mut self.cells)
     }
 
     fn cell(&self, cell: DVec2) -> Result<Option<Cell>> {

@@ -198,7 +198,6 @@ pub fn chance_at(at: IVec2, seed: u64) -> f64 {
 impl Catalog {
     /// Makes `places` the terrain's, or with `None` erases them, and fits the terrain around them.
     pub fn paint_terrain(&self, cells: &mut Cells, places: &[IVec2], terrain: Option<&Terrain>) {
-        let before = cells.clone();
         let inner = terrain.map(|terrain| Cell::from(terrain.tile_for(Mask::ALL, IVec2::ZERO)));
         cells.extend(places.iter().map(|&at| (at, inner)));
         let around = self.around(places);
@@ -207,7 +206,7 @@ impl Catalog {
             let is_painted = terrain.is_some_and(|terrain| terrain.name == corners.name);
             let touched: FxHashSet<_> = places.iter().copied().collect();
             for &at in around.iter().filter(|at| !touched.contains(at)) {
-                let old = self.mask_in(&before, at, corners);
+                let old = self.mask_in(cells, at, corners);
                 let mask = Mask::of(|step| {
                     let mut sharers = self.sharing_corner(at, step);
                     match sharers.any(|other| touched.contains(&other)) {

@@ -68,6 +68,12 @@ impl Reference for Handle {
     fn describe(&self) -> String {
         match self {
             Self::Node(_) => "a node".into(),
+            Self::Resource(resource)
+                if let Some(path) = resource.path()
+                    && resource.is_placeholder() =>
+            {
+                format!("{path}, which cannot be loaded")
+            }
             Self::Resource(resource) => format!("a resource of class {}", resource.class_name()),
         }
     }

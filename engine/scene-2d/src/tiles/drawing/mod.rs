@@ -4,7 +4,6 @@
 mod overview;
 mod stamps;
 
-use std::cell::OnceCell;
 use std::sync::Arc;
 
 use glam::{DAffine2, DVec2, IVec2, U16Vec2, ivec2};
@@ -26,8 +25,8 @@ pub(crate) struct TileDrawing {
     chunk_bounds: FxHashMap<IVec2, Rect>,
     pub bounds: Option<Rect>,
     overviews: Overviews,
-    /// What is missing, made when a placeholder is first seen.
-    caption: OnceCell<Vec<Quad>>,
+    /// What is missing of each source, made when its placeholder is first seen.
+    captions: FxHashMap<u16, Vec<Quad>>,
 }
 
 /// All that decides a cell's picture.
@@ -106,7 +105,12 @@ impl TileDrawing {
                 && sight.area.contains(quad.target.grown(look.catalog.grid.size.y))
         };
         if let Some(&(at, _)) = tiles[start..].iter().find(is_placeholder) {
-            let words = self.caption.get_or_init(|| caption(&look.missing_names(), DVec2::ZERO));
+            let cell = self.cells.get(look.catalog.grid.cell_at(at));
+            let source = cell.map_or(0, |cell| cell.tile.source);
+            let words = self
+                .captions
+                .entry(source)
+                .or_insert_with(|| caption(&look.missing_name(source), DVec2::ZERO));
             // In front of every row, and reading from the first placeholder rightward.
             let shift = at - words.first().map_or(DVec2::ZERO, |plate| plate.target.min);
             tiles.extend(words.iter().map(|quad| {
@@ -177,16 +181,13 @@ impl Look {
         }
     }
 
-    fn missing_names(&self) -> String {
-        let textures =
-            self.catalog.sheets.iter().filter_map(|sheet| sheet.source.read().texture.clone());
-        let missing = textures.filter(|texture| texture.read().image.is_missing());
-        let names: Vec<_> =
-            missing.filter_map(|texture| Some(texture.path()?.to_string())).take(3).collect();
-        match (names.is_empty(), self.catalog.sheets.is_empty()) {
-            (false, _) => names.join(", "),
-            (true, true) => "No tile set".into(),
-            (true, false) => "Not in the tile set".into(),
+    fn missing_name(&self, source: u16) -> String {
+        let texture = self.catalog.sheet(source).and_then(|own| own.source.read().texture.clone());
+        let missing = texture.filter(|texture| texture.read().image.is_missing());
+        match missing.as_ref().and_then(|texture| texture.path()) {
+            Some(path) => path.to_string(),
+            None if self.catalog.sheets.is_empty() => "No tile set".into(),
+            None => "Not in the tile set".into(),
         }
     }
 
