@@ -27,7 +27,7 @@ mod worker;
 
 pub use address::{Address, find_player};
 pub use audit::Achievement;
-pub use changes::{Change, Edit, Step, Tuning, evaluate_and_print, value_for};
+pub use changes::{Change, Edit, Step, Tuning, evaluate_and_print};
 pub use costs::Cost;
 pub use failures::FailedNode;
 pub use film::Shot;

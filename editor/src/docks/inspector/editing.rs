@@ -5,7 +5,7 @@ use pyssel::{RecordId, Result, Value};
 use pyssel_document::{Document, DocumentId, Workspace};
 
 use super::remote;
-use super::slot::Slot;
+use super::slot::{Slot, Step};
 use crate::form_gesture::FormGesture;
 use crate::shell::Shell;
 
@@ -80,9 +80,11 @@ fn apply(
     starts: &[(RecordId, Value)],
     change: &Change,
 ) -> Result<()> {
+    // A resource sees for itself that nothing changes, and reading each twice is costly.
+    let is_in_resource = matches!(slot.steps[..], [_, .., Step::Property(_)]);
     starts.iter().try_for_each(|(id, start)| {
         let new = Some(change(start)?);
-        if new == slot.read(workspace.active_mut(), *id) {
+        if !is_in_resource && new == slot.read(workspace.active_mut(), *id) {
             return Ok(());
         }
         slot.set(workspace, *id, new)

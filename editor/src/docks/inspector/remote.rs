@@ -5,7 +5,7 @@ use std::sync::Arc;
 use egui::Ui;
 use pyssel::{Error, Property, Result, Value, refuse};
 use pyssel_document::{PropertyState, Workspace};
-use pyssel_replay::{self as replay, RemoteNode, Tuning, value_for};
+use pyssel_replay::{self as replay, RemoteNode, Tuning};
 
 use super::editing::Change;
 use super::editors::Field;
@@ -121,18 +121,20 @@ fn way_of(slot: &Slot) -> Vec<replay::Step> {
     slot.steps.iter().map(step).collect()
 }
 
-/// Also gives the axis, if it is only a part of that slot's vector.
-fn slot_of(tuning: &Tuning) -> (Slot, Option<usize>) {
-    let (mut slot, mut axis) = (Slot::default(), None);
+/// Also names the part, if it is only a part of that slot's value.
+fn slot_of(tuning: &Tuning) -> (Slot, &'static str) {
+    let (mut slot, mut part) = (Slot::default(), "");
     for step in &tuning.way {
         match *step {
             replay::Step::Property(name) => slot.steps.push(Step::Property(name)),
             replay::Step::Meta(name) => slot.steps.push(Step::Meta(name)),
             replay::Step::Item(index) => slot.steps.push(Step::Item(index)),
-            replay::Step::Axis(index) => axis = Some(index),
+            replay::Step::Axis(axis) => part = [" X", " Y"][axis],
+            replay::Step::Alpha => part = " Alpha",
+            replay::Step::Hue => {}
         }
     }
-    (slot, axis)
+    (slot, part)
 }
 
 /// Those of the inspected node, at a slot or within it.
@@ -174,24 +176,20 @@ pub fn tune(
     if new.holds_node() {
         refuse!("a node of the scene cannot be given to the game; set it in the scene itself");
     }
-    let parts = match (&tweak.start, std::mem::replace(&mut tweak.latest, new.clone()), &new) {
-        (Value::Vector(start), Value::Vector(last), Value::Vector(new)) => (0..2)
-            .filter(|&axis| last[axis] != new[axis])
-            .map(|axis| {
-                (
-                    Some(replay::Step::Axis(axis)),
-                    Value::Double(start[axis]),
-                    Value::Double(new[axis]),
-                )
-            })
+    let last = std::mem::replace(&mut tweak.latest, new.clone());
+    let [starts, lasts, news] = [&tweak.start, &last, &new].map(replay::Step::parts_of);
+    let parts = match starts.first().zip(news.first()) {
+        Some((start, new)) if start.0 == new.0 => (starts.into_iter().zip(news))
+            .filter(|(_, new)| !lasts.contains(new))
+            .map(|((part, start), (_, new))| (Some(part), start, new))
             .collect(),
-        (_, last, _) if last == new => Vec::new(),
-        (start, ..) => vec![(None, start.clone(), new)],
+        _ if last == new => Vec::new(),
+        _ => vec![(None, tweak.start.clone(), new)],
     };
-    for (axis, before, value) in parts {
+    for (part, before, value) in parts {
         let (home, way) = (
             node.home.clone().filter(|_| is_saved),
-            way_of(slot).into_iter().chain(axis).collect(),
+            way_of(slot).into_iter().chain(part).collect(),
         );
         send(shell, Tuning { node: node.address.clone(), home, way, before, value });
     }
@@ -212,21 +210,17 @@ fn send(shell: &mut Shell, tuning: Tuning) {
 
 /// As "Position X".
 pub fn name_of_tuning(tuning: &Tuning) -> String {
-    let (slot, axis) = slot_of(tuning);
-    slot.name() + axis.map_or("", |axis| [" X", " Y"][axis])
+    let (slot, part) = slot_of(tuning);
+    slot.name() + part
 }
 
 /// Sets the value in the active scene, which must be its home.
 pub fn keep_tuning(workspace: &mut Workspace, tuning: &Tuning) -> Result<()> {
-    let ((slot, axis), mut value) =
-        (slot_of(tuning), value_for(workspace.library(), &tuning.value));
-    let document = workspace.active_mut();
+    let (slot, document) = (slot_of(tuning).0, workspace.active_mut());
     let Some(id) = tuning.home.as_ref().and_then(|home| document.record_to_set(&home.path)) else {
         refuse!("{} no longer has the node \"{}\"", document.title(), tuning.node);
     };
-    if let (Some(axis), Some(Value::Vector(mut whole))) = (axis, slot.read(document, id)) {
-        whole[axis] = value.as_real().unwrap_or(whole[axis]);
-        value = Value::Vector(whole);
-    }
+    let authored = slot.read(document, id).unwrap_or_default();
+    let value = tuning.kept_in(authored, workspace.library())?;
     slot.set(workspace, id, Some(value))
 }

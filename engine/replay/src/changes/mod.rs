@@ -11,8 +11,8 @@ use std::sync::Arc;
 use pyssel_scene::{NodeId, Registry, Result, Tree, Value};
 
 pub use self::edit::Edit;
-pub(crate) use self::tuning::detached;
-pub use self::tuning::{Step, Tuning, value_for};
+pub use self::tuning::{Step, Tuning};
+pub(crate) use self::tuning::{detached, value_for};
 use crate::Sources;
 
 #[derive(Clone)]

@@ -1,6 +1,6 @@
 //! One value that is set in the game and not in its scene.
 
-use pyssel_scene::{Error, Handle, Library, Resource, Result, Symbol, Tree, Value};
+use pyssel_scene::{Color, Error, Handle, Library, Resource, Result, Symbol, Tree, Value};
 use rustc_hash::FxHashMap;
 
 use crate::{Address, Change, Edit};
@@ -12,6 +12,25 @@ pub enum Step {
     Item(usize),
     /// One part of a vector, so that the other stays the game's.
     Axis(usize),
+    /// A colour but for its alpha, which games often fade.
+    Hue,
+    Alpha,
+}
+
+impl Step {
+    /// The parts of `value` that are tuned apart, if it has any.
+    pub fn parts_of(value: &Value) -> Vec<(Self, Value)> {
+        match *value {
+            Value::Vector(vector) => {
+                Vec::from([0, 1].map(|axis| (Self::Axis(axis), Value::Double(vector[axis]))))
+            }
+            Value::Color(color) => vec![
+                (Self::Hue, Value::Color(Color { a: 1.0, ..color })),
+                (Self::Alpha, Value::Double(color.a.into())),
+            ],
+            _ => Vec::new(),
+        }
+    }
 }
 
 #[derive(Debug, Clone)]
@@ -53,6 +72,20 @@ impl Tuning {
         }
     }
 
+    /// What the scene's own value becomes when this is kept: nothing of it comes from the game.
+    pub fn kept_in(&self, authored: Value, library: &Library) -> Result<Value> {
+        let value = value_for(library, &self.value);
+        match (self.way.last(), &self.before, &value, authored) {
+            (Some(&part @ (Step::Axis(_) | Step::Hue | Step::Alpha)), .., authored) => {
+                replaced(authored, &[part], value)
+            }
+            (_, Value::List(before), Value::List(after), Value::List(authored)) => {
+                Ok(rearranged(&authored, before, after))
+            }
+            _ => Ok(value),
+        }
+    }
+
     /// Does nothing if the node is not there, as a replay after an edit may not have it.
     pub(crate) fn apply(&self, tree: &mut Tree) -> Result<()> {
         let Some(id) = self.node.find(tree) else { return Ok(()) };
@@ -80,6 +113,12 @@ fn replaced(old: Value, way: &[Step], value: Value) -> Result<Value> {
             vector[*axis] = value.as_real().ok_or_else(gone)?;
             Ok(Value::Vector(vector))
         }
+        (Value::Color(Color { a, .. }), [Step::Hue]) if let Value::Color(hue) = value => {
+            Ok(Value::Color(Color { a, ..hue }))
+        }
+        (Value::Color(color), [Step::Alpha]) => {
+            Ok(Value::Color(Color { a: value.as_real().ok_or_else(gone)? as f32, ..color }))
+        }
         (Value::List(items), [Step::Item(index), rest @ ..]) if *index < items.len() => {
             let mut items = items.to_vec();
             items[*index] = replaced(items[*index].clone(), rest, value)?;
@@ -93,13 +132,25 @@ fn replaced(old: Value, way: &[Step], value: Value) -> Result<Value> {
     }
 }
 
+/// `authored`, with items added, removed and moved as they were from `before` to `after`.
+fn rearranged(authored: &[Value], before: &[Value], after: &[Value]) -> Value {
+    let mut unclaimed: Vec<_> = before.iter().enumerate().collect();
+    let items = after.iter().filter_map(|item| {
+        match unclaimed.iter().position(|(_, old)| old.matches_default(item)) {
+            Some(found) => authored.get(unclaimed.remove(found).0),
+            None => Some(item),
+        }
+    });
+    Value::List(items.chain(authored.iter().skip(before.len())).cloned().collect())
+}
+
 fn gone() -> Error {
     Error::new("the tuned value is no longer there")
 }
 
 /// A value that shares nothing with where it came from: its files are `library`'s, and its embedded
 /// resources are copies.
-pub fn value_for(library: &Library, value: &Value) -> Value {
+pub(crate) fn value_for(library: &Library, value: &Value) -> Value {
     let own = |resource: &Resource| library.load_resource(resource.path()?.as_str()).ok();
     copy(value, &own, &mut FxHashMap::default())
 }

@@ -1,7 +1,7 @@
 //! What edits do to the rest of a session.
 
-use pyssel_replay::{Change, Edit, Recording, Start};
-use pyssel_scene::dvec2;
+use pyssel_replay::{Change, Edit, Recording, Start, Step, Tuning};
+use pyssel_scene::{Value, dvec2};
 
 use crate::support::*;
 
@@ -49,4 +49,24 @@ fn a_selected_nodes_outline_leaves_out_its_hidden_children() {
     player.step(2);
     let bounds = player.session.sight.selected.as_ref().unwrap().bounds.unwrap();
     assert!(bounds.size().x < 20.0, "{bounds:?}");
+}
+
+#[test]
+fn a_kept_value_takes_nothing_that_the_game_did_to_the_rest_of_it() {
+    let library = pyssel_scene::Library::new("nowhere", pyssel_scene::Registry::default());
+    let kept = |part: Option<Step>, [authored, before, value]: [Value; 3]| {
+        let way = [Step::Property("own".into())].into_iter().chain(part).collect();
+        let tuning = Tuning { node: address("hopper"), home: None, way, before, value };
+        tuning.kept_in(authored, &library).unwrap()
+    };
+    let color = |r, a| Value::Color(pyssel_scene::Color::rgba(r, 0.0, 0.0, a));
+    // The game had faded it, and the designer then made it red.
+    let [hue, alpha] = Step::parts_of(&color(1.0, 0.25)).try_into().unwrap();
+    assert_eq!(kept(Some(hue.0), [color(0.0, 0.75), Value::Nil, hue.1]), color(1.0, 0.75));
+    assert_eq!(kept(Some(alpha.0), [color(0.0, 0.75), Value::Nil, alpha.1]), color(0.0, 0.25));
+
+    let list = |items: &[i64]| Value::List(items.iter().map(|&n| Value::Integer(n)).collect());
+    // The game changed the second and added a fourth. The designer removed the first, and added 9.
+    let lists = [list(&[1, 2, 3]), list(&[1, 20, 3, 40]), list(&[20, 3, 40, 9])];
+    assert_eq!(kept(None, lists), list(&[2, 3, 9]));
 }
