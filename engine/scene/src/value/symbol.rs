@@ -2,9 +2,8 @@
 
 use std::fmt;
 use std::hash::{Hash, Hasher};
-use std::sync::{LazyLock, OnceLock};
+use std::sync::{LazyLock, OnceLock, PoisonError, RwLock};
 
-use parking_lot::RwLock;
 use rustc_hash::FxHashMap;
 
 use crate::file;
@@ -29,6 +28,7 @@ struct Table {
     by_spelling: FxHashMap<Box<str>, Symbol>,
 }
 
+/// Not parking_lot's lock, which allocates when a thread first waits, as one may in a warm frame.
 static TABLE: LazyLock<RwLock<Table>> = LazyLock::new(RwLock::default);
 
 impl Symbol {
@@ -36,7 +36,7 @@ impl Symbol {
     pub fn new(package: Option<&str>, name: &str) -> Self {
         let (package, name) = (package.map(file::fold_case), file::fold_case(name));
         let written = file::symbol_text(package.as_deref(), &name);
-        let mut table = TABLE.write();
+        let mut table = TABLE.write().unwrap_or_else(PoisonError::into_inner);
         if let Some(symbol) = table.by_written_form.get(written.as_str()) {
             return *symbol;
         }
@@ -73,12 +73,18 @@ impl Symbol {
 /// `"arena::enemy"` is a symbol in a package. Both `":speed"` and `"speed"` are the keyword.
 impl From<&str> for Symbol {
     fn from(spelling: &str) -> Self {
-        if let Some(symbol) = TABLE.read().by_spelling.get(spelling) {
+        if let Some(symbol) =
+            TABLE.read().unwrap_or_else(PoisonError::into_inner).by_spelling.get(spelling)
+        {
             return *symbol;
         }
         let (package, name) = spelling.split_once(':').unwrap_or(("", spelling));
         let symbol = Self::new(Some(package), name.strip_prefix(':').unwrap_or(name));
-        TABLE.write().by_spelling.insert(spelling.into(), symbol);
+        TABLE
+            .write()
+            .unwrap_or_else(PoisonError::into_inner)
+            .by_spelling
+            .insert(spelling.into(), symbol);
         symbol
     }
 }
