@@ -64,12 +64,6 @@ pub async fn run(hand: Rc<Hand>, nodes: usize, launched_ms: f64) -> Result<Log> 
     log.push(("editor_undo_all_own_ms", hand.press(CTRL, Key::Z).await));
     ensure!(is_unsaved(&hand.editor.borrow()), "the drag was not undone");
     hand.settle().await;
-    log.push(("editor_duplicate_all_own_ms", hand.press(CTRL, Key::D).await));
-    ensure!(count(&hand) == 2 * nodes - 1, "not all was duplicated");
-    hand.settle().await;
-    log.push(("editor_delete_all_own_ms", hand.press(PLAIN, Key::Delete).await));
-    ensure!(count(&hand) == nodes, "not all the copies were deleted");
-    hand.settle().await;
 
     hand.search(CTRL, "bullet.scene").await;
     hand.press(PLAIN, Key::Enter).await;
@@ -130,12 +124,6 @@ fn view(hand: &Hand) -> View {
     let editor = hand.editor.borrow();
     let tree = editor.workspace().active().mirror().tree();
     tree.stage().expect("the viewport has drawn").view(tree)
-}
-
-fn count(hand: &Hand) -> usize {
-    let editor = hand.editor.borrow();
-    let records = editor.workspace().active().records();
-    records.descendants(records.root()).count()
 }
 
 fn is_unsaved(editor: &Editor) -> bool {

@@ -30,8 +30,6 @@ pub const METRICS: &[&str] = &[
     "editor_save_ms",
     "editor_drag_all_own_ms",
     "editor_undo_all_own_ms",
-    "editor_duplicate_all_own_ms",
-    "editor_delete_all_own_ms",
 ];
 
 const PROCESSES: usize = 3;

@@ -51,10 +51,13 @@ impl FramesDock {
                 editing: std::mem::take(&mut self.editing),
                 ..Self::default()
             };
-            if key.is_some() {
-                shell.dock_to_show.get_or_insert(Dock::Frames);
-                shell.context.request_repaint();
-            }
+            // Empty, it would only hide what the game prints.
+            shell.dock_to_show.get_or_insert(if key.is_some() {
+                Dock::Frames
+            } else {
+                Dock::Output
+            });
+            shell.context.request_repaint();
         }
         self.has_keys &= !shell.context.input(|input| input.pointer.any_pressed());
     }
