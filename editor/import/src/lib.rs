@@ -1,0 +1,1 @@
+//! Turns the files of Tiled, LDtk and Godot into scenes.

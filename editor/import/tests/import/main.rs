@@ -1,0 +1,1 @@
+//! The importers, on small files of our own.
