@@ -76,6 +76,11 @@ impl Registry {
         classes
     }
 
+    /// The names of the functions that connections can name, in no order.
+    pub fn function_names(&self) -> impl Iterator<Item = Symbol> {
+        self.functions.keys().copied()
+    }
+
     pub fn placeholder(&self) -> &'static Class {
         self.placeholder
     }

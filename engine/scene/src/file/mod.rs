@@ -20,7 +20,7 @@ mod write_value;
 pub(crate) use atoms::{fold_case, symbol_text};
 pub use disk::{DirEntry, io_error, project_entries, read_bytes, read_text, replace_file};
 pub use forms::forms_within;
-pub(crate) use places::{Places, Subject};
+pub use places::{Places, Subject, place_at};
 pub(crate) use read_project::read_project;
 pub use read_project::read_project_text;
 pub use read_records::{FileKind, read_records};

@@ -9,7 +9,7 @@ use crate::{Place, RecordId, Symbol};
 
 /// A part of a file that a problem can be about.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
-pub(crate) enum Subject {
+pub enum Subject {
     Record(RecordId),
     Resource(u32),
     Connection(usize),
@@ -18,7 +18,7 @@ pub(crate) enum Subject {
 /// The offset of each subject, and of each of its properties' values.
 pub(super) type Offsets = Vec<((Subject, Option<Symbol>), usize)>;
 
-pub(crate) struct Places {
+pub struct Places {
     file: PathBuf,
     positions: FxHashMap<(Subject, Option<Symbol>), (u32, u32)>,
 }
@@ -44,7 +44,7 @@ impl Places {
     }
 }
 
-pub(super) fn place_at(file: &Path, text: &str, offset: usize) -> Place {
+pub fn place_at(file: &Path, text: &str, offset: usize) -> Place {
     Place { file: file.to_owned(), position: Some(advance((1, 1), &text[..offset])) }
 }
 

@@ -41,6 +41,11 @@ impl Linked {
         self.scenes.get(&number)?.as_ref().ok()
     }
 
+    /// Why the scene of an instance could not be loaded.
+    pub fn scene_error(&self, number: u32) -> Option<&Error> {
+        self.scenes.get(&number)?.as_ref().err()
+    }
+
     pub fn number_of(&self, resource: &Resource) -> Option<u32> {
         self.numbers.get(&resource.identity()).copied()
     }
