@@ -151,6 +151,12 @@ fn tiles_are_marked_as_slopes_one_way_hazards_and_polygons_with_data() {
     editor.fill("New name", "slip");
     editor.fill("Slip", "0.5");
     editor.assert_saves("(:list 2 3 :solid t :one-way t :damage 2.0d0 :data (:list :slip 0.5d0))");
+    editor.fill("Tile Z Index", "-1");
+    editor.fill("Y Sort Origin", "6");
+    editor.click("Custom");
+    editor.assert_saves(
+        "2 3 :origin (:vector double-float 8.0d0 8.0d0) :z-index -1 :y-sort-origin 6.0d0",
+    );
     editor.click("Animate");
     assert_eq!((tile(&editor, 0, 3).frames.len(), tile(&editor, 1, 3).frames.len()), (3, 0));
 

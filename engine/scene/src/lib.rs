@@ -10,6 +10,7 @@ extern crate self as pyssel;
 mod class;
 mod error;
 pub mod file;
+mod imported_data;
 mod input;
 mod nodes;
 mod packed;
@@ -24,6 +25,7 @@ pub use class::{
 };
 pub use error::{Error, Message, Place, Result, Warning, WarningKind};
 pub use glam::{DAffine2, DVec2, IVec2, U16Vec2, UVec2, dvec2, ivec2, uvec2};
+pub use imported_data::ImportedData;
 pub use input::{
     Button, GamepadButton, Input, InputEvent, InputMap, Key, MouseButton, Stick, StickDirection,
 };

@@ -3,6 +3,7 @@
 
 mod brushes;
 mod fields;
+mod look_form;
 mod outline;
 mod palette;
 mod sources;

@@ -60,6 +60,7 @@ impl<'a> Panel<'a> {
             }
             self.picture_row(ui);
             self.data(ui);
+            self.look_form(ui);
         });
     }
 

@@ -152,3 +152,29 @@ fn a_tiny_repeat_size_makes_a_bounded_frame() {
         assert!((count + 1..=most).contains(&frame.sprites.len()), "{}", frame.sprites.len());
     }
 }
+
+#[test]
+fn a_branch_behind_its_parent_stays_in_front_of_all_before_that() {
+    for above in [Node2D::default(), sorter(0.0)] {
+        let mut sheet = Sheet::new(1, 1);
+        let room = Some(sheet.add(None, above));
+        let floor = sheet.add(room, pole(WHITE, 0.0, 0.0));
+        let body = sheet.add(room, pole(RED, 0.0, 1.0));
+        let arm = sheet.add(Some(body), pole(RED, -0.5, 0.0));
+        let shadow = sheet.add(Some(body), pole(GREEN, -0.5, 0.0));
+        let blot = sheet.add(Some(shadow), pole(BLUE, -0.5, 0.0));
+        sheet.0.get_mut::<Node2D>(shadow).unwrap().show_behind_parent = true;
+        assert_eq!(sheet.letters(), "r");
+        let picked = sheet.0.stage().unwrap().items_drawn_at(&sheet.0, dvec2(0.5, 0.5));
+        assert_eq!(picked, [arm, body, blot, shadow, floor]);
+    }
+}
+
+#[test]
+fn skew_leans_a_node_and_its_children() {
+    let mut sheet = Sheet::new(3, 3);
+    let (skew, scale) = (-std::f64::consts::FRAC_PI_4, dvec2(1.0, 2.0_f64.sqrt()));
+    let leaning = sheet.add(None, Node2D { skew, scale, ..Node2D::default() });
+    sheet.add(Some(leaning), pole(RED, -0.5, 0.0));
+    assert_eq!(sheet.letters(), "r.. .r. ..r");
+}

@@ -223,3 +223,40 @@ fn a_game_that_shows_guides_outlines_solid_tiles() {
     sheet.0.show_guides(true);
     assert!((60..=68).contains(&sheet.letters().matches('?').count()));
 }
+
+/// A red tile in cell (0, 0) of a grid of single pixels. Its picture is two pixels wide.
+fn one_tile(turn: Turn, change: impl Fn(&mut Tile)) -> TileMapLayer {
+    let mut source = source(2, &[RED, WHITE], None);
+    source.tiles = source.tiles_with([U16Vec2::ZERO], |_, tile| {
+        tile.origin = Some(dvec2(0.5, 0.5));
+        change(tile);
+    });
+    layer(TileSet::new(DVec2::ONE, [source]), [(IVec2::ZERO, Cell { turn, ..tile(0, 0) })])
+}
+
+#[test]
+fn a_tile_turns_about_its_origin_and_takes_its_tint() {
+    for (turn, tint, expected) in [
+        (Turn::NONE, WHITE, "... .rw ..."),
+        (Turn::FLIP_H, WHITE, "... wr. ..."),
+        (Turn::CLOCKWISE, RED, "... .r. .r."),
+    ] {
+        let mut sheet = Sheet::new(3, 3).with(one_tile(turn, |tile| tile.tint = tint));
+        look(&mut sheet, DVec2::NEG_ONE, 1.0);
+        assert_eq!(sheet.letters(), expected);
+    }
+}
+
+#[test]
+fn a_tile_has_a_depth_of_its_own() {
+    for (z_index, y_sort_origin, expected) in [(0, 0.0, "g"), (1, 0.0, "r"), (0, 4.0, "r")] {
+        let mut sheet = Sheet::new(1, 1);
+        let mut layer = one_tile(Turn::NONE, |tile| {
+            (tile.z_index, tile.y_sort_origin) = (z_index, y_sort_origin);
+        });
+        layer.y_sort_enabled = true;
+        let layer = sheet.add(None, layer);
+        sheet.add(Some(layer), sprite(1, &[GREEN; 9], 0.5, 2.0));
+        assert_eq!(sheet.letters(), expected);
+    }
+}

@@ -13,6 +13,9 @@ pub struct CanvasItem {
     /// Higher values draw in front. It is added to the parent's.
     #[property]
     pub z_index: i32,
+    /// Whether it and its children draw just before its parent, as a shadow does.
+    #[property]
+    pub show_behind_parent: bool,
     /// Whether it and its children draw in order of their y, the lowest on the screen in front.
     /// A child that has this too mixes its own children, or its tiles, among them.
     #[property]
@@ -28,6 +31,7 @@ impl Default for CanvasItem {
             visible: true,
             modulate: Color::WHITE,
             z_index: 0,
+            show_behind_parent: false,
             y_sort_enabled: false,
             texture_filter: TextureFilter::Nearest,
         }

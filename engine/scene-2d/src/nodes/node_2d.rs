@@ -18,6 +18,9 @@ pub struct Node2D {
     /// How much it is stretched along its own axes. A negative part mirrors it.
     #[property]
     pub scale: DVec2,
+    /// How far its y axis leans clockwise. Files and code give it in radians.
+    #[property(angle)]
+    pub skew: f64,
 }
 
 impl Node2D {
@@ -29,10 +32,13 @@ impl Node2D {
     #[inline]
     pub fn transform(&self) -> DAffine2 {
         // Most nodes are not turned, and a sine costs more than the rest of placing one.
-        if self.rotation == 0.0 {
+        if self.rotation == 0.0 && self.skew == 0.0 {
             return DAffine2 { translation: self.position, ..DAffine2::from_scale(self.scale) };
         }
-        DAffine2::from_scale_angle_translation(self.scale, self.rotation, self.position)
+        let x_axis = DVec2::from_angle(self.rotation);
+        let leaning =
+            if self.skew == 0.0 { x_axis } else { DVec2::from_angle(self.rotation + self.skew) };
+        DAffine2::from_cols(x_axis * self.scale.x, leaning.perp() * self.scale.y, self.position)
     }
 }
 
@@ -43,6 +49,7 @@ impl Default for Node2D {
             position: DVec2::ZERO,
             rotation: 0.0,
             scale: DVec2::ONE,
+            skew: 0.0,
         }
     }
 }

@@ -5,7 +5,7 @@ use std::time::Duration;
 use glam::{DAffine2, DVec2, dvec2};
 use pyssel_scene::{Color, Mode, NodeId, Tree};
 
-use super::order::DrawOrder;
+use super::order::{DrawOrder, PartDepth};
 use super::viewpoint::animation_time;
 use super::{Item, Stage, Viewpoint};
 use crate::tiles::{PlacedTile, Sight};
@@ -128,15 +128,22 @@ impl Stage {
                 next_animation = next_animation.min(drawing.gather(&sight, tiles));
             }
             let item = &self.items[slot as usize];
-            let in_one_row =
-                |a: &PlacedTile, b: &PlacedTile| !item.placement.sorts_by_y || a.0.y == b.0.y;
+            let in_one_row = |a: &PlacedTile, b: &PlacedTile| {
+                a.0.z == b.0.z && (!item.placement.sorts_by_y || a.0.point.y == b.0.point.y)
+            };
             for row in tiles[start as usize..].chunk_by(in_one_row) {
-                let (y, end) = (item.row_y(row[0].0), start + row.len() as u32);
-                order.push(self, tree, id, y, Piece { copy, part: Part::Tiles { start, end } });
+                let (depth, end) = (item.part_depth(row[0].0), start + row.len() as u32);
+                order.push(self, tree, id, depth, Piece { copy, part: Part::Tiles { start, end } });
                 start = end;
             }
             if item.picture.as_ref().is_some_and(|picture| picture.bounds.is_some()) {
-                order.push(self, tree, id, None, Piece { copy, part: Part::Picture });
+                order.push(
+                    self,
+                    tree,
+                    id,
+                    PartDepth::default(),
+                    Piece { copy, part: Part::Picture },
+                );
             }
         }
         order.sort();

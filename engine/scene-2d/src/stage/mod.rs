@@ -16,12 +16,13 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use self::compose::Composition;
 use self::grid::Grid;
+use self::order::PartDepth;
 use self::pictures::Studio;
 pub use self::viewpoint::Viewpoint;
 pub(crate) use self::viewpoint::camera_view;
 use self::viewpoint::{Outlook, animation_time};
 use crate::draw::Picture;
-use crate::tiles::TileDrawing;
+use crate::tiles::{TileDepth, TileDrawing};
 use crate::{Rect, View};
 
 /// What culling and picking read. [`crate::Tree2D::prepare_viewport`] brings it up to date, at a
@@ -92,8 +93,9 @@ impl Item {
     }
 
     /// The y in the world by which a row of its tiles is sorted, if it is.
-    fn row_y(&self, cell_centre: DVec2) -> Option<f64> {
-        self.placement.sorts_by_y.then(|| self.placement.transform.transform_point2(cell_centre).y)
+    fn part_depth(&self, tile: TileDepth) -> PartDepth {
+        let y = self.placement.transform.transform_point2(tile.point).y;
+        PartDepth { y: self.placement.sorts_by_y.then_some(y), z: tile.z }
     }
 
     fn guided_picture(&self) -> Option<&Picture> {
@@ -110,8 +112,9 @@ struct Placement {
     z: i32,
     visible: bool,
     sorts_by_y: bool,
-    /// It or an ancestor sorts by y.
-    is_sorted_by_y: bool,
+    is_behind_parent: bool,
+    /// It or an ancestor sorts by y, or is behind its parent.
+    is_reordered: bool,
     /// It is in a layer that repeats, so it may be seen far from its bounds.
     repeats: bool,
     clips: bool,
@@ -128,7 +131,8 @@ impl Default for Placement {
             z: 0,
             visible: true,
             sorts_by_y: false,
-            is_sorted_by_y: false,
+            is_behind_parent: false,
+            is_reordered: false,
             repeats: false,
             clips: false,
             is_clipped: false,

@@ -14,13 +14,22 @@ pub(super) struct DrawOrder<T> {
     steps: Vec<u64>,
 }
 
+/// What a part of an item, such as a row of its tiles, adds to the item's depth.
+#[derive(Default, Clone, Copy)]
+pub(super) struct PartDepth {
+    /// If the item sorts by y.
+    pub y: Option<f64>,
+    pub z: i32,
+}
+
 struct Depth {
     layer: i32,
     z: i32,
     /// The place in the tree of the item, or of the outermost item that sorts it by y.
     order: u64,
     /// For each item that sorts it, outermost first: that item's place in the tree, then the y and
-    /// the place of the branch that moves as one. Last, the item's own place.
+    /// the place of the branch that moves as one. For each that is behind its parent, the place
+    /// just before that parent's. Last, the item's own place.
     within: Range<u32>,
 }
 
@@ -36,16 +45,19 @@ impl<T> DrawOrder<T> {
         self.steps.clear();
     }
 
-    /// `part_y` is for a part of an item that sorts by y, such as a row of its tiles.
-    pub fn push(&mut self, stage: &Stage, tree: &Tree, id: NodeId, part_y: Option<f64>, thing: T) {
+    pub fn push(&mut self, stage: &Stage, tree: &Tree, id: NodeId, part: PartDepth, thing: T) {
         let placement = |id: NodeId| stage.item(id).map(|item| &item.placement);
         let Some(own) = placement(id) else { return };
         let (start, mut order) = (self.steps.len(), tree.order_key(id));
-        if own.is_sorted_by_y {
-            let sorted = |id| Some((id, placement(id).filter(|above| above.is_sorted_by_y)?));
+        if own.is_reordered {
+            let sorted = |id| Some((id, placement(id).filter(|above| above.is_reordered)?));
             let line: SmallVec<[_; 8]> = tree.ancestry(id).map_while(sorted).collect();
             let mut parent_sorts = false;
             for &(node, placement) in line.iter().rev() {
+                if placement.is_behind_parent && !parent_sorts {
+                    let parent = tree[node].parent().unwrap_or(node);
+                    self.steps.push(tree.order_key(parent).saturating_sub(1));
+                }
                 if parent_sorts {
                     self.steps.truncate(self.steps.len() - 2);
                 } else if placement.sorts_by_y {
@@ -53,7 +65,7 @@ impl<T> DrawOrder<T> {
                 } else {
                     continue;
                 }
-                let y = part_y.filter(|_| node == id).unwrap_or(placement.transform.translation.y);
+                let y = part.y.filter(|_| node == id).unwrap_or(placement.transform.translation.y);
                 self.steps.extend([ordered_bits(y), tree.order_key(node)]);
                 parent_sorts = placement.sorts_by_y;
             }
@@ -61,7 +73,8 @@ impl<T> DrawOrder<T> {
             order = self.steps[start];
         }
         let within = start as u32..self.steps.len() as u32;
-        self.entries.push((Depth { layer: own.layer, z: own.z, order, within }, thing));
+        let z = own.z.saturating_add(part.z);
+        self.entries.push((Depth { layer: own.layer, z, order, within }, thing));
     }
 
     /// Things of one depth are ordered by themselves.

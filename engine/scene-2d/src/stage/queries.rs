@@ -96,7 +96,13 @@ impl Stage {
             let cell = tiles.and_then(|tiles| tiles.cell_drawn_at(local));
             if cell.is_some() || item.picture.as_ref().is_some_and(|picture| picture.covers(local))
             {
-                found.push(self, tree, id, cell.and_then(|cell| item.row_y(cell)), id.slot());
+                found.push(
+                    self,
+                    tree,
+                    id,
+                    cell.map(|cell| item.part_depth(cell)).unwrap_or_default(),
+                    id.slot(),
+                );
             }
         });
         found.sort();

@@ -168,7 +168,8 @@ impl Stage {
             z: above.z.saturating_add(own.z_index),
             visible: above.visible && own.visible,
             sorts_by_y: own.y_sort_enabled,
-            is_sorted_by_y: above.is_sorted_by_y || own.y_sort_enabled,
+            is_behind_parent: own.show_behind_parent,
+            is_reordered: above.is_reordered || own.y_sort_enabled || own.show_behind_parent,
             clips,
             is_clipped: above.is_clipped || above.clips,
             ..above

@@ -48,7 +48,7 @@ pub struct TilePicture<'a> {
 
 pub type TileOutline = SmallVec<[DVec2; 8]>;
 
-static PLAIN: Tile = Tile::PLAIN;
+pub(super) static PLAIN: Tile = Tile::PLAIN;
 
 impl Catalog {
     pub(super) fn of(set: &TileSet) -> Self {
@@ -94,8 +94,11 @@ impl Catalog {
         let tile = sheet.tile(cell.tile.atlas);
         let source = sheet.region(cell.tile.atlas, tile.span);
         let size = cell.turn.apply(source.size()).abs();
-        let centre = self.grid.centre(at) + dvec2(0.0, (self.grid.size.y - size.y) / 2.0);
-        let target = Rect::from_centre(centre + sheet.offset, size);
+        let shift = match tile.origin {
+            Some(origin) => cell.turn.apply(source.size() / 2.0 - origin),
+            None => dvec2(0.0, (self.grid.size.y - size.y) / 2.0),
+        };
+        let target = Rect::from_centre(self.grid.centre(at) + shift + sheet.offset, size);
         Some(TilePicture { sheet, tile, source, target })
     }
 
@@ -128,7 +131,13 @@ impl Catalog {
         let of_sheet = |sheet: &Sheet| {
             let span = sheet.tiles.values().fold(U16Vec2::ONE, |most, tile| most.max(tile.span));
             let longest = sheet.region(U16Vec2::ZERO, span).size().max_element();
-            (longest - self.grid.size.min_element()).max(0.0) + sheet.offset.abs().max_element()
+            let reaches = sheet.tiles.values().filter_map(|tile| {
+                let (origin, size) = (tile.origin?, sheet.region(U16Vec2::ZERO, tile.span).size());
+                Some(origin.abs().max((size - origin).abs()).max_element())
+            });
+            let side = self.grid.size.min_element();
+            let most = reaches.map(|reach| reach - side / 2.0).fold(longest - side, f64::max);
+            most.max(0.0) + sheet.offset.abs().max_element()
         };
         self.sheets.iter().map(of_sheet).fold(0.0, f64::max)
     }

@@ -15,7 +15,7 @@ mod tile;
 mod tile_set;
 
 pub use catalog::{Catalog, Sheet, TileOutline, TilePicture};
-pub(crate) use drawing::{PlacedTile, Sight, TileDrawing};
+pub(crate) use drawing::{PlacedTile, Sight, TileDepth, TileDrawing};
 pub use grid::{StaggerAxis, StaggerIndex, TileGrid, TileShape};
 pub use layer::TileMapLayer;
 pub use layouts::TerrainLayout;

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use glam::{DVec2, U16Vec2};
-use pyssel_scene::{Symbol, Typed, Value};
+use pyssel_scene::{Color, Symbol, Typed, Value};
 
 use super::TerrainPart;
 
@@ -12,6 +12,14 @@ use super::TerrainPart;
 pub struct Tile {
     /// How many columns and rows of the sheet its picture takes.
     pub span: U16Vec2,
+    /// The point of its picture that lies on the cell's centre, and that it turns about. With none,
+    /// the picture stands on the middle of the cell's bottom edge.
+    pub origin: Option<DVec2>,
+    pub tint: Color,
+    /// Added to the layer's.
+    pub z_index: i32,
+    /// How far below the cell's centre the point is by which it is sorted.
+    pub y_sort_origin: f64,
     pub collision: Collision,
     /// Whether it holds up only what comes from above.
     pub one_way: bool,
@@ -55,6 +63,10 @@ impl Default for Tile {
 impl Tile {
     pub const PLAIN: Self = Self {
         span: U16Vec2::ONE,
+        origin: None,
+        tint: Color::WHITE,
+        z_index: 0,
+        y_sort_origin: 0.0,
         collision: Collision::None,
         one_way: false,
         damage: 0.0,
@@ -90,6 +102,10 @@ impl Tile {
         let items = if let Value::List(items) = value { &items[..] } else { &[] };
         match (key, value) {
             ("span", _) => self.span = pair(items).filter(|span| span.min_element() > 0)?,
+            ("origin", Value::Vector(origin)) => self.origin = Some(*origin),
+            ("tint", Value::Color(tint)) => self.tint = *tint,
+            ("z-index", Value::Integer(z)) => self.z_index = (*z).try_into().ok()?,
+            ("y-sort-origin", _) => self.y_sort_origin = value.as_real()?,
             ("solid", Value::True) => self.collision = Collision::Solid,
             ("solid", Value::Nil) => {}
             ("slope", _) => {
@@ -120,7 +136,8 @@ impl Tile {
         Some(())
     }
 
-    pub(super) fn write(&self, at: U16Vec2) -> Vec<Value> {
+    /// As an entry of a source's `tiles`.
+    pub fn write(&self, at: U16Vec2) -> Vec<Value> {
         let list = |items: Vec<Value>| Value::List(Arc::from(items));
         let numbers = |at: U16Vec2| at.to_array().map(|part| Value::Integer(part.into())).to_vec();
         let frames = self.frames.iter().flat_map(|frame| {
@@ -129,6 +146,11 @@ impl Tile {
         let data = self.data.iter().flat_map(|(name, value)| [name.to_value(), value.clone()]);
         let options = [
             (self.span != U16Vec2::ONE).then(|| ("span", list(numbers(self.span)))),
+            self.origin.map(|origin| ("origin", Value::Vector(origin))),
+            (self.tint != Color::WHITE).then_some(("tint", Value::Color(self.tint))),
+            (self.z_index != 0).then_some(("z-index", Value::Integer(self.z_index.into()))),
+            (self.y_sort_origin != 0.0)
+                .then_some(("y-sort-origin", Value::Double(self.y_sort_origin))),
             match &self.collision {
                 Collision::None => None,
                 Collision::Solid => Some(("solid", Value::True)),

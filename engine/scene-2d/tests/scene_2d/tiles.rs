@@ -131,6 +131,10 @@ fn a_tile_keeps_all_that_is_set_and_what_is_not_understood() {
     let wanted = Tile {
         span: U16Vec2::new(2, 3),
         collision: Collision::Polygon(vec![dvec2(0.0, 48.0), dvec2(32.0, 48.0), dvec2(0.0, 0.0)]),
+        origin: None,
+        tint: Color::rgb(1.0, 0.5, 0.0),
+        z_index: -2,
+        y_sort_origin: 6.0,
         one_way: true,
         damage: 2.0,
         weight: 0.5,

@@ -27,7 +27,10 @@ impl Default for Registry {
             Err(error) => Err(file::io_error("read", file, &error)),
         };
         let scenes = FileType { class: SceneFile::class(), extensions: &["scene"], load };
-        empty.with_class::<crate::Timer>().with_file_type(scenes)
+        empty
+            .with_class::<crate::Timer>()
+            .with_class::<crate::ImportedData>()
+            .with_file_type(scenes)
     }
 }
 

@@ -12,6 +12,7 @@ use rustc_hash::FxHashMap;
 
 use self::overview::Overviews;
 use self::stamps::Stamps;
+use super::catalog::PLAIN;
 use super::{Catalog, Tile, TileMapLayer, TileShape};
 use crate::draw::{Quad, caption};
 use crate::{Frame, Image, Rect, TextureFilter};
@@ -49,8 +50,24 @@ pub(crate) struct Sight {
     pub sorts_by_y: bool,
 }
 
-/// A quad, and the point by which it is sorted.
-pub(crate) type PlacedTile = (DVec2, Quad);
+pub(crate) type PlacedTile = (TileDepth, Quad);
+
+/// What a tile is sorted by.
+#[derive(Clone, Copy)]
+pub(crate) struct TileDepth {
+    pub point: DVec2,
+    pub z: i32,
+}
+
+impl TileDepth {
+    fn of(centre: DVec2, tile: &Tile) -> Self {
+        Self { point: centre.with_y(centre.y + tile.y_sort_origin), z: tile.z_index }
+    }
+
+    fn at(point: DVec2) -> Self {
+        Self { point, z: 0 }
+    }
+}
 
 impl TileDrawing {
     /// Returns whether anything changed. It costs as much as the chunks that did.
@@ -85,26 +102,27 @@ impl TileDrawing {
                 let bounds = self.chunk_bounds[&key];
                 if bounds.touches(sight.area) {
                     let quad = self.overviews.of(look, (key, chunk), bounds, scale, sight.number);
-                    tiles.extend(quad.map(|quad| (bounds.min, quad)));
+                    tiles.extend(quad.map(|quad| (TileDepth::at(bounds.min), quad)));
                 }
             }
             return if self.overviews.end_frame(sight.number) { sight.time } else { next_change };
         }
         for (at, cell) in self.cells.within(min, max) {
-            let (quad, until) = look.quad(at, cell, sight.time);
+            let (quad, tile, until) = look.quad(at, cell, sight.time);
             if quad.target.touches(sight.area) {
                 next_change = next_change.min(until);
-                tiles.push((look.catalog.grid.centre(at), quad));
+                tiles.push((TileDepth::of(look.catalog.grid.centre(at), tile), quad));
             }
         }
         if sight.sorts_by_y || look.overlaps() {
-            tiles[start..].sort_by(|a, b| back_to_front(a.0, b.0));
+            tiles[start..].sort_by(|a, b| back_to_front(a.0.point, b.0.point));
         }
         let is_placeholder = |(_, quad): &&PlacedTile| {
             quad.image.is_missing()
                 && sight.area.contains(quad.target.grown(look.catalog.grid.size.y))
         };
-        if let Some(&(at, _)) = tiles[start..].iter().find(is_placeholder) {
+        if let Some(&(TileDepth { point: at, .. }, _)) = tiles[start..].iter().find(is_placeholder)
+        {
             let cell = self.cells.get(look.catalog.grid.cell_at(at));
             let source = cell.map_or(0, |cell| cell.tile.source);
             let words = self
@@ -115,19 +133,24 @@ impl TileDrawing {
             let shift = at - words.first().map_or(DVec2::ZERO, |plate| plate.target.min);
             tiles.extend(words.iter().map(|quad| {
                 let target = quad.target.moved(shift);
-                (at.with_y(sight.area.max.y + look.overhang), Quad { target, ..quad.clone() })
+                (
+                    TileDepth::at(at.with_y(sight.area.max.y + look.overhang)),
+                    Quad { target, ..quad.clone() },
+                )
             }));
         }
         next_change
     }
 
-    /// The centre of the painted cell that `point` is in, or whose picture stands out over it.
-    pub fn cell_drawn_at(&self, point: DVec2) -> Option<DVec2> {
+    /// The depth of the painted cell that `point` is in, or whose picture stands out over it.
+    pub fn cell_drawn_at(&self, point: DVec2) -> Option<TileDepth> {
         let (grid, (min, max)) = (&self.look.catalog.grid, self.look.cells_near(Rect::at(point)));
         let covering = self.cells.within(min, max).filter(|&(at, cell)| {
             at == grid.cell_at(point) || self.look.quad(at, cell, 0.0).0.covers(point)
         });
-        covering.map(|(at, _)| grid.centre(at)).max_by(|a, b| back_to_front(*a, *b))
+        let depths = covering
+            .map(|(at, cell)| TileDepth::of(grid.centre(at), self.look.catalog.tile(cell.tile)));
+        depths.max_by(|a, b| a.z.cmp(&b.z).then(back_to_front(a.point, b.point)))
     }
 
     /// Outlines what the cells in sight collide with.
@@ -150,21 +173,25 @@ impl TileDrawing {
 }
 
 impl Look {
-    /// A cell's picture at `time`, and until when it is that.
+    /// A cell's picture at `time`, its tile, and until when it shows that.
     #[inline]
-    fn quad(&self, at: IVec2, cell: Cell, time: f64) -> (Quad, f64) {
+    fn quad(&self, at: IVec2, cell: Cell, time: f64) -> (Quad, &Tile, f64) {
         let picture = self.catalog.picture(at, cell);
         let image = picture.as_ref().and_then(|picture| picture.sheet.image.as_ref());
         let (Some(picture), Some(image)) = (&picture, image.filter(|image| !image.is_missing()))
         else {
-            return (self.placeholder(at), f64::INFINITY);
+            return (self.placeholder(at), &PLAIN, f64::INFINITY);
         };
         let (source, until) = match frame_at(picture.tile, time) {
             Some((atlas, until)) => (picture.sheet.region(atlas, picture.tile.span), until),
             None => (picture.source, f64::INFINITY),
         };
         let (image, filter, target) = (image.clone(), self.filter, picture.target);
-        (Quad { image, filter, source, target, turn: cell.turn, tint: Color::WHITE }, until)
+        (
+            Quad { image, filter, source, target, turn: cell.turn, tint: picture.tile.tint },
+            picture.tile,
+            until,
+        )
     }
 
     fn placeholder(&self, at: IVec2) -> Quad {

@@ -104,6 +104,7 @@ fn paint(
             for x in first.x..last.x {
                 let point = (corner + uvec2(x, y).as_dvec2() + 0.501) * pixel_size - centre;
                 let over = quad.image.pixel_at(to_source.transform_point2(point));
+                let over = if quad.tint == Color::WHITE { over } else { tinted(over, quad.tint) };
                 let under = &mut pixels[(y * size.x + x) as usize];
                 *under = if over[3] == 255 { over } else { blend(over, *under) };
             }
@@ -124,6 +125,10 @@ fn paint(
         turn: Turn::NONE,
         tint: Color::WHITE,
     })
+}
+
+fn tinted(pixel: [u8; 4], Color { r, g, b, a }: Color) -> [u8; 4] {
+    (Color::from_bytes(pixel) * Color::rgba(r * a, g * a, b * a, a)).to_bytes()
 }
 
 fn blend(over: [u8; 4], under: [u8; 4]) -> [u8; 4] {
