@@ -29,9 +29,13 @@ pub fn read_bytes(path: &Path) -> Result<Vec<u8>> {
     Ok(bytes)
 }
 
-/// UTF-8, or what a byte order mark says.
 pub fn read_text(path: &Path) -> Result<String> {
-    let bytes = match String::from_utf8(read_bytes(path)?) {
+    decode_text(path, read_bytes(path)?)
+}
+
+/// UTF-8, or what a byte order mark says. `path` names the bytes in an error.
+pub fn decode_text(path: &Path, bytes: Vec<u8>) -> Result<String> {
+    let bytes = match String::from_utf8(bytes) {
         Ok(text) if !text.starts_with('\u{feff}') => return Ok(text),
         Ok(marked) => marked.into_bytes(),
         Err(error) => error.into_bytes(),

@@ -18,7 +18,9 @@ mod write_records;
 mod write_value;
 
 pub(crate) use atoms::{fold_case, symbol_text};
-pub use disk::{DirEntry, io_error, project_entries, read_bytes, read_text, replace_file};
+pub use disk::{
+    DirEntry, decode_text, io_error, project_entries, read_bytes, read_text, replace_file,
+};
 pub use forms::forms_within;
 pub use places::{Places, Subject, place_at};
 pub(crate) use read_project::read_project;
