@@ -4,6 +4,7 @@
 mod check;
 mod fmt;
 mod git_setup;
+mod import;
 mod loaded;
 mod merge;
 mod play;
@@ -39,6 +40,8 @@ enum Task {
         #[arg(long, value_name = "NAME", default_value = "empty")]
         template: Template,
     },
+    /// Convert a file of Tiled, LDtk or Godot, and print the scenes that it makes
+    Import(import::Arguments),
     /// Run a project or a scene without the editor
     Play(play::Arguments),
     /// Print a scene's nodes as JSON Lines, in tree order
@@ -65,6 +68,7 @@ pub fn main(registry: Registry) -> ExitCode {
         Some(Task::New { dir, template }) => {
             template.create(&dir).map(|()| ExitCode::SUCCESS).map_err(Into::into)
         }
+        Some(Task::Import(arguments)) => import::run(&arguments),
         Some(Task::Play(arguments)) => play::run(&arguments, registry),
         Some(Task::Tree(arguments)) => tree::run(&arguments, registry),
         Some(Task::Render(arguments)) => render::run(&arguments, registry),

@@ -29,6 +29,7 @@ mod template;
 mod vm;
 
 pub use console::evaluate;
+pub use define::is_free_state_name;
 pub use definitions::definitions;
 pub use names::to_luau;
 pub use scripts::Scripts;

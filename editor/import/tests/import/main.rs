@@ -1,1 +1,3 @@
 //! The importers, on small files of our own.
+
+pub mod support;

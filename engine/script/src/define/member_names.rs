@@ -4,7 +4,7 @@ use pyssel_scene::{Class, ClassKind, Declared, Result, refuse};
 use pyssel_scene_2d::Node2D;
 
 use crate::api;
-use crate::names::{CALLBACKS, spells};
+use crate::names::{CALLBACKS, is_identifier, spells};
 
 pub fn check_function_name(parent: Option<&'static Class>, name: &str) -> Result<()> {
     let is_called = |bare: &&str| *bare == "init" || is_node(parent) && CALLBACKS.contains(bare);
@@ -23,6 +23,15 @@ pub fn check_state_name(parent: Option<&'static Class>, name: &str) -> Result<()
         refuse!("rename this: it would hide the method {name}");
     }
     check_not_axis(parent, name)
+}
+
+/// Whether a class below `parent` can declare a property that is spelt so.
+pub fn is_free_state_name(parent: Option<&'static Class>, name: &str) -> bool {
+    is_identifier(name)
+        && !matches!(name, "name" | "new" | "init")
+        && !CALLBACKS.contains(&name)
+        && parent.is_none_or(|parent| parent.state().all(|own| !spells(name, own.name)))
+        && check_state_name(parent, name).is_ok()
 }
 
 fn check_not_axis(parent: Option<&'static Class>, name: &str) -> Result<()> {

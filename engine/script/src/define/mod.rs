@@ -11,5 +11,6 @@ mod state;
 mod types;
 
 pub use link::Linker;
+pub use member_names::is_free_state_name;
 pub use module::{Code, Module};
 pub use state::{Scripted, State};
