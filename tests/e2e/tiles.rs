@@ -166,7 +166,10 @@ fn tiles_are_marked_as_slopes_one_way_hazards_and_polygons_with_data() {
     editor.drag(rect.left_top(), rect.center());
     editor.click_at(rect.center_bottom() - egui::vec2(0.0, rect.height() / 8.0), PLAIN);
     let corners = [(8.0, 8.0), (16.0, 0.0), (16.0, 16.0), (8.0, 14.0), (0.0, 16.0)];
-    assert_eq!(tile(&editor, 5, 0).collision, Collision::Polygon(corners.map(Into::into).into()));
+    assert_eq!(
+        tile(&editor, 5, 0).collision,
+        Collision::Polygons(vec![corners.map(Into::into).into()])
+    );
 }
 
 #[test]

@@ -26,7 +26,8 @@ pub fn paint_tiles(
             let offset = corner - picture.source.centre();
             // A hair inside, so that the next tile of the sheet never shows.
             let uv = ((corner - offset.signum() * 0.02) / image.size().as_dvec2()).as_vec2();
-            let pos = to_screen(picture.target.centre() + cell.turn.apply(offset));
+            let pos =
+                to_screen(picture.target.centre() + cell.turn.apply(offset * picture.sheet.scale));
             mesh.vertices.push(Vertex { pos, uv: pos2(uv.x, uv.y), color });
         }
         mesh.indices.extend([0, 1, 2, 0, 2, 3].map(|index| first + index));

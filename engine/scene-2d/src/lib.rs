@@ -43,8 +43,8 @@ pub use text::{DEFAULT_FONT, Font, Glyph, GlyphImage, ShapedText, TextStyle, Typ
 pub use texture::{Image, Texture};
 pub use tiles::{
     AnimationFrame, Catalog, Collision, Mask, Sheet, StaggerAxis, StaggerIndex, Terrain,
-    TerrainKind, TerrainLayout, TerrainPart, Tile, TileGrid, TileMapLayer, TileOutline,
-    TilePicture, TileSet, TileShape, TileSource, chance_at, choose_by_weight,
+    TerrainKind, TerrainLayout, TerrainPart, Tile, TileAnchor, TileGrid, TileMapLayer, TileOrder,
+    TileOutline, TilePicture, TileSet, TileShape, TileSource, chance_at, choose_by_weight,
 };
 pub use viewport::Tree2D;
 

@@ -28,13 +28,13 @@ pub fn fitted(catalog: &Catalog, id: TileId, kind: &Collision) -> Collision {
             let (left, right) = (height(0), height(size.x - 1));
             if left == right { kind.clone() } else { Collision::Slope { left, right } }
         }
-        Collision::Polygon(_) => {
+        Collision::Polygons(_) => {
             let pixels = (0..size.y).flat_map(|y| (0..size.x).map(move |x| (x, y)));
             let drawn = pixels.filter(|&(x, y)| is_drawn(x, y));
             let around =
                 drawn.map(|(x, y)| Rect::new(x.into(), y.into(), 1.0, 1.0)).reduce(Rect::union);
             let whole = Rect::from_corners(DVec2::ZERO, size.as_dvec2());
-            Collision::Polygon(around.unwrap_or(whole).corners().into())
+            Collision::Polygons(vec![around.unwrap_or(whole).corners().into()])
         }
         _ => kind.clone(),
     }

@@ -287,10 +287,9 @@ pub fn paint_marks(ui: &Ui, catalog: &Catalog, id: TileId, rect: egui::Rect) {
         return;
     };
     let to_screen = on_screen(picture.target, rect.shrink(1.0));
-    let corners: Vec<_> =
-        catalog.collision(IVec2::ZERO, id.into()).into_iter().map(to_screen).collect();
     let color = if picture.tile.one_way { colors.guide } else { colors.shape };
-    if !corners.is_empty() {
+    for outline in catalog.collision(IVec2::ZERO, id.into()) {
+        let corners = outline.into_iter().map(to_screen).collect();
         ui.painter().add(Shape::closed_line(corners, Stroke::new(1.0, color.gamma_multiply(0.8))));
     }
     let marks = [

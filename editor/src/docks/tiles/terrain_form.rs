@@ -106,7 +106,7 @@ impl Panel<'_> {
                         (tile.collision, tile.one_way, tile.damage) =
                             (model.collision.clone(), model.one_way, model.damage);
                     }
-                    tile.terrain = part.clone();
+                    (tile.terrain, tile.blends) = (part.clone(), Vec::new());
                 });
             }
         }
@@ -116,8 +116,7 @@ impl Panel<'_> {
         let catalog = &self.layer.catalog;
         let tiles = catalog.sheets.iter().flat_map(|sheet| {
             let described = sheet.described_tiles().into_iter();
-            let own = described
-                .filter(|(_, tile)| tile.terrain.as_ref().is_some_and(|part| *part.name == *old));
+            let own = described.filter(|(_, tile)| tile.terrains().any(|part| *part.name == *old));
             own.map(|(atlas, _)| TileId { source: sheet.id, atlas })
         });
         let tiles: Vec<_> = tiles.collect();
@@ -127,7 +126,8 @@ impl Panel<'_> {
                 pyssel::refuse!("a terrain needs a name of its own");
             }
             workspace.change_tiles(catalog, &tiles, |_, tile| {
-                tile.terrain.iter_mut().for_each(|part| part.name = new.into());
+                let parts = tile.terrain.iter_mut().chain(&mut tile.blends);
+                parts.filter(|part| *part.name == *old).for_each(|part| part.name = new.into());
             })
         });
         if is_free && self.shell.tiles.load == Some(Load::Terrain(old.into())) {

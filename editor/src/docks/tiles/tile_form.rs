@@ -1,7 +1,7 @@
 //! What the set says of the chosen tiles: collision, damage, weight, animation and data.
 
 use egui::Ui;
-use pyssel::{AnimationFrame, Collision, Symbol, Tile, TileId, U16Vec2, Value, dvec2};
+use pyssel::{AnimationFrame, Collision, DVec2, Symbol, Tile, TileId, U16Vec2, Value, dvec2};
 
 use super::palette::{Page, name_of};
 use super::{Panel, fields};
@@ -76,7 +76,7 @@ impl<'a> Panel<'a> {
                     "Ground that rises or falls, fitted to the picture.",
                     Collision::Slope { left: 0.0, right: 1.0 },
                 ),
-                ("Polygon", "Any shape.", Collision::Polygon(Vec::new())),
+                ("Polygon", "Any shape.", Collision::Polygons(Vec::new())),
             ] {
                 let is_on = kind == Some(std::mem::discriminant(&new));
                 if fields::option(ui, name, is_on, about) && !is_on {
@@ -116,15 +116,36 @@ impl<'a> Panel<'a> {
                 }
             });
         }
-        if let Some(Collision::Polygon(corners)) = shape {
-            let first = self.dock.palette.chosen[0];
-            if let Some(new) =
-                fields::row(ui, "", "", |ui| super::outline::edit(ui, catalog, first, corners))
-            {
-                self.change_tiles("Shape Tile", |_, tile| {
-                    tile.collision = Collision::Polygon(new.clone())
-                });
-            }
+        if let Some(Collision::Polygons(polygons)) = shape {
+            self.polygons(ui, polygons);
+        }
+    }
+
+    fn polygons(&mut self, ui: &mut Ui, polygons: &[Vec<DVec2>]) {
+        let (catalog, first) = (&self.layer.catalog, self.dock.palette.chosen[0]);
+        let mut new = polygons.to_vec();
+        for (index, corners) in polygons.iter().enumerate().rev() {
+            fields::row(ui, "", "", |ui| {
+                if let Some(changed) = super::outline::edit(ui, catalog, first, corners) {
+                    new[index] = changed;
+                }
+                if polygons.len() > 1 && fields::option(ui, "Remove", false, "Remove this polygon.")
+                {
+                    new.remove(index);
+                }
+            });
+        }
+        let about = "Give the tile another shape as well.";
+        if fields::row(ui, "", "", |ui| fields::option(ui, "Add Polygon", false, about))
+            && let Collision::Polygons(more) =
+                super::outline::fitted(catalog, first, &Collision::Polygons(Vec::new()))
+        {
+            new.splice(..0, more);
+        }
+        if new != polygons {
+            self.change_tiles("Shape Tile", |_, tile| {
+                tile.collision = Collision::Polygons(new.clone())
+            });
         }
     }
 
@@ -144,8 +165,11 @@ impl<'a> Panel<'a> {
             if is_block
                 && fields::option(ui, "Animate", false, "The first tile shows these in turn.")
             {
-                let frames =
-                    chosen.iter().map(|id| AnimationFrame { atlas: id.atlas, seconds: 0.15 });
+                let frames = chosen.iter().map(|id| AnimationFrame {
+                    source: None,
+                    atlas: id.atlas,
+                    seconds: 0.15,
+                });
                 self.dock.palette.choose(self.shell, catalog, vec![first]);
                 self.change_tiles("Animate Tile", |_, tile| tile.frames = frames.clone().collect());
             } else if is_block

@@ -39,3 +39,16 @@ fn a_closed_guide_is_faint_inside_and_is_found_by_its_line_and_its_inside() {
     assert_eq!(stage.drawn_bounds(), None);
     assert_near(sheet.pixels().get_pixel(20, 20), [255, 0, 0, 41]);
 }
+
+#[test]
+fn an_editor_only_branch_shows_where_guides_do() {
+    for (shows_guides, expected) in [(false, "."), (true, "r")] {
+        let (mut sheet, mut note) = (Sheet::new(1, 1), Node2D::default());
+        note.editor_only = true;
+        let note = sheet.add(None, note);
+        sheet.add(Some(note), sprite(1, &[RED], 0.5, 0.5));
+        sheet.0.show_guides(shows_guides);
+        assert_eq!(sheet.letters(), expected);
+        assert_eq!(sheet.0.stage().unwrap().drawn_bounds(), None);
+    }
+}

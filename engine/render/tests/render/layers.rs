@@ -94,7 +94,7 @@ fn a_parallax_layer_lags_repeats_and_drifts() {
     assert_eq!(sheet.letters(), ".b..b..b");
     sheet.0.set_viewpoint(Viewpoint::Nowhere);
     sheet.0.override_view(Some(View::new(DVec2::ZERO, DVec2::ONE, dvec2(8.0, 1.0))));
-    assert_eq!(sheet.letters(), "....b...");
+    assert_eq!(sheet.letters(), ".b..b..b");
 }
 
 #[test]
@@ -177,4 +177,17 @@ fn skew_leans_a_node_and_its_children() {
     let leaning = sheet.add(None, Node2D { skew, scale, ..Node2D::default() });
     sheet.add(Some(leaning), pole(RED, -0.5, 0.0));
     assert_eq!(sheet.letters(), "r.. .r. ..r");
+}
+
+#[test]
+fn a_parallax_layer_is_in_place_when_its_origin_is_in_the_middle_of_the_screen() {
+    let mut sheet = Sheet::new(8, 1);
+    let scroll_origin = Some(dvec2(104.0, 0.5));
+    let far = sheet.add(None, ParallaxLayer { scroll_origin, ..Default::default() });
+    sheet.add(Some(far), pole(BLUE, 104.0, 0.0));
+    let camera = sheet.add(None, corner_camera());
+    place(&mut sheet, camera, 100.0, 0.0);
+    assert_eq!(sheet.letters(), "....b...");
+    place(&mut sheet, camera, 104.0, 0.0);
+    assert_eq!(sheet.letters(), "..b.....");
 }

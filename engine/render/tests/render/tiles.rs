@@ -142,7 +142,11 @@ fn tiles_sort_by_y_among_siblings_and_children() {
 fn an_animated_tile_follows_the_clock_in_a_game_and_rests_in_the_editor() {
     let mut water = source(2, &[RED, BLUE], Some(DVec2::ONE));
     water.tiles = water.tiles_with([Default::default()], |_, tile| {
-        let frame = |column: u16, seconds| AnimationFrame { atlas: [column, 0].into(), seconds };
+        let frame = |column: u16, seconds| AnimationFrame {
+            source: None,
+            atlas: [column, 0].into(),
+            seconds,
+        };
         tile.frames = vec![frame(0, 0.5), frame(1, 0.25)];
     });
     let mut sheet = Sheet::new(1, 1)
@@ -259,4 +263,54 @@ fn a_tile_has_a_depth_of_its_own() {
         sheet.add(Some(layer), sprite(1, &[GREEN; 9], 0.5, 2.0));
         assert_eq!(sheet.letters(), expected);
     }
+}
+
+#[test]
+fn a_layer_draws_overlapping_tiles_in_its_order() {
+    use TileOrder::*;
+    for (draw_order, front) in [(RightDown, "w"), (RightUp, "g"), (LeftDown, "b"), (LeftUp, "r")] {
+        let colors = source(2, &[RED, GREEN, BLUE, WHITE], Some(DVec2::ONE));
+        let large = TileSource {
+            drawn_size: Some(DVec2::splat(30.0)),
+            anchor: TileAnchor::Centre,
+            ..colors
+        };
+        let cells = square(0, 2).map(|at| (at, tile(at.x as u16, at.y as u16)));
+        let layer = layer(TileSet::new(DVec2::splat(10.0), [large]), cells);
+        assert_eq!(Sheet::new(1, 1).with(TileMapLayer { draw_order, ..layer }).letters(), front);
+    }
+}
+
+#[test]
+fn a_picture_stands_at_its_anchor() {
+    use TileAnchor::*;
+    for (anchor, expected) in [
+        (Bottom, "... ... .r."),
+        (BottomLeft, "... ... r.."),
+        (Centre, "... .r. ..."),
+        (TopLeft, "r.. ... ..."),
+    ] {
+        let set =
+            TileSet::new(DVec2::splat(3.0), [TileSource { anchor, ..source(1, &[RED], None) }]);
+        assert_eq!(
+            Sheet::new(3, 3).with(layer(set, [(IVec2::ZERO, tile(0, 0))])).letters(),
+            expected
+        );
+    }
+}
+
+#[test]
+fn a_tile_turns_by_sixths_and_takes_frames_from_other_sources() {
+    let mut first = source(1, &[GREEN], None);
+    first.drawn_size = Some(dvec2(40.0, 4.0));
+    first.anchor = TileAnchor::Centre;
+    first.tiles = first.tiles_with([U16Vec2::ZERO], |_, tile| {
+        tile.frames = vec![AnimationFrame { source: Some(1), atlas: U16Vec2::ZERO, seconds: 1.0 }];
+    });
+    let second = TileSource { id: 1, ..source(2, &[RED, BLUE], None) };
+    let cell = Cell { turn: Turn::NONE.with_sixths(1), ..tile(0, 0) };
+    let set = TileSet::new(DVec2::splat(40.0), [first, second]);
+    let pixels = Sheet::new(40, 40).with(layer(set, [(IVec2::ZERO, cell)])).pixels();
+    let seen = [(11, 5), (28, 34), (36, 20)].map(|(x, y)| pixels.get_pixel(x, y).0);
+    assert_eq!(seen, [RED, BLUE, Color::CLEAR].map(Color::to_bytes));
 }

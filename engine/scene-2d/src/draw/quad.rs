@@ -32,10 +32,31 @@ impl Quad {
         if self.turn == Turn::NONE {
             return self.target.corners();
         }
-        [(-1.0, -1.0), (1.0, -1.0), (1.0, 1.0), (-1.0, 1.0)].map(|(x, y)| {
-            let is_least = self.turn.apply(dvec2(x, y)).cmplt(DVec2::ZERO);
+        let corners = [(-1.0, -1.0), (1.0, -1.0), (1.0, 1.0), (-1.0, 1.0)].map(|(x, y)| {
+            let is_least = self.turn.square().apply(dvec2(x, y)).cmplt(DVec2::ZERO);
             DVec2::select(is_least, self.target.min, self.target.max)
-        })
+        });
+        if self.turn.sixths() == 0 {
+            return corners;
+        }
+        let (centre, turn) = (self.target.centre(), Turn::NONE.with_sixths(self.turn.sixths()));
+        corners.map(|corner| centre + turn.apply(corner - centre))
+    }
+
+    /// Its target, unless sixths of a turn take it out of that.
+    #[inline]
+    pub fn bounds(&self) -> Rect {
+        match self.turn.sixths() {
+            0 => self.target,
+            _ => self.corners().map(Rect::at).into_iter().reduce(Rect::union).unwrap_or_default(),
+        }
+    }
+
+    /// The pixel at a point of the image, for a point that is within [`Self::bounds`].
+    #[inline]
+    pub fn pixel_at(&self, point: DVec2) -> [u8; 4] {
+        let is_outside = self.turn.sixths() > 0 && !self.source.contains(Rect::at(point));
+        if is_outside { [0; 4] } else { self.image.pixel_at(point) }
     }
 
     /// From the target's space to the image's pixels.
@@ -48,7 +69,7 @@ impl Quad {
 
     /// Whether something is drawn at `point`: a clear pixel is not.
     pub fn covers(&self, point: DVec2) -> bool {
-        self.target.contains(Rect::at(point))
-            && self.image.pixel_at(self.to_source().transform_point2(point))[3] > 0
+        self.bounds().contains(Rect::at(point))
+            && self.pixel_at(self.to_source().transform_point2(point))[3] > 0
     }
 }

@@ -7,6 +7,9 @@ pub struct CanvasItem {
     /// Whether it and its children are drawn.
     #[property]
     pub visible: bool,
+    /// Whether it and its children are drawn only where guides are, as suits a note or a sketch.
+    #[property]
+    pub editor_only: bool,
     /// A colour that tints it and its children.
     #[property]
     pub modulate: Color,
@@ -29,6 +32,7 @@ impl Default for CanvasItem {
     fn default() -> Self {
         Self {
             visible: true,
+            editor_only: false,
             modulate: Color::WHITE,
             z_index: 0,
             show_behind_parent: false,

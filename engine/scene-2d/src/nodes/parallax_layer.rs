@@ -3,8 +3,7 @@ use pyssel_scene::{Node, NodeId, Tree, methods};
 
 use super::{CanvasLayer, Node2D};
 
-/// Scrolls its children slower or faster than the world, so that they seem far or near. They are
-/// where they were placed when the screen's top left corner is at the world's origin.
+/// Scrolls its children slower or faster than the world, so that they seem far or near.
 #[derive(Node)]
 #[class(name = "pyssel/scene-2d:parallax-layer", icon = "mountain")]
 pub struct ParallaxLayer {
@@ -14,6 +13,13 @@ pub struct ParallaxLayer {
     /// foreground.
     #[property]
     pub scroll_scale: DVec2,
+    /// The point of the world that is in the middle of the screen when its children are where they
+    /// were placed. Unset, they are there when the screen's top left corner is at the origin.
+    #[property]
+    pub scroll_origin: Option<DVec2>,
+    /// Moves it by this much more while it scrolls.
+    #[property]
+    pub scroll_offset: DVec2,
     /// Its children repeat for ever at this distance. Along an axis with 0 they do not.
     #[property(corner)]
     pub repeat_size: DVec2,
@@ -27,6 +33,8 @@ impl Default for ParallaxLayer {
         Self {
             node: Node2D::default(),
             scroll_scale: DVec2::splat(0.5),
+            scroll_origin: None,
+            scroll_offset: DVec2::ZERO,
             repeat_size: DVec2::ZERO,
             autoscroll: DVec2::ZERO,
         }
@@ -35,9 +43,11 @@ impl Default for ParallaxLayer {
 
 #[methods]
 impl ParallaxLayer {
-    /// How far it is moved, `time` seconds in, when the screen's top left corner is at `corner`.
-    pub fn scroll(&self, corner: DVec2, time: f64) -> DVec2 {
-        corner * (1.0 - self.scroll_scale) + self.autoscroll * time
+    /// How far it is moved, `time` seconds in, when the screen has that top left corner and middle.
+    pub fn scroll(&self, corner: DVec2, middle: DVec2, time: f64) -> DVec2 {
+        self.scroll_origin.map_or(corner, |origin| middle - origin) * (1.0 - self.scroll_scale)
+            + self.scroll_offset
+            + self.autoscroll * time
     }
 
     fn setup_warnings(&self, tree: &Tree, id: NodeId) -> Vec<String> {

@@ -7,7 +7,7 @@ use pyssel_scene::{Color, Mode, NodeId, Tree};
 
 use super::order::{DrawOrder, PartDepth};
 use super::viewpoint::animation_time;
-use super::{Item, Stage, Viewpoint};
+use super::{Item, Stage};
 use crate::tiles::{PlacedTile, Sight};
 use crate::{Batch, CollisionObject2D, Frame, ParallaxLayer, Rect, View};
 
@@ -91,7 +91,7 @@ impl Stage {
         self.visit_touching(area, |id, item| {
             copies.extend(item.has_content().then_some((id.slot() as u32, DVec2::ZERO)));
         });
-        for &layer in self.layers.iter().filter(|_| self.viewpoint != Viewpoint::Nowhere) {
+        for &layer in &self.layers {
             let Some(step) = self.repeat_step(tree, layer) else { continue };
             let most = copies.len() + MOST_COPIES_OF_A_LAYER;
             for item in tree.descendants(layer).filter_map(|id| self.item(id)) {
@@ -122,7 +122,8 @@ impl Stage {
         order.clear();
         for (copy, &(slot, shift)) in (0..).zip(copies.iter()) {
             let (item, mut start) = (&mut self.items[slot as usize], tiles.len() as u32);
-            let Some(id) = item.node else { continue };
+            let is_shown = self.shows_guides || !item.placement.is_editor_only;
+            let Some(id) = item.node.filter(|_| is_shown) else { continue };
             let sight = item.tiles.as_ref().and_then(|_| item.sight(tree, view, shift, *count));
             if let Some((drawing, sight)) = item.tiles.as_mut().zip(sight) {
                 next_animation = next_animation.min(drawing.gather(&sight, tiles));

@@ -111,6 +111,7 @@ struct Placement {
     layer: i32,
     z: i32,
     visible: bool,
+    is_editor_only: bool,
     sorts_by_y: bool,
     is_behind_parent: bool,
     /// It or an ancestor sorts by y, or is behind its parent.
@@ -130,6 +131,7 @@ impl Default for Placement {
             layer: 0,
             z: 0,
             visible: true,
+            is_editor_only: false,
             sorts_by_y: false,
             is_behind_parent: false,
             is_reordered: false,

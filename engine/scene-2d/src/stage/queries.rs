@@ -54,7 +54,8 @@ impl Stage {
 
     /// Around all that is drawn, guides aside.
     pub fn drawn_bounds(&self) -> Option<Rect> {
-        let drawn = self.items.iter().filter(|item| item.placement.visible).filter_map(|item| {
+        let is_drawn = |item: &&Item| item.placement.visible && !item.placement.is_editor_only;
+        let drawn = self.items.iter().filter(is_drawn).filter_map(|item| {
             Some(item.measure(|picture| picture.bounds)?.transformed(&item.placement.transform))
         });
         drawn.reduce(Rect::union)

@@ -167,6 +167,7 @@ impl Stage {
             tint: above.tint * own.modulate,
             z: above.z.saturating_add(own.z_index),
             visible: above.visible && own.visible,
+            is_editor_only: above.is_editor_only || own.editor_only,
             sorts_by_y: own.y_sort_enabled,
             is_behind_parent: own.show_behind_parent,
             is_reordered: above.is_reordered || own.y_sort_enabled || own.show_behind_parent,

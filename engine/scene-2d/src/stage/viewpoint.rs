@@ -15,7 +15,7 @@ pub enum Viewpoint {
     Camera,
     /// As the camera would with this point of the world in the middle, as far as its limits allow.
     Centre(DVec2),
-    /// From nowhere: they stay where they were placed, and do not repeat.
+    /// From nowhere: they stay where they were placed.
     Nowhere,
 }
 
@@ -23,6 +23,7 @@ pub enum Viewpoint {
 #[derive(Clone, Copy, PartialEq)]
 pub(super) struct Outlook {
     screen_to_world: DAffine2,
+    middle: DVec2,
     time: f64,
 }
 
@@ -85,15 +86,17 @@ impl Stage {
             return self.outlook.map_or(DAffine2::IDENTITY, |outlook| outlook.screen_to_world);
         }
         let scroll = tree.get::<ParallaxLayer>(id).zip(self.outlook).map(|(layer, outlook)| {
-            layer.scroll(outlook.screen_to_world.translation, outlook.time)
+            layer.scroll(outlook.screen_to_world.translation, outlook.middle, outlook.time)
         });
         DAffine2 { translation: above.translation + scroll.unwrap_or_default(), ..above }
     }
 
     pub(super) fn place_layers(&mut self, tree: &mut Tree) {
-        let outlook = (self.viewpoint != Viewpoint::Nowhere).then(|| Outlook {
-            screen_to_world: self.game_view(tree).transform.inverse(),
-            time: animation_time(tree),
+        let outlook = (self.viewpoint != Viewpoint::Nowhere).then(|| {
+            let view = self.game_view(tree);
+            let screen_to_world = view.transform.inverse();
+            let middle = screen_to_world.transform_point2(view.size / 2.0);
+            Outlook { screen_to_world, middle, time: animation_time(tree) }
         });
         if std::mem::replace(&mut self.outlook, outlook) == outlook {
             return;

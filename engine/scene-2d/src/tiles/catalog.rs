@@ -2,11 +2,12 @@
 
 use std::sync::Arc;
 
-use glam::{DVec2, IVec2, U16Vec2, dvec2};
+use glam::{DVec2, IVec2, U16Vec2};
 use pyssel_scene::{Cell, Res, TileId};
 use rustc_hash::FxHashMap;
-use smallvec::SmallVec;
+use smallvec::{SmallVec, smallvec};
 
+use super::blend::Blend;
 use super::{Collision, Terrain, Tile, TileGrid, TileSet, TileSource};
 use crate::{Image, Rect};
 
@@ -18,6 +19,7 @@ pub struct Catalog {
     pub terrains: Vec<Terrain>,
     /// What is wrong with the set, in sentences.
     pub problems: Vec<String>,
+    pub(super) blends: Vec<Blend>,
     by_id: FxHashMap<u16, usize>,
 }
 
@@ -31,7 +33,11 @@ pub struct Sheet {
     pub tile_size: DVec2,
     pub margin: DVec2,
     pub spacing: DVec2,
+    /// From a cell's centre, in parts of its size.
+    anchor: DVec2,
     offset: DVec2,
+    /// The layer's pixels for each of the image's.
+    pub scale: DVec2,
     tiles: FxHashMap<U16Vec2, Tile>,
     version: u64,
 }
@@ -62,6 +68,7 @@ impl Catalog {
             catalog.sheets.push(sheet);
         }
         catalog.terrains = Terrain::all_in(&catalog.sheets);
+        catalog.blends = Blend::all_in(&catalog.sheets);
         catalog
     }
 
@@ -93,47 +100,51 @@ impl Catalog {
         let sheet = self.sheet(cell.tile.source).filter(|sheet| sheet.has(cell.tile.atlas))?;
         let tile = sheet.tile(cell.tile.atlas);
         let source = sheet.region(cell.tile.atlas, tile.span);
-        let size = cell.turn.apply(source.size()).abs();
+        let size = cell.turn.square().apply(source.size() * sheet.scale).abs();
         let shift = match tile.origin {
-            Some(origin) => cell.turn.apply(source.size() / 2.0 - origin),
-            None => dvec2(0.0, (self.grid.size.y - size.y) / 2.0),
+            Some(origin) => cell.turn.apply((source.size() / 2.0 - origin) * sheet.scale),
+            None => (self.grid.size - size) * sheet.anchor,
         };
         let target = Rect::from_centre(self.grid.centre(at) + shift + sheet.offset, size);
         Some(TilePicture { sheet, tile, source, target })
     }
 
-    /// The corners of what a cell collides with, in the layer. Empty if it has no collision.
-    pub fn collision(&self, at: IVec2, cell: Cell) -> TileOutline {
-        let about = |centre: DVec2| move |corner| centre + cell.turn.apply(corner);
+    /// The corners of each shape that a cell collides with, in the layer.
+    pub fn collision(&self, at: IVec2, cell: Cell) -> SmallVec<[TileOutline; 1]> {
         let (centre, size) = (self.grid.centre(at), self.grid.size);
-        match &self.tile(cell.tile).collision {
-            Collision::None => TileOutline::new(),
-            Collision::Solid => self.grid.outline().iter().map(|corner| centre + corner).collect(),
+        let mut outlines: SmallVec<[TileOutline; 1]> = match &self.tile(cell.tile).collision {
+            Collision::None => SmallVec::new(),
+            Collision::Solid => {
+                smallvec![self.grid.outline().iter().map(|corner| centre + corner).collect()]
+            }
             &Collision::Slope { left, right } => {
                 let corners = [(-0.5, 0.5 - left), (0.5, 0.5 - right), (0.5, 0.5), (-0.5, 0.5)];
                 let corners = corners.map(|at| centre + cell.turn.apply(at.into()) * size);
                 let distinct = (0..4).filter(|&index| corners[index] != corners[(index + 1) % 4]);
-                let outline: TileOutline = distinct.map(|index| corners[index]).collect();
-                if outline.len() < 3 { TileOutline::new() } else { outline }
+                smallvec![distinct.map(|index| corners[index]).collect()]
             }
-            Collision::Polygon(corners) if corners.len() < 3 => TileOutline::new(),
-            Collision::Polygon(corners) => {
-                let (centre, size) = self
-                    .picture(at, cell)
-                    .map_or((centre, size), |own| (own.target.centre(), own.source.size()));
-                corners.iter().map(|corner| corner - size / 2.0).map(about(centre)).collect()
+            Collision::Polygons(polygons) => {
+                let (centre, size, scale) =
+                    self.picture(at, cell).map_or((centre, size, DVec2::ONE), |own| {
+                        (own.target.centre(), own.source.size(), own.sheet.scale)
+                    });
+                let placed =
+                    |corner: &DVec2| centre + cell.turn.apply((corner - size / 2.0) * scale);
+                polygons.iter().map(|corners| corners.iter().map(placed).collect()).collect()
             }
-        }
+        };
+        outlines.retain(|outline| outline.len() >= 3);
+        outlines
     }
 
     /// How far any picture may stand out past the box around its cell.
     pub fn overhang(&self) -> f64 {
         let of_sheet = |sheet: &Sheet| {
             let span = sheet.tiles.values().fold(U16Vec2::ONE, |most, tile| most.max(tile.span));
-            let longest = sheet.region(U16Vec2::ZERO, span).size().max_element();
+            let longest = (sheet.region(U16Vec2::ZERO, span).size() * sheet.scale).max_element();
             let reaches = sheet.tiles.values().filter_map(|tile| {
                 let (origin, size) = (tile.origin?, sheet.region(U16Vec2::ZERO, tile.span).size());
-                Some(origin.abs().max((size - origin).abs()).max_element())
+                Some((origin.abs().max((size - origin).abs()) * sheet.scale).max_element())
             });
             let side = self.grid.size.min_element();
             let most = reaches.map(|reach| reach - side / 2.0).fold(longest - side, f64::max);
@@ -174,7 +185,9 @@ impl Sheet {
             tile_size,
             margin,
             spacing,
+            anchor: own.anchor.place(),
             offset: own.offset,
+            scale: own.drawn_size.map_or(DVec2::ONE, |size| size.max(DVec2::ONE) / tile_size),
             tiles,
             version: source.version(),
         }

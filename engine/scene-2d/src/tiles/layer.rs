@@ -1,8 +1,8 @@
 use std::sync::{Arc, LazyLock};
 
-use glam::{DVec2, IVec2};
+use glam::{DVec2, IVec2, dvec2};
 use pyssel_scene::{
-    Cell, Cells, Node, NodeId, Res, Result, This, TileId, Tree, Value, methods, refuse,
+    Cell, Cells, Choice, Node, NodeId, Res, Result, This, TileId, Tree, Value, methods, refuse,
 };
 
 use super::{Catalog, TileGrid, TileSet};
@@ -20,6 +20,10 @@ pub struct TileMapLayer {
     /// What is painted. A cell stays although its tile or the tile set goes missing.
     #[property]
     pub cells: Cells,
+    /// The order in which overlapping tiles are drawn: along each row and then from row to row, or
+    /// with Down Right by columns.
+    #[property]
+    pub draw_order: TileOrder,
     /// Whether its tiles block bodies and hurt them. Switch it off for a backdrop.
     #[property]
     pub collision_enabled: bool,
@@ -28,10 +32,40 @@ pub struct TileMapLayer {
     pub collision_layer: u32,
 }
 
+#[derive(Choice, Debug, Clone, Copy, PartialEq, Eq, Default)]
+pub enum TileOrder {
+    #[default]
+    RightDown,
+    RightUp,
+    LeftDown,
+    LeftUp,
+    DownRight,
+}
+
+impl TileOrder {
+    /// A point, as it would lie if the order were right and then down.
+    pub(super) fn straightened(self, at: DVec2) -> DVec2 {
+        match self {
+            Self::RightDown => at,
+            Self::RightUp => dvec2(at.x, -at.y),
+            Self::LeftDown => dvec2(-at.x, at.y),
+            Self::LeftUp => -at,
+            Self::DownRight => dvec2(at.y, at.x),
+        }
+    }
+}
+
 impl Default for TileMapLayer {
     fn default() -> Self {
-        let (node, tile_set, cells) = Default::default();
-        Self { node, tile_set, cells, collision_enabled: true, collision_layer: layers::WORLD }
+        let (node, tile_set, cells, draw_order) = Default::default();
+        Self {
+            node,
+            tile_set,
+            cells,
+            draw_order,
+            collision_enabled: true,
+            collision_layer: layers::WORLD,
+        }
     }
 }
 

@@ -5,6 +5,7 @@
 //! what files keep          read once for each change
 //! ```
 
+mod blend;
 mod catalog;
 mod drawing;
 mod grid;
@@ -17,12 +18,12 @@ mod tile_set;
 pub use catalog::{Catalog, Sheet, TileOutline, TilePicture};
 pub(crate) use drawing::{PlacedTile, Sight, TileDepth, TileDrawing};
 pub use grid::{StaggerAxis, StaggerIndex, TileGrid, TileShape};
-pub use layer::TileMapLayer;
+pub use layer::{TileMapLayer, TileOrder};
 pub use layouts::TerrainLayout;
 use pyssel_scene::Registry;
 pub use terrain::{Mask, Terrain, TerrainKind, TerrainPart, chance_at, choose_by_weight};
 pub use tile::{AnimationFrame, Collision, Tile};
-pub use tile_set::{TileSet, TileSource};
+pub use tile_set::{TileAnchor, TileSet, TileSource};
 
 pub(crate) fn register(registry: Registry) -> Registry {
     registry.with_class::<TileMapLayer>().with_class::<TileSet>().with_class::<TileSource>()

@@ -9,6 +9,7 @@ use pyssel_scene::{Cell, Cells, Choice, TileId, Turn, Typed, Value};
 use rustc_hash::FxHashSet;
 use smallvec::SmallVec;
 
+use super::blend::Blend;
 use super::{Catalog, Sheet};
 
 /// Which of a cell's neighbours decide its tile.
@@ -86,7 +87,7 @@ impl Mask {
     fn turned(self, turn: Turn) -> Self {
         let bit = |step: IVec2| 1_u16 << (step.y * 3 + step.x + 4);
         let own = Self::steps().filter(|step| self.has(*step));
-        Self(own.map(|step| bit(turn.apply(step.as_dvec2()).as_ivec2())).sum())
+        Self(own.map(|step| bit(turn.square().apply(step.as_dvec2()).as_ivec2())).sum())
     }
 
     /// A wrong side shows more than any number of wrong corners.
@@ -126,10 +127,11 @@ impl Terrain {
     pub(super) fn all_in(sheets: &[Sheet]) -> Vec<Self> {
         let mut all = Vec::<Self>::new();
         for sheet in sheets {
-            for (atlas, tile) in sheet.described_tiles() {
-                let Some(TerrainPart { name, kind, mask: Some(mask) }) = &tile.terrain else {
-                    continue;
-                };
+            let tiles = sheet.described_tiles().into_iter();
+            for (atlas, tile, part) in
+                tiles.flat_map(|(at, tile)| tile.terrains().map(move |part| (at, tile, part)))
+            {
+                let TerrainPart { name, kind, mask: Some(mask) } = part else { continue };
                 let index = all.iter().position(|own| own.name == *name).unwrap_or_else(|| {
                     all.push(Self {
                         name: name.clone(),
@@ -201,8 +203,13 @@ impl Catalog {
         let inner = terrain.map(|terrain| Cell::from(terrain.tile_for(Mask::ALL, IVec2::ZERO)));
         cells.extend(places.iter().map(|&at| (at, inner)));
         let around = self.around(places);
+        for blend in &self.blends {
+            blend.spread(&self.grid, cells, places, terrain.map(|terrain| &*terrain.name));
+        }
+        let is_of_corners =
+            |own: &&Terrain| own.kind == TerrainKind::Corners && self.blend_of(&own.name).is_none();
         // Corner terrain spreads to the cells that share a painted corner, or draws back from them.
-        for corners in self.terrains.iter().filter(|own| own.kind == TerrainKind::Corners) {
+        for corners in self.terrains.iter().filter(is_of_corners) {
             let is_painted = terrain.is_some_and(|terrain| terrain.name == corners.name);
             let touched: FxHashSet<_> = places.iter().copied().collect();
             for &at in around.iter().filter(|at| !touched.contains(at)) {
@@ -234,6 +241,11 @@ impl Catalog {
             let Some(TerrainPart { name, mask: Some(own), .. }) = self.part_at(cells, at) else {
                 continue;
             };
+            if let Some(blend) = self.blend_of(name) {
+                let variant = cells.get(at).and_then(|cell| blend.variant(cell, at));
+                cells.extend(variant.map(|tile| (at, Cell::from(tile))));
+                continue;
+            }
             let Some(terrain) = self.terrain(name) else { continue };
             let joins = |step| {
                 self.part_at(cells, self.grid.step(at, step)).is_some_and(|part| part.name == *name)
@@ -249,6 +261,10 @@ impl Catalog {
     /// The terrain that a cell's tile is part of.
     pub fn part_at(&self, cells: &Cells, at: IVec2) -> Option<&TerrainPart> {
         self.tile(cells.get(at)?.tile).terrain.as_ref()
+    }
+
+    fn blend_of(&self, name: &str) -> Option<&Blend> {
+        self.blends.iter().find(|blend| blend.has(name))
     }
 
     fn mask_in(&self, cells: &Cells, at: IVec2, terrain: &Terrain) -> Option<Mask> {

@@ -28,7 +28,9 @@ pub struct Tile {
     /// How often it is chosen among its variants, and when scattered.
     pub weight: f64,
     pub terrain: Option<TerrainPart>,
-    /// The tiles of its sheet that it shows in turn, if it is animated.
+    /// Further terrains that it shows, if it is where they meet.
+    pub blends: Vec<TerrainPart>,
+    /// The tiles that it shows in turn, if it is animated.
     pub frames: Vec<AnimationFrame>,
     /// A game's own values.
     pub data: Vec<(Symbol, Value)>,
@@ -45,11 +47,13 @@ pub enum Collision {
     /// Ground whose height at each side is a part of the cell's, from 0 to 1.
     Slope { left: f64, right: f64 },
     /// In pixels from the top left corner of the tile's picture.
-    Polygon(Vec<DVec2>),
+    Polygons(Vec<Vec<DVec2>>),
 }
 
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub struct AnimationFrame {
+    /// `None` for the tile's own.
+    pub source: Option<u16>,
     pub atlas: U16Vec2,
     pub seconds: f64,
 }
@@ -72,6 +76,7 @@ impl Tile {
         damage: 0.0,
         weight: 1.0,
         terrain: None,
+        blends: Vec::new(),
         frames: Vec::new(),
         data: Vec::new(),
         unread: Vec::new(),
@@ -79,6 +84,11 @@ impl Tile {
 
     pub fn datum(&self, name: &str) -> Option<&Value> {
         self.data.iter().find(|(own, _)| own.name() == name).map(|(_, value)| value)
+    }
+
+    /// Its terrain, and those that it blends with that.
+    pub fn terrains(&self) -> impl Iterator<Item = &TerrainPart> {
+        self.terrain.iter().flat_map(|first| [first].into_iter().chain(&self.blends))
     }
 
     /// The column and row that an entry of a source's `tiles` starts with.
@@ -112,17 +122,25 @@ impl Tile {
                 let height = |index: usize| items.get(index)?.as_real().map(|h| h.clamp(0.0, 1.0));
                 self.collision = Collision::Slope { left: height(0)?, right: height(1)? };
             }
-            ("polygon", _) => self.collision = Collision::Polygon(Vec::from_value(value.clone())?),
+            ("polygon", _) => match (&mut self.collision, Vec::from_value(value.clone())?) {
+                (Collision::Polygons(earlier), corners) => earlier.push(corners),
+                (other, corners) => *other = Collision::Polygons(vec![corners]),
+            },
             ("one-way", Value::True | Value::Nil) => self.one_way = !value.is_nil(),
             ("damage", _) => self.damage = value.as_real()?,
             ("weight", _) => self.weight = value.as_real().filter(|weight| *weight >= 0.0)?,
+            ("terrain", _) if self.terrain.is_some() => self.blends.push(TerrainPart::read(items)?),
             ("terrain", _) => self.terrain = Some(TerrainPart::read(items)?),
             ("frames", Value::List(_)) => {
                 let frame = |three: &[Value]| {
                     let seconds = three.get(2)?.as_real().filter(|seconds| *seconds > 0.0)?;
-                    Some(AnimationFrame { atlas: pair(&three[..2])?, seconds })
+                    Some(AnimationFrame { source: None, atlas: pair(&three[..2])?, seconds })
                 };
                 self.frames = items.chunks(3).map(frame).collect::<Option<_>>()?;
+            }
+            ("frame-sources", _) if items.len() == self.frames.len() => {
+                let sources = Vec::<Option<u16>>::from_value(value.clone())?;
+                self.frames.iter_mut().zip(sources).for_each(|(frame, id)| frame.source = id);
             }
             ("data", Value::List(_)) => {
                 let datum = |two: &[Value]| match two {
@@ -144,7 +162,9 @@ impl Tile {
             numbers(frame.atlas).into_iter().chain([Value::Double(frame.seconds)])
         });
         let data = self.data.iter().flat_map(|(name, value)| [name.to_value(), value.clone()]);
-        let options = [
+        let polygons = if let Collision::Polygons(all) = &self.collision { &all[..] } else { &[] };
+        let sources: Vec<_> = self.frames.iter().map(|frame| frame.source).collect();
+        let shape = [
             (self.span != U16Vec2::ONE).then(|| ("span", list(numbers(self.span)))),
             self.origin.map(|origin| ("origin", Value::Vector(origin))),
             (self.tint != Color::WHITE).then_some(("tint", Value::Color(self.tint))),
@@ -152,19 +172,26 @@ impl Tile {
             (self.y_sort_origin != 0.0)
                 .then_some(("y-sort-origin", Value::Double(self.y_sort_origin))),
             match &self.collision {
-                Collision::None => None,
+                Collision::None | Collision::Polygons(_) => None,
                 Collision::Solid => Some(("solid", Value::True)),
                 Collision::Slope { left, right } => Some(("slope", vec![*left, *right].to_value())),
-                Collision::Polygon(corners) => Some(("polygon", corners.to_value())),
             },
+        ];
+        let qualities = [
             self.one_way.then_some(("one-way", Value::True)),
             (self.damage != 0.0).then_some(("damage", Value::Double(self.damage))),
             (self.weight != 1.0).then_some(("weight", Value::Double(self.weight))),
-            self.terrain.as_ref().map(|part| ("terrain", list(part.write()))),
+        ];
+        let rest = [
             (!self.frames.is_empty()).then(|| ("frames", list(frames.collect()))),
+            sources.iter().any(Option::is_some).then(|| ("frame-sources", sources.to_value())),
             (!self.data.is_empty()).then(|| ("data", list(data.collect()))),
         ];
-        let options = options.into_iter().flatten();
+        let options = (shape.into_iter().flatten())
+            .chain(polygons.iter().map(|corners| ("polygon", corners.to_value())))
+            .chain(qualities.into_iter().flatten())
+            .chain(self.terrains().map(|part| ("terrain", list(part.write()))))
+            .chain(rest.into_iter().flatten());
         let options = options.flat_map(|(key, value)| [Symbol::keyword(key).to_value(), value]);
         numbers(at).into_iter().chain(options).chain(self.unread.iter().cloned()).collect()
     }

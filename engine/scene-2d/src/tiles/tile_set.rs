@@ -2,8 +2,8 @@
 
 use std::sync::{Arc, Mutex, PoisonError};
 
-use glam::{DVec2, U16Vec2};
-use pyssel_scene::{Cells, Res, Resource, Value};
+use glam::{DVec2, U16Vec2, dvec2};
+use pyssel_scene::{Cells, Choice, Res, Resource, Value};
 
 use super::{Catalog, StaggerAxis, StaggerIndex, Tile, TileGrid, TileShape};
 use crate::Texture;
@@ -93,12 +93,40 @@ pub struct TileSource {
     /// The pixels between columns and between rows.
     #[property]
     pub spacing: DVec2,
-    /// Moves each picture from its place, which is centred on the bottom of its cell.
+    /// Where a picture stands in its cell, if their sizes differ.
+    #[property]
+    pub anchor: TileAnchor,
+    /// Moves each picture from there.
     #[property]
     pub offset: DVec2,
+    /// The size at which a slice is drawn, in pixels. With none, its own.
+    #[property]
+    pub drawn_size: Option<DVec2>,
     /// The tiles that have collision, terrain, animation or data: a column, a row and options each.
     #[property]
     pub tiles: Vec<Vec<Value>>,
+}
+
+/// The point that a picture and the box around its cell share.
+#[derive(Choice, Debug, Clone, Copy, PartialEq, Eq, Default)]
+pub enum TileAnchor {
+    #[default]
+    Bottom,
+    BottomLeft,
+    Centre,
+    TopLeft,
+}
+
+impl TileAnchor {
+    /// From a box's centre, in parts of its size.
+    pub(super) fn place(self) -> DVec2 {
+        match self {
+            Self::Bottom => dvec2(0.0, 0.5),
+            Self::BottomLeft => dvec2(-0.5, 0.5),
+            Self::Centre => DVec2::ZERO,
+            Self::TopLeft => dvec2(-0.5, -0.5),
+        }
+    }
 }
 
 impl TileSource {

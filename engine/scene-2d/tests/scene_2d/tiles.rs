@@ -128,9 +128,10 @@ fn a_tile_keeps_all_that_is_set_and_what_is_not_understood() {
     let strange = [Symbol::keyword("glow").to_value(), Value::Integer(3)];
     source.tiles =
         vec![[Value::Integer(2), Value::Integer(1)].into_iter().chain(strange.clone()).collect()];
+    let triangle = vec![dvec2(0.0, 48.0), dvec2(32.0, 48.0), dvec2(0.0, 0.0)];
     let wanted = Tile {
         span: U16Vec2::new(2, 3),
-        collision: Collision::Polygon(vec![dvec2(0.0, 48.0), dvec2(32.0, 48.0), dvec2(0.0, 0.0)]),
+        collision: Collision::Polygons(vec![triangle.clone(), triangle]),
         origin: None,
         tint: Color::rgb(1.0, 0.5, 0.0),
         z_index: -2,
@@ -139,7 +140,8 @@ fn a_tile_keeps_all_that_is_set_and_what_is_not_understood() {
         damage: 2.0,
         weight: 0.5,
         terrain: Some(TerrainPart { name: "a".into(), kind: TerrainKind::Edges, mask: None }),
-        frames: vec![AnimationFrame { atlas: at, seconds: 0.25 }],
+        blends: vec![TerrainPart { name: "b".into(), kind: TerrainKind::Edges, mask: None }],
+        frames: vec![AnimationFrame { source: Some(3), atlas: at, seconds: 0.25 }],
         data: vec![(Symbol::keyword("slip"), Value::True)],
         unread: strange.into(),
     };
@@ -156,5 +158,55 @@ fn a_tile_keeps_all_that_is_set_and_what_is_not_understood() {
         Rect::new(-8.0, -32.0, 32.0, 48.0)
     );
     let corners = [dvec2(24.0, 16.0), dvec2(-8.0, 16.0), dvec2(24.0, -32.0)];
-    assert_eq!(catalog.collision(IVec2::ZERO, cell)[..], corners);
+    assert_eq!(catalog.collision(IVec2::ZERO, cell)[1][..], corners);
+}
+
+#[test]
+fn blended_terrains_agree_at_every_corner_and_lay_what_comes_between_them() {
+    let corners = [ivec2(-1, -1), ivec2(1, -1), ivec2(-1, 1), ivec2(1, 1)];
+    let mut source = sheet();
+    for (row, names) in [(0, ["grass", "sand"]), (4, ["sand", "water"])] {
+        for bits in 0..16_u16 {
+            let has = |step| corners.iter().position(|at| *at == step).map(|n| bits >> n & 1);
+            let mut parts = (0..2).filter_map(|n| {
+                let mask = Mask::of(|step| has(step) == Some(n));
+                let (name, kind) = (names[usize::from(n)].into(), TerrainKind::Corners);
+                (mask != Mask::of(|_| false)).then_some(TerrainPart {
+                    name,
+                    kind,
+                    mask: Some(mask),
+                })
+            });
+            source.tiles =
+                source.tiles_with([U16Vec2::new(bits % 4, row + bits / 4)], |_, tile| {
+                    (tile.terrain, tile.blends) = (parts.next(), parts.by_ref().collect());
+                });
+        }
+    }
+    let (catalog, mut cells) =
+        (TileSet::new(dvec2(16.0, 16.0), [source]).catalog(), Cells::default());
+    let field: Vec<_> = (0..900).map(|n| ivec2(n % 30, n / 30)).collect();
+    catalog.paint_terrain(&mut cells, &field, catalog.terrain("grass"));
+    assert_eq!(cells.len(), 900, "no tile shows where grass ends");
+    let name_at = |cells: &Cells, at: IVec2, step| {
+        let mut parts = catalog.tile(cells.get(at).unwrap().tile).terrains();
+        parts.find(|part| part.mask.unwrap().has(step)).unwrap().name.to_string()
+    };
+    catalog.paint_terrain(&mut cells, &[ivec2(15, 15)], catalog.terrain("water"));
+    let outward = [15, 16, 17].map(|x| name_at(&cells, ivec2(x, 15), ivec2(1, 1)));
+    assert_eq!(outward, ["water", "sand", "grass"]);
+
+    let mut random = fastrand::Rng::with_seed(3);
+    for _ in 0..300 {
+        let (at, name) = (
+            ivec2(random.i32(6..24), random.i32(6..24)),
+            ["grass", "sand", "water"][random.usize(..3)],
+        );
+        catalog.paint_terrain(&mut cells, &[at], catalog.terrain(name));
+        assert!(corners.iter().all(|step| name_at(&cells, at, *step) == name));
+    }
+    for &at in field.iter().filter(|at| at.max_element() < 29) {
+        let names = corners.map(|step| name_at(&cells, at + step.max(IVec2::ZERO), -step));
+        assert!(names.iter().all(|name| *name == names[0]), "{at} {names:?}");
+    }
 }

@@ -46,6 +46,7 @@ fn write_run(out: &mut String, at: IVec2, run: &[Option<Cell>]) {
                 let letters =
                     [(turn.transposes(), 't'), (turn.flips_h(), 'h'), (turn.flips_v(), 'v')];
                 out.extend(letters.iter().filter(|(is_set, _)| *is_set).map(|(_, letter)| letter));
+                out.extend((0..turn.sixths()).map(|_| 'r'));
             }
         }
         if alike.len() > 1 {
@@ -76,7 +77,7 @@ fn read_run(cells: &mut Cells, start: IVec2, text: &str) -> Result<(), String> {
     for word in text.split_whitespace() {
         let (cell, count) = read_word(word).ok_or_else(|| {
             let shown: String = word.chars().take(40).collect();
-            format!("a cell is source:column,row with any of t, h and v, or a dot; not {shown}")
+            format!("a cell is source:column,row with any of t, h, v and r, or a dot; not {shown}")
         })?;
         if count > LONGEST_RUN - length {
             return Err(format!("a run is past the limit of {LONGEST_RUN} cells"));
@@ -111,10 +112,12 @@ fn read_word(word: &str) -> Option<(Option<Cell>, i32)> {
     if word == "." {
         return Some((None, count));
     }
-    let numbers = word.trim_end_matches(['t', 'h', 'v', 'T', 'H', 'V']);
+    let numbers = word.trim_end_matches(['t', 'h', 'v', 'r', 'T', 'H', 'V', 'R']);
     let has = |letter| word[numbers.len()..].bytes().any(|own| own.eq_ignore_ascii_case(letter));
     let (source, atlas) = numbers.split_once(':')?;
     let (column, row) = atlas.split_once(',')?;
     let tile = TileId::new(source.parse().ok()?, column.parse().ok()?, row.parse().ok()?);
-    Some((Some(Cell { tile, turn: Turn::new(has(&b't'), has(&b'h'), has(&b'v')) }), count))
+    let sixths = (word[numbers.len()..].matches(['r', 'R']).count() % 6) as u8;
+    let turn = Turn::new(has(&b't'), has(&b'h'), has(&b'v')).with_sixths(sixths);
+    Some((Some(Cell { tile, turn }), count))
 }

@@ -14,9 +14,9 @@ fn text_of(cells: &Cells) -> String {
 }
 
 fn strokes() -> impl Strategy<Value = Vec<(IVec2, Option<Cell>)>> {
-    let cell = (0..2_u16, 0..2_u16, any::<[bool; 3]>()).prop_map(|(source, row, [t, h, v])| Cell {
+    let cell = (0..2_u16, 0..2_u16, 0..24_usize).prop_map(|(source, row, turn)| Cell {
         tile: TileId::new(source * 65_535, 3, row),
-        turn: Turn::new(t, h, v),
+        turn: Turn::all().nth(turn).unwrap(),
     });
     let stroke = (-40..40, -40..40, 1..20, proptest::option::of(cell))
         .prop_map(|(x, y, long, cell)| Vec::from_iter((x..x + long).map(|x| (ivec2(x, y), cell))));
@@ -78,4 +78,7 @@ fn turns_compose() {
     assert_eq!(twice, Turn::FLIP_H.then(Turn::FLIP_V));
     assert_eq!(Turn::CLOCKWISE.then(Turn::ANTICLOCKWISE), Turn::NONE);
     assert_eq!(Turn::CLOCKWISE.apply(DVec2::X), DVec2::Y);
+    let sixth = Turn::NONE.with_sixths(1);
+    assert_eq!(sixth.then(sixth).then(sixth), twice);
+    assert_eq!(sixth.then(Turn::FLIP_H), Turn::FLIP_H.with_sixths(5));
 }

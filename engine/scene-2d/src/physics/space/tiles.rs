@@ -112,15 +112,15 @@ impl Layer {
     fn shape_of(&self, cell: Cell) -> Rc<CellShape> {
         let make = || {
             let (grid, tile) = (&self.catalog.grid, self.catalog.tile(cell.tile));
-            let mut outline = self.catalog.collision(IVec2::ZERO, cell);
-            outline.iter_mut().for_each(|corner| *corner -= grid.centre(IVec2::ZERO));
-            let is_solid = !outline.is_empty();
+            let mut outlines = self.catalog.collision(IVec2::ZERO, cell);
+            outlines.iter_mut().flatten().for_each(|corner| *corner -= grid.centre(IVec2::ZERO));
+            let is_solid = !outlines.is_empty();
             if !is_solid && tile.damage > 0.0 {
-                outline.extend(grid.outline().iter().map(|corner| corner * HAZARD_SHARE));
+                outlines.push(grid.outline().iter().map(|corner| corner * HAZARD_SHARE).collect());
             }
             let turn = DAffine2::from_mat2(self.transform.matrix2);
             let one_way = tile.one_way.then_some(DVec2::NEG_Y);
-            let pieces = Convex::pieces(&outline).into_iter().flatten();
+            let pieces = outlines.iter().filter_map(|outline| Convex::pieces(outline)).flatten();
             let parts =
                 pieces.filter_map(|convex| Part { one_way, ..convex.into() }.transformed(&turn));
             Rc::new(CellShape {
@@ -196,11 +196,12 @@ fn overhang_of_shapes(catalog: &Catalog) -> f64 {
     for sheet in &catalog.sheets {
         let described = sheet.described_tiles().into_iter();
         for (atlas, _) in
-            described.filter(|(_, tile)| matches!(tile.collision, Collision::Polygon(_)))
+            described.filter(|(_, tile)| matches!(tile.collision, Collision::Polygons(_)))
         {
-            let turns = (0..8).map(|bits| Turn::new(bits & 1 != 0, bits & 2 != 0, bits & 4 != 0));
+            let is_hexagonal = catalog.grid.shape == TileShape::Hexagonal;
+            let turns = Turn::all().filter(|turn| is_hexagonal || turn.sixths() == 0);
             let cells = turns.map(|turn| Cell { tile: TileId { source: sheet.id, atlas }, turn });
-            let corners = cells.flat_map(|cell| catalog.collision(IVec2::ZERO, cell));
+            let corners = cells.flat_map(|cell| catalog.collision(IVec2::ZERO, cell)).flatten();
             most = corners
                 .map(|corner| ((corner - centre).abs() - half).max_element())
                 .fold(most, f64::max);

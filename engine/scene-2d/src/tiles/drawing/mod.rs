@@ -6,14 +6,14 @@ mod stamps;
 
 use std::sync::Arc;
 
-use glam::{DAffine2, DVec2, IVec2, U16Vec2, ivec2};
+use glam::{DAffine2, DVec2, IVec2, ivec2};
 use pyssel_scene::{Cell, Cells, Chunk, Color, Turn};
 use rustc_hash::FxHashMap;
 
 use self::overview::Overviews;
 use self::stamps::Stamps;
 use super::catalog::PLAIN;
-use super::{Catalog, Tile, TileMapLayer, TileShape};
+use super::{AnimationFrame, Catalog, Tile, TileMapLayer, TileOrder, TileShape};
 use crate::draw::{Quad, caption};
 use crate::{Frame, Image, Rect, TextureFilter};
 
@@ -36,6 +36,7 @@ struct Look {
     catalog: Arc<Catalog>,
     overhang: f64,
     filter: TextureFilter,
+    order: TileOrder,
 }
 
 /// How a layer is seen in one frame.
@@ -72,9 +73,11 @@ impl TileDepth {
 impl TileDrawing {
     /// Returns whether anything changed. It costs as much as the chunks that did.
     pub fn follow(&mut self, layer: &TileMapLayer) -> bool {
-        let (catalog, filter) = (layer.catalog(), layer.texture_filter);
-        if !Arc::ptr_eq(&catalog, &self.look.catalog) || filter != self.look.filter {
-            let look = Look { overhang: catalog.overhang(), catalog, filter };
+        let (catalog, filter, order) = (layer.catalog(), layer.texture_filter, layer.draw_order);
+        if !Arc::ptr_eq(&catalog, &self.look.catalog)
+            || (filter, order) != (self.look.filter, self.look.order)
+        {
+            let look = Look { overhang: catalog.overhang(), catalog, filter, order };
             *self = Self { look, ..Self::default() };
         } else if self.cells.is_same(&layer.cells) {
             return false;
@@ -109,13 +112,13 @@ impl TileDrawing {
         }
         for (at, cell) in self.cells.within(min, max) {
             let (quad, tile, until) = look.quad(at, cell, sight.time);
-            if quad.target.touches(sight.area) {
+            if quad.bounds().touches(sight.area) {
                 next_change = next_change.min(until);
                 tiles.push((TileDepth::of(look.catalog.grid.centre(at), tile), quad));
             }
         }
         if sight.sorts_by_y || look.overlaps() {
-            tiles[start..].sort_by(|a, b| back_to_front(a.0.point, b.0.point));
+            tiles[start..].sort_by(|a, b| look.back_to_front(a.0.point, b.0.point));
         }
         let is_placeholder = |(_, quad): &&PlacedTile| {
             quad.image.is_missing()
@@ -150,7 +153,7 @@ impl TileDrawing {
         });
         let depths = covering
             .map(|(at, cell)| TileDepth::of(grid.centre(at), self.look.catalog.tile(cell.tile)));
-        depths.max_by(|a, b| a.z.cmp(&b.z).then(back_to_front(a.point, b.point)))
+        depths.max_by(|a, b| a.z.cmp(&b.z).then(self.look.back_to_front(a.point, b.point)))
     }
 
     /// Outlines what the cells in sight collide with.
@@ -160,8 +163,10 @@ impl TileDrawing {
             return;
         }
         for (at, cell) in self.cells.within(min, max) {
-            let corners = catalog.collision(at, cell);
-            let sides = corners.iter().zip(corners.iter().cycle().skip(1)).map(|(a, b)| [*a, *b]);
+            let outlines = catalog.collision(at, cell);
+            let sides = outlines.iter().flat_map(|corners| {
+                corners.iter().zip(corners.iter().cycle().skip(1)).map(|(a, b)| [*a, *b])
+            });
             let color = match catalog.tile(cell.tile) {
                 Tile { damage, .. } if *damage > 0.0 => Color::rgb(1.0, 0.3, 0.3),
                 Tile { one_way: true, .. } => Color::rgb(1.0, 0.8, 0.2),
@@ -182,9 +187,14 @@ impl Look {
         else {
             return (self.placeholder(at), &PLAIN, f64::INFINITY);
         };
-        let (source, until) = match frame_at(picture.tile, time) {
-            Some((atlas, until)) => (picture.sheet.region(atlas, picture.tile.span), until),
-            None => (picture.source, f64::INFINITY),
+        let (image, source, until) = match frame_at(picture.tile, time) {
+            Some((frame, until)) => {
+                let sheet = frame.source.and_then(|id| self.catalog.sheet(id));
+                let sheet = sheet.unwrap_or(picture.sheet);
+                let region = sheet.region(frame.atlas, picture.tile.span);
+                (sheet.image.as_ref().unwrap_or(image), region, until)
+            }
+            None => (image, picture.source, f64::INFINITY),
         };
         let (image, filter, target) = (image.clone(), self.filter, picture.target);
         (
@@ -221,7 +231,7 @@ impl Look {
     fn bounds(&self, key: IVec2, chunk: &Chunk, stamps: &mut Stamps) -> Option<Rect> {
         let grid = &self.catalog.grid;
         if self.overlaps() {
-            let target = |(at, cell)| stamps.of(self, cell).quad.target.moved(grid.centre(at));
+            let target = |(at, cell)| stamps.of(self, cell).bounds.moved(grid.centre(at));
             return chunk.cells(key).map(target).reduce(Rect::union);
         }
         let rows = (0..).zip(chunk.rows()).filter_map(|(y, row)| {
@@ -243,15 +253,16 @@ impl Look {
     fn overlaps(&self) -> bool {
         self.overhang > 0.0 || self.catalog.grid.shape != TileShape::Square
     }
-}
 
-/// Down the screen and then across it, which suits every shape of grid.
-fn back_to_front(a: DVec2, b: DVec2) -> std::cmp::Ordering {
-    a.y.total_cmp(&b.y).then(a.x.total_cmp(&b.x))
+    /// By rows of the screen and then along them, which suits every shape of grid.
+    fn back_to_front(&self, a: DVec2, b: DVec2) -> std::cmp::Ordering {
+        let [a, b] = [a, b].map(|centre| self.order.straightened(centre));
+        a.y.total_cmp(&b.y).then(a.x.total_cmp(&b.x))
+    }
 }
 
 /// The tile that an animated one shows at `time`, and until when.
-fn frame_at(tile: &Tile, time: f64) -> Option<(U16Vec2, f64)> {
+fn frame_at(tile: &Tile, time: f64) -> Option<(&AnimationFrame, f64)> {
     let last = tile.frames.last()?;
     let length: f64 = tile.frames.iter().map(|frame| frame.seconds).sum();
     let mut end = time - time % length;
@@ -259,5 +270,5 @@ fn frame_at(tile: &Tile, time: f64) -> Option<(U16Vec2, f64)> {
         end += frame.seconds;
         end > time
     });
-    Some((shown.unwrap_or(last).atlas, end))
+    Some((shown.unwrap_or(last), end))
 }

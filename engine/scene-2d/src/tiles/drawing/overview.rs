@@ -5,7 +5,7 @@ use pyssel_scene::{Chunk, Color, Turn};
 use rustc_hash::FxHashMap;
 
 use super::stamps::{Stamp, Stamps};
-use super::{Look, Sight, back_to_front};
+use super::{Look, Sight};
 use crate::draw::Quad;
 use crate::{Image, Rect, TextureFilter};
 
@@ -95,15 +95,15 @@ fn paint(
     let mut pixels = vec![[0; 4]; size.element_product() as usize];
     let (grid, pixel_size) = (&look.catalog.grid, scale.recip());
     let mut stamp_cell = |(at, cell)| {
-        let (Stamp { quad, to_source }, centre) = (stamps.of(look, cell), grid.centre(at));
+        let (Stamp { quad, bounds, to_source }, centre) = (stamps.of(look, cell), grid.centre(at));
         // The pixels whose centres are in the quad.
         let first_from =
             |edge: DVec2| ((edge + centre) * scale - corner + 0.499).as_uvec2().min(size);
-        let (first, last) = (first_from(quad.target.min), first_from(quad.target.max));
+        let (first, last) = (first_from(bounds.min), first_from(bounds.max));
         for y in first.y..last.y {
             for x in first.x..last.x {
                 let point = (corner + uvec2(x, y).as_dvec2() + 0.501) * pixel_size - centre;
-                let over = quad.image.pixel_at(to_source.transform_point2(point));
+                let over = quad.pixel_at(to_source.transform_point2(point));
                 let over = if quad.tint == Color::WHITE { over } else { tinted(over, quad.tint) };
                 let under = &mut pixels[(y * size.x + x) as usize];
                 *under = if over[3] == 255 { over } else { blend(over, *under) };
@@ -112,7 +112,7 @@ fn paint(
     };
     if look.overlaps() {
         let mut cells: Vec<_> = chunk.cells(key).collect();
-        cells.sort_by(|a, b| back_to_front(grid.centre(a.0), grid.centre(b.0)));
+        cells.sort_by(|a, b| look.back_to_front(grid.centre(a.0), grid.centre(b.0)));
         cells.into_iter().for_each(stamp_cell);
     } else {
         chunk.cells(key).for_each(&mut stamp_cell);
