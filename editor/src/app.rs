@@ -10,14 +10,14 @@ use pyssel_document::Workspace;
 use crate::commands::{Command, Keyboard};
 use crate::docks::{self, Dock, Docks, Layout, NodeCommand};
 use crate::input_queue::InputQueue;
-use crate::launch::WINDOW_SIZE;
 use crate::play::PlayCommand;
 use crate::screen::Screen;
 use crate::settings::Settings;
 use crate::shell::{self, Closing, Line, Severity, Shell};
+use crate::window::{Application, Graphics, WINDOW_SIZE};
 use crate::{FileDialogs, dialogs, theme};
 
-/// The editor, as eframe runs it.
+/// The editor, as its window runs it.
 pub struct Editor {
     shell: Shell,
     docks: Docks,
@@ -42,14 +42,14 @@ impl Editor {
     }
 
     pub fn new(
-        creation: &eframe::CreationContext,
+        context: &egui::Context,
+        graphics: &Graphics,
         start: Start,
         file_dialogs: FileDialogs,
     ) -> Self {
-        theme::install(&creation.egui_ctx);
-        start.settings.apply(&creation.egui_ctx);
-        let graphics = creation.wgpu_render_state.as_ref().expect("eframe runs on wgpu");
-        crate::backdrop::install(graphics);
+        theme::install(context);
+        start.settings.apply(context);
+        crate::backdrop::install(context, graphics);
         let screen = Screen::new(graphics);
         let mut layout = start.settings.layout.clone().unwrap_or_default().build();
         start.settings.front_docks.iter().for_each(|&dock| docks::bring_forward(&mut layout, dock));
@@ -57,7 +57,7 @@ impl Editor {
             docks: Docks::new(screen.another()),
             docks_project: start.workspace.project().directory.clone(),
             layout,
-            shell: Shell::new(creation.egui_ctx.clone(), start, screen, file_dialogs),
+            shell: Shell::new(context.clone(), start, screen, file_dialogs),
             input: InputQueue::default(),
             title: String::new(),
         }
@@ -66,6 +66,11 @@ impl Editor {
     /// Whether a game is running, and has shown its first frame.
     pub fn is_game_shown(&self) -> bool {
         self.shell.play.is_running() && self.shell.play.picture.is_some()
+    }
+
+    /// Whether a dialog is open, as one is while long work goes on.
+    pub fn is_busy(&self) -> bool {
+        self.shell.dialog.is_some()
     }
 
     /// The run that is going on, or else the last.
@@ -77,7 +82,7 @@ impl Editor {
         &self.shell.workspace
     }
 
-    fn show(&mut self, ui: &mut egui::Ui) {
+    fn show_docks(&mut self, ui: &mut egui::Ui) {
         let context = ui.ctx().clone();
         if self.shell.dialog.is_none() || self.shell.play.is_running() {
             let keyboard = match () {
@@ -119,6 +124,7 @@ impl Editor {
                 .show_inside(ui, &mut self.docks.viewer(&mut self.shell));
         });
         docks::name_splitters(&context, &self.layout);
+        let had_dialog = self.shell.dialog.is_some();
         dialogs::show(&context, &mut self.shell);
 
         // What the status line said of the last command is not true of this edit.
@@ -128,6 +134,12 @@ impl Editor {
         // What the docks asked for is done now, which leaves the next frame to show it.
         self.run_commands();
         self.shell.end_frame();
+        // What a picker opens or selects is shown at once. An edit has had its frame's share of time.
+        let is_edited =
+            self.shell.workspace.document(shown.0).is_some_and(|own| own.revision() != shown.1);
+        if had_dialog && self.shell.dialog.is_none() && !is_edited {
+            context.request_discard("a dialog has closed");
+        }
         // Only the pointer changes the layout that is kept: a small window squeezes it for a while.
         if context.input(|input| input.pointer.any_released()) && self.shell.dialog.is_none() {
             self.shell.settings.layout =
@@ -216,25 +228,16 @@ pub struct Start {
     pub(crate) home: Option<PathBuf>,
 }
 
-impl eframe::App for Editor {
-    // Runs even while the window is hidden, which is no reason to close it without asking.
-    fn logic(&mut self, context: &egui::Context, _: &mut eframe::Frame) {
-        self.follow_window(context);
-        self.shell.keep_journal();
-    }
-
-    fn ui(&mut self, ui: &mut egui::Ui, _: &mut eframe::Frame) {
-        self.show(ui);
-        self.shell.keep_journal();
-    }
-
-    fn raw_input_hook(&mut self, context: &egui::Context, input: &mut egui::RawInput) {
+impl Application for Editor {
+    fn prepare_input(&mut self, context: &egui::Context, input: &mut egui::RawInput) {
         if self.input.ration(input) {
             context.request_repaint();
         }
     }
 
-    fn clear_color(&self, _: &egui::Visuals) -> [f32; 4] {
-        theme::colors().canvas.to_normalized_gamma_f32()
+    fn show(&mut self, ui: &mut egui::Ui) {
+        self.follow_window(ui.ctx());
+        self.show_docks(ui);
+        self.shell.keep_journal();
     }
 }

@@ -1,7 +1,9 @@
 //! Large areas of one colour. egui would sample a texture and blend at each of their pixels, which
 //! without a GPU is a large share of a frame.
 
-use eframe::egui_wgpu::{Callback, CallbackResources, CallbackTrait, RenderState};
+use egui_wgpu::{Callback, CallbackResources, CallbackTrait};
+
+use crate::window::Graphics;
 
 /// One triangle over the callback's area. The colour comes as the number of its instance.
 const SHADER: &str = "
@@ -16,14 +18,12 @@ struct Corner { @builtin(position) position: vec4f, @location(0) @interpolate(fl
     return vec4f(corner.color, 1);
 }";
 
-struct Pipeline(wgpu::RenderPipeline);
-
-pub fn install(state: &RenderState) {
+pub fn install(context: &egui::Context, Graphics { gpu, format }: &Graphics) {
     let source = wgpu::ShaderSource::Wgsl(SHADER.into());
     let label = Some("backdrop");
-    let module = &state.device.create_shader_module(wgpu::ShaderModuleDescriptor { label, source });
+    let module = &gpu.device.create_shader_module(wgpu::ShaderModuleDescriptor { label, source });
     let (entry_point, compilation_options) = (None, wgpu::PipelineCompilationOptions::default);
-    let pipeline = state.device.create_render_pipeline(&wgpu::RenderPipelineDescriptor {
+    let pipeline = gpu.device.create_render_pipeline(&wgpu::RenderPipelineDescriptor {
         label,
         layout: None,
         vertex: wgpu::VertexState {
@@ -36,7 +36,7 @@ pub fn install(state: &RenderState) {
             module,
             entry_point,
             compilation_options: compilation_options(),
-            targets: &[Some(state.target_format.into())],
+            targets: &[Some((*format).into())],
         }),
         primitive: Default::default(),
         depth_stencil: None,
@@ -44,25 +44,31 @@ pub fn install(state: &RenderState) {
         multiview_mask: None,
         cache: None,
     });
-    state.renderer.write().callback_resources.insert(Pipeline(pipeline));
+    context.data_mut(|data| data.insert_temp(egui::Id::NULL, pipeline));
 }
 
 /// `color` is taken as opaque.
 pub fn fill(painter: &egui::Painter, rect: egui::Rect, color: egui::Color32) {
-    painter.add(Callback::new_paint_callback(rect, Fill(color)));
+    // One callback for each colour, by which the window knows that the area has not changed.
+    let callback = painter.ctx().data_mut(|data| {
+        let fill = Fill(data.get_temp(egui::Id::NULL)?, color);
+        let new = || Callback::new_paint_callback(rect, fill);
+        Some(data.get_temp_mut_or_insert_with(egui::Id::unique(color), new).clone())
+    });
+    painter.extend(callback.map(|callback| egui::PaintCallback { rect, ..callback }.into()));
 }
 
-struct Fill(egui::Color32);
+struct Fill(wgpu::RenderPipeline, egui::Color32);
 
 impl CallbackTrait for Fill {
     fn paint(
         &self,
         _: egui::PaintCallbackInfo,
         pass: &mut wgpu::RenderPass<'static>,
-        resources: &CallbackResources,
+        _: &CallbackResources,
     ) {
-        let Some(Pipeline(pipeline)) = resources.get() else { return };
-        let rgb = u32::from_le_bytes([self.0.r(), self.0.g(), self.0.b(), 0]);
+        let Self(pipeline, color) = self;
+        let rgb = u32::from_le_bytes([color.r(), color.g(), color.b(), 0]);
         pass.set_pipeline(pipeline);
         pass.draw(0..3, rgb..rgb + 1);
     }

@@ -23,7 +23,6 @@ mod icons;
 mod image_textures;
 mod input_queue;
 mod launch;
-
 mod play;
 mod screen;
 mod settings;
@@ -35,9 +34,11 @@ mod tiles;
 mod viewport;
 mod watcher;
 mod widgets;
+mod window;
 
 pub use app::{Editor, Start};
 pub use cli::main;
 pub use dialogs::FileDialogs;
-pub use launch::window_options;
+
 pub use templates::Template;
+pub use window::{Application, Graphics, run_in_window};

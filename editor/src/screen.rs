@@ -2,14 +2,23 @@
 
 use std::sync::Arc;
 
-use eframe::egui_wgpu::{Callback, CallbackResources, CallbackTrait, RenderState};
 use egui::mutex::Mutex;
-use pyssel::render::{Gpu, Renderer, Upload};
+use egui_wgpu::{Callback, CallbackResources, CallbackTrait};
+use pyssel::render::{Renderer, Upload};
 use pyssel::{Frame, UVec2, uvec2};
+
+use crate::window::Graphics;
 
 /// One place where frames are shown, such as the viewport or the Game tab.
 #[derive(Clone)]
 pub struct Screen {
+    renderer: Arc<Mutex<Renderer>>,
+    shown: Arc<Mutex<Shown>>,
+    /// The same one for as long as the picture is, which is how the window knows not to draw it again.
+    callback: Arc<Mutex<Option<egui::PaintCallback>>>,
+}
+
+struct Drawing {
     renderer: Arc<Mutex<Renderer>>,
     shown: Arc<Mutex<Shown>>,
 }
@@ -24,23 +33,21 @@ struct Shown {
 }
 
 impl Screen {
-    pub fn new(state: &RenderState) -> Self {
-        let gpu = Gpu { device: state.device.clone(), queue: state.queue.clone() };
-        Self {
-            renderer: Arc::new(Mutex::new(Renderer::new(gpu, state.target_format))),
-            shown: Arc::default(),
-        }
+    pub fn new(graphics: &Graphics) -> Self {
+        let renderer = Arc::new(Mutex::new(Renderer::new(graphics.gpu.clone(), graphics.format)));
+        Self { renderer, shown: Arc::default(), callback: Arc::default() }
     }
 
     /// Another screen, which shares this one's renderer and so its images.
     pub fn another(&self) -> Self {
-        Self { renderer: self.renderer.clone(), shown: Arc::default() }
+        Self { renderer: self.renderer.clone(), shown: Arc::default(), callback: Arc::default() }
     }
 
     pub fn set_frame(&self, frame: &Frame) {
         let shown = &mut *self.shown.lock();
         self.renderer.lock().upload(frame, shown.size, &mut shown.upload);
         shown.frame = (!frame.texts.is_empty()).then(|| frame.clone());
+        *self.callback.lock() = None;
     }
 
     /// Paints the last frame that was set, stretched over `rect`.
@@ -53,11 +60,14 @@ impl Screen {
         {
             self.renderer.lock().upload(frame, size, &mut shown.upload);
         }
-        painter.add(Callback::new_paint_callback(rect, self.clone()));
+        let drawing = || Drawing { renderer: self.renderer.clone(), shown: self.shown.clone() };
+        let mut kept = self.callback.lock();
+        let callback = kept.get_or_insert_with(|| Callback::new_paint_callback(rect, drawing()));
+        painter.add(egui::PaintCallback { rect, ..callback.clone() });
     }
 }
 
-impl CallbackTrait for Screen {
+impl CallbackTrait for Drawing {
     fn paint(
         &self,
         _: egui::PaintCallbackInfo,

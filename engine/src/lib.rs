@@ -46,4 +46,6 @@ pub use pyssel_scene_2d::*;
 pub use pyssel_script as script;
 pub use pyssel_ui as ui;
 pub use pyssel_ui::registry;
-pub use window::{RunOptions, fit_viewport, no_display, run, run_driven, scale_viewport};
+pub use window::{
+    PixelRect, RunOptions, Surface, fit_viewport, no_display, run, run_driven, scale_viewport,
+};

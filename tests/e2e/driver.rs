@@ -9,15 +9,17 @@ use egui_kittest::kittest::{By, NodeT, Queryable};
 use egui_kittest::{Harness, Node};
 use pyssel::{DVec2, Node2D, NodeId, Tree, Tree2D};
 use pyssel_document::Document;
-use pyssel_editor::{Editor, FileDialogs, Template};
+use pyssel_editor::{Editor, Template};
 use tempfile::TempDir;
+
+pub use crate::hosted::Hosted;
 
 pub const CTRL: Modifiers = Modifiers::COMMAND;
 pub const CTRL_SHIFT: Modifiers = CTRL.plus(Modifiers::SHIFT);
 pub const PLAIN: Modifiers = Modifiers::NONE;
 
 pub struct Driver {
-    pub harness: Harness<'static, Editor>,
+    pub harness: Harness<'static, Hosted>,
     project: TempDir,
 }
 
@@ -48,7 +50,7 @@ impl Driver {
         driver
     }
 
-    pub fn start(project: &Path) -> Harness<'static, Editor> {
+    pub fn start(project: &Path) -> Harness<'static, Hosted> {
         let start = Editor::load(
             project,
             Arc::new(crate::test_classes::registry()),
@@ -59,7 +61,7 @@ impl Driver {
             .with_size([1400.0, 1000.0])
             .with_step_dt(1.0 / 60.0)
             .with_render_cursor(false);
-        builder.wgpu().build_eframe(|creation| Editor::new(creation, start, FileDialogs::BuiltIn))
+        builder.wgpu().build_eframe(|creation| Hosted::new(creation, start))
     }
 
     /// Ends the editor, and starts it again on the same project.

@@ -10,6 +10,7 @@ mod driver;
 mod files;
 mod frames_dock;
 mod git;
+mod hosted;
 mod inspector;
 mod inspector_several;
 mod play_testing;

@@ -24,15 +24,20 @@ impl Drop for Process {
 struct Display {
     name: String,
     _server: Process,
+    /// Where the server keeps its pixels.
+    folder: TempDir,
 }
 
 impl Display {
     fn start() -> Self {
         let arguments =
             ["-displayfd", "1", "-screen", "0", "1600x900x24", "-nolisten", "tcp", "-noreset"];
+        let folder = TempDir::new().unwrap();
         let mut server = Process(
             Command::new("Xvfb")
                 .args(arguments)
+                .arg("-fbdir")
+                .arg(folder.path())
                 .stdout(Stdio::piped())
                 .stderr(Stdio::null())
                 .spawn()
@@ -40,7 +45,24 @@ impl Display {
         );
         let number =
             BufReader::new(server.0.stdout.take().unwrap()).lines().next().unwrap().unwrap();
-        Self { name: format!(":{number}"), _server: server }
+        Self { name: format!(":{number}"), _server: server, folder }
+    }
+
+    fn pixels(&self) -> Vec<[u8; 3]> {
+        let file = std::fs::read(self.folder.path().join("Xvfb_screen0")).unwrap();
+        let pixels = file[file.len() - 1600 * 900 * 4..].as_chunks().0.iter();
+        pixels.map(|&[blue, green, red, _]| [red, green, blue]).collect()
+    }
+
+    /// Once they differ from `old`, and have stayed the same for a while.
+    fn new_pixels(&self, old: &[[u8; 3]]) -> Vec<[u8; 3]> {
+        let (mut last, mut rests) = (self.pixels(), 0);
+        wait_until("the picture changes and rests", || {
+            let before = std::mem::replace(&mut last, self.pixels());
+            rests = if before == last && last != old { rests + 1 } else { 0 };
+            rests == 10
+        });
+        last
     }
 
     fn xdotool(&self, arguments: &str) -> bool {
@@ -84,6 +106,44 @@ fn the_first_start_opens_the_sample_and_keys_typed_at_full_speed_all_count() {
         std::fs::read_to_string(folder.path().join(".home/Platformer/levels/1-hills.scene"))
             .unwrap();
     assert!(saved.contains(r#"(pyssel/scene-2d:camera-2d :name "eye")"#), "{saved}");
+}
+
+#[test]
+fn a_window_drawn_in_parts_is_the_same_as_one_drawn_whole() {
+    let (display, folder) = (Display::start(), project(Template::Arena));
+    let mut command = program(folder.path());
+    command.arg(".").env("DISPLAY", &display.name).stderr(Stdio::null());
+    let _editor = Process(command.spawn().unwrap());
+    display.focus("Pyssel");
+    let first = display.new_pixels(&[]);
+    assert!(display.xdotool(
+        "key ctrl+a c a m e r a Return Right mousemove 700 400 mousedown 2 sleep 0.3 \
+         mousemove 760 450 sleep 0.3 mouseup 2 sleep 0.3 mousemove 800 3"
+    ));
+    let in_parts = display.new_pixels(&first);
+    assert!(display.xdotool("getwindowfocus windowsize --sync 1599 900"));
+    display.new_pixels(&in_parts);
+    assert!(display.xdotool("getwindowfocus windowsize --sync 1600 900"));
+    wait_until("it is as it was", || display.pixels() == in_parts);
+}
+
+/// A GPU takes this way to the screen, and so does Mesa's OpenGL.
+#[test]
+fn a_swapchain_shows_the_same_editor() {
+    let folder = project(Template::Arena);
+    let [shared, swapped] = ["vulkan", "gl"].map(|backend| {
+        let (display, mut command) = (Display::start(), program(folder.path()));
+        command.arg(".").env("DISPLAY", &display.name).env("WGPU_BACKEND", backend);
+        let mut editor = Process(command.stderr(Stdio::null()).spawn().unwrap());
+        let blank = vec![[0; 3]; 1600 * 900];
+        display.focus("Pyssel");
+        let pixels = display.new_pixels(&blank);
+        assert!(display.xdotool("key ctrl+q"));
+        wait_until("it quits", || editor.0.try_wait().unwrap().is_some());
+        pixels
+    });
+    let differs = |(a, b): &(&[u8; 3], &[u8; 3])| a.iter().zip(*b).any(|(a, b)| a.abs_diff(*b) > 4);
+    assert!(shared.iter().zip(&swapped).filter(differs).count() < shared.len() / 200);
 }
 
 #[test]

@@ -198,6 +198,32 @@ fn lines_rectangles_and_fills_cover_their_cells_and_open_ground_bounds_a_fill() 
 }
 
 #[test]
+fn a_large_fill_is_worked_out_aside_as_one_undo_step_and_escape_cancels_it() {
+    let mut editor = with_terrain();
+    editor.stroke((0, 0), (3, 0));
+    let (before, centre) = (editor.cells(), editor.widget("Viewport canvas").rect().center());
+    editor.harness.event(Event::PointerMoved(centre));
+    editor.harness.event(Event::Zoom(0.04));
+    editor.key(PLAIN, Key::B);
+    editor.click_at(centre + egui::vec2(90.0, 90.0), PLAIN);
+    assert!(editor.harness.state().is_busy());
+    editor.key(PLAIN, Key::Escape);
+    assert!(!editor.harness.state().is_busy() && editor.cells() == before);
+
+    editor.harness.event(Event::Zoom(4.0));
+    editor.click_at(centre + egui::vec2(90.0, 90.0), PLAIN);
+    editor.wait_for_text("That ground is open");
+    let (filled, catalog) = (editor.cells(), editor.layer().catalog());
+    let (places, mut at_once) = (Vec::from_iter(filled.iter().map(|own| own.0)), Cells::default());
+    catalog.paint_terrain(&mut at_once, &places, catalog.terrains.first());
+    assert!(places.len() > 60_000 && filled == at_once);
+    editor.key(CTRL, Key::Z);
+    assert!(editor.cells() == before);
+    editor.key(CTRL, Key::Y);
+    assert!(editor.cells() == filled);
+}
+
+#[test]
 fn stamps_are_picked_turned_saved_and_scattered_and_marked_cells_move() {
     let mut editor = with_layer();
     editor.drag(editor.in_palette(0, 0), editor.in_palette(1, 0));

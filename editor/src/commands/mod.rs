@@ -199,7 +199,10 @@ impl Command {
     pub fn bound_to(shell: &Shell, is_key: impl Fn(KeyboardShortcut) -> bool) -> Option<Self> {
         let painting = TileCommand::iter().filter(|own| own.has_key(shell)).map(Self::Tile);
         let mut commands = painting.chain(Self::all().filter(|other| !other.is_for_painting()));
-        commands.find(|&command| shell.settings.keys.shortcut(command).is_some_and(&is_key))
+        let found =
+            commands.find(|&command| shell.settings.keys.shortcut(command).is_some_and(&is_key));
+        // Redo's other usual key, unless that has been given away.
+        found.or(is_key(KeyboardShortcut::new(CTRL, Key::Y)).then_some(Self::Redo))
     }
 
     fn works_with(self, keyboard: Keyboard) -> bool {

@@ -12,6 +12,7 @@ mod prompt;
 mod question;
 mod save_test;
 mod tunings;
+mod working;
 
 pub use choosers::{
     add_node, instance_scene, new_class, node_classes, palette, pick_file, pick_node,
@@ -30,6 +31,7 @@ pub use prompt::{prompt, prompt_until_accepted};
 pub use question::{Answer, ask};
 pub use save_test::save_test;
 pub use tunings::review_tunings;
+pub use working::{Progress, in_background};
 
 use crate::shell::Shell;
 use crate::theme;
@@ -48,6 +50,11 @@ pub trait Dialog {
     /// Whether it stays open through a stray click beside it, and keeps the window open.
     fn is_costly_to_lose(&self) -> bool {
         false
+    }
+
+    /// One that is not still takes all input.
+    fn is_visible(&self) -> bool {
+        true
     }
 
     /// For the journal: the project file's text as it was, and as the dialog has changed it.
@@ -74,8 +81,15 @@ pub fn show(context: &egui::Context, shell: &mut Shell) {
     let id = egui::Id::unique(("dialog", &title));
     let area = egui::Modal::default_area(id)
         .anchor(egui::Align2::CENTER_TOP, [0.0, context.content_rect().height() * 0.14]);
-    let modal = egui::Modal::new(id).area(area).frame(egui::Frame::window(&context.global_style()));
+    let (modal, is_visible) = (egui::Modal::new(id).area(area), dialog.is_visible());
+    let modal = match is_visible {
+        true => modal.frame(egui::Frame::window(&context.global_style())),
+        false => modal.frame(egui::Frame::NONE).backdrop_color(egui::Color32::TRANSPARENT),
+    };
     let shown = modal.show(context, |ui| {
+        if !is_visible {
+            ui.set_invisible();
+        }
         ui.set_width(width);
         ui.label(egui::RichText::new(title).heading().color(theme::colors().text_strong));
         ui.add_space(theme::GAP);

@@ -131,6 +131,11 @@ impl Shell {
         }
     }
 
+    /// Says something in the status line.
+    pub fn inform(&mut self, text: impl Into<String>) {
+        self.notice = Some(Line::new(Severity::Info, text.into()));
+    }
+
     /// Says why something could not be done, in the status line and in the Output dock.
     pub fn report<T>(&mut self, outcome: Result<T>) -> Option<T> {
         outcome.map_err(|error| self.fail(&error)).ok()

@@ -1,11 +1,11 @@
 //! The commands of painting. Their keys work only while a layer is being painted.
 
 use egui::Key;
-use pyssel::{Result, Turn, Typed, refuse};
-use pyssel_document::{Paint, TileLayer, TileStamp};
+use pyssel::{Cells, IVec2, Result, Turn, Typed, refuse};
+use pyssel_document::{CellBox, Paint, TileLayer, TileStamp};
 
 use self::TileCommand::*;
-use super::{Load, TileTool};
+use super::{Load, TileTool, paint_over, repainting};
 use crate::commands::{CTRL, PLAIN, Row, SHIFT};
 use crate::docks::Dock;
 use crate::icons::Icon;
@@ -134,12 +134,10 @@ impl TileCommand {
                     shell.context.copy_text("Pyssel tiles".into());
                 }
                 if self != Copy {
-                    let places =
-                        Vec::from_iter(layer.cells.within(marked.min, marked.max).map(|own| own.0));
-                    shell.document().transact(self.describe().0, |document| {
-                        document.paint_cells(layer.id, |cells| {
-                            Paint::Nothing.over(&layer.catalog, cells, &places, marked.min);
-                        })
+                    let (label, count) = (self.describe().0, marked.count() as usize);
+                    shell.repaint(&layer, label, count, move |catalog, cells, progress| {
+                        let places = (&painted(cells, Some(marked))[..], marked.min);
+                        paint_over(&Paint::Nothing, catalog, cells, places, progress).map(|()| None)
                     })?;
                 }
             }
@@ -161,10 +159,10 @@ fn turn(shell: &mut Shell, layer: &TileLayer, turn: Turn) -> Result<()> {
         brush.load = brush.stamp().map(|stamp| Load::Stamp(stamp.turned(grid, turn)));
         return Ok(());
     };
-    let old: pyssel::Cells = layer.cells.within(marked.min, marked.max).collect();
+    let old: Cells = layer.cells.within(marked.min, marked.max).collect();
     let Some((corner, _)) = old.bounds() else { return Ok(()) };
     let turned = TileStamp::new(grid, &old).turned(grid, turn);
-    *marked = pyssel_document::CellBox::between(corner, corner + turned.size() - 1);
+    *marked = CellBox::between(corner, corner + turned.size() - 1);
     shell.document().transact("Turn Tiles", |document| {
         document.paint_cells(layer.id, |cells| {
             cells.extend(old.iter().map(|(at, _)| (at, None)));
@@ -177,13 +175,19 @@ fn turn(shell: &mut Shell, layer: &TileLayer, turn: Turn) -> Result<()> {
 
 /// Chooses the terrain's tiles afresh, in the marked cells or else in the whole layer.
 fn refit(shell: &mut Shell, layer: &TileLayer) -> Result<()> {
-    let places: Vec<_> = match shell.tiles.marked {
-        Some(marked) => layer.cells.within(marked.min, marked.max).map(|(at, _)| at).collect(),
-        None => layer.cells.iter().map(|(at, _)| at).collect(),
-    };
-    shell.document().transact(Refit.describe().0, |document| {
-        document.paint_cells(layer.id, |cells| layer.catalog.fit_each(cells, &places))
+    let marked = shell.tiles.marked;
+    let count = marked.map_or(layer.cells.len(), |marked| marked.count() as usize);
+    shell.repaint(layer, Refit.describe().0, count, move |catalog, cells, progress| {
+        let places = painted(cells, marked);
+        repainting::refit(catalog, cells, &places, progress).map(|()| None)
     })
+}
+
+fn painted(cells: &Cells, within: Option<CellBox>) -> Vec<IVec2> {
+    match within {
+        Some(area) => cells.within(area.min, area.max).map(|(at, _)| at).collect(),
+        None => cells.iter().map(|(at, _)| at).collect(),
+    }
 }
 
 fn keep_stamp(shell: &mut Shell, layer: &TileLayer) -> Result<()> {

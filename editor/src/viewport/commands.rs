@@ -7,7 +7,6 @@ use self::ViewCommand::*;
 use super::bounds::SelectionBounds;
 use super::brush::{self, BrushStroke};
 use super::camera::Camera;
-use super::drag::inform;
 use super::grid::{self, Grid};
 use super::snapping::Snapper;
 use super::{Tool, ViewOptions, Viewport, arranging, guides, region, whole_scene};
@@ -344,10 +343,8 @@ impl Viewport {
         let has_moved = lasts && arranging::move_origin(shell.document(), at)?;
         self.measures.set_pivot((!has_moved).then_some(at));
         if !has_moved {
-            inform(
-                shell,
-                "The selection turns and scales about this point until you select something else"
-                    .into(),
+            shell.inform(
+                "The selection turns and scales about this point until you select something else",
             );
         }
         Ok(())

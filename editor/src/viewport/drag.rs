@@ -7,7 +7,7 @@ use pyssel_document::{Document, Gesture};
 use super::camera::Camera;
 use super::measures::Measures;
 use super::tools::{self, Grip};
-use crate::shell::{Line, Severity, Shell};
+use crate::shell::Shell;
 
 /// A press that travels less than this, in points, is a click.
 const CLICK_SLOP: f32 = 4.0;
@@ -19,11 +19,6 @@ pub struct Hand<'a> {
     pub measures: &'a Measures,
     pub pointer: Pos2,
     pub modifiers: Modifiers,
-}
-
-/// Says something in the status line.
-pub fn inform(shell: &mut Shell, text: String) {
-    shell.notice = Some(Line::new(Severity::Info, text));
 }
 
 impl Hand<'_> {

@@ -7,7 +7,6 @@ use pyssel::{CollisionObject2D, DVec2, ProjectPath, RecordId, Sound, Texture, Tr
 use pyssel_document::Document;
 
 use super::camera::Camera;
-use super::drag::inform;
 use super::ghost::Ghost;
 use super::snapping::Snapper;
 use super::{Tool, brush, overlays};
@@ -90,7 +89,7 @@ pub fn take(response: &Response, shell: &mut Shell, camera: &Camera) {
     let added = shell.workspace.add_outside_files(parent, &files);
     if let Some(copies) = shell.report(added).filter(|copies| !copies.is_empty()) {
         let names: Vec<_> = copies.iter().map(ProjectPath::as_str).collect();
-        inform(shell, format!("Copied into the project as {}", names.join(", ")));
+        shell.inform(format!("Copied into the project as {}", names.join(", ")));
         shell.refresh_soon();
     }
 }

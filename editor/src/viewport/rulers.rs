@@ -7,7 +7,7 @@ use egui::{CursorIcon, FontId, Painter, Pos2, Rangef, Shape, Stroke, Vec2, pos2,
 use pyssel::{DVec2, Rect, Result, dvec2};
 
 use super::camera::Camera;
-use super::drag::{Drag, Hand, inform};
+use super::drag::{Drag, Hand};
 use super::overlays;
 use super::snapping::Snapper;
 use crate::theme;
@@ -110,7 +110,7 @@ impl Drag for Measuring {
 
     fn release(&mut self, hand: &mut Hand) -> Result<()> {
         let size = (self.to - self.from).abs().map(number);
-        inform(hand.shell, format!("{}: {} across, {} down", self.words(), size.x, size.y));
+        hand.shell.inform(format!("{}: {} across, {} down", self.words(), size.x, size.y));
         Ok(())
     }
 

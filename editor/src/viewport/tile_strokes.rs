@@ -1,20 +1,17 @@
 //! Painting a tile layer with the pointer: strokes, lines, rectangles and fills.
 
 use egui::{CursorIcon, Event, Modifiers, Painter, Pos2};
-use pyssel::{Cells, IVec2, Result, refuse};
+use pyssel::{Catalog, Cells, IVec2, Result, refuse};
 use pyssel_document::{CellBox, Flood, Gesture, MOST_CELLS, Paint, TileLayer, flood, line};
 
 use super::camera::Camera;
-use super::drag::{Drag, Hand, inform};
+use super::drag::{Drag, Hand};
 use super::overlays;
 use super::tile_marking::Marking;
 use super::tile_view::TileView;
 use crate::shell::Shell;
 use crate::theme;
-use crate::tiles::TileTool;
-
-/// A shape of more cells is only outlined while it is dragged, and painted when it is let go.
-const MOST_LIVE: u64 = 10_000;
+use crate::tiles::{MOST_AT_ONCE, TileTool, paint_over};
 
 /// The tool that a press would use: the modifiers are Godot's.
 pub fn tool_for(shell: &Shell, modifiers: Modifiers, erases: bool) -> TileTool {
@@ -42,7 +39,7 @@ pub fn begin(hand: &mut Hand, erases: bool) -> Result<Option<Box<dyn Drag>>> {
     }
     let Some(paint) = hand.shell.tiles.paint(erases, seed(hand.shell)) else {
         hand.shell.dock_to_show = Some(crate::docks::Dock::Tiles);
-        inform(hand.shell, "Choose a tile or a terrain in the Tiles dock first".into());
+        hand.shell.inform("Choose a tile or a terrain in the Tiles dock first");
         return Ok(None);
     };
     let label = match tool {
@@ -52,32 +49,44 @@ pub fn begin(hand: &mut Hand, erases: bool) -> Result<Option<Box<dyn Drag>>> {
     };
     let gesture = hand.shell.document().begin(label);
     let pass = hand.shell.context.cumulative_pass_nr();
-    Ok(Some(Box::new(Stroke { gesture, layer, paint, tool, start, last: None, pass })))
+    Ok(Some(Box::new(Stroke { gesture, label, layer, paint, tool, start, last: None, pass })))
 }
 
-/// Where a fill would go. Within marked cells it keeps to them, and on open ground to the view.
-pub fn fill_from(
-    shell: &Shell,
-    view: &TileView,
+/// A fill that is yet to be made.
+#[derive(Clone, Copy)]
+pub struct Fill {
     start: IVec2,
-    most: usize,
-) -> Option<(Flood, bool)> {
-    let TileLayer { catalog, cells, .. } = view.layer;
-    if let Some(marked) = shell.tiles.marked.filter(|marked| marked.contains(start)) {
-        return Some((flood(catalog, cells, start, marked, most)?, false));
+    marked: Option<CellBox>,
+    in_view: CellBox,
+}
+
+impl Fill {
+    pub fn at(shell: &Shell, view: &TileView, start: IVec2) -> Self {
+        let marked = shell.tiles.marked.filter(|marked| marked.contains(start));
+        Self { start, marked, in_view: view.cells_in_view() }
     }
-    let painted = cells.bounds().map(|(min, max)| CellBox { min, max });
-    if let Some(painted) = painted.filter(|painted| painted.contains(start)) {
-        let within = flood(catalog, cells, start, painted, most)?;
-        if !within.is_cut_short {
-            return Some((within, false));
+
+    /// Where it would go, and whether that is open ground. Within marked cells it keeps to them, and
+    /// on open ground to the view. `None` if that is more than `most` cells.
+    pub fn flood(self, catalog: &Catalog, cells: &Cells, most: usize) -> Option<(Flood, bool)> {
+        let within = |bounds| flood(catalog, cells, self.start, bounds, most);
+        if let Some(marked) = self.marked {
+            return Some((within(marked)?, false));
         }
+        let painted = cells.bounds().map(|(min, max)| CellBox { min, max });
+        if let Some(painted) = painted.filter(|painted| painted.contains(self.start)) {
+            let enclosed = within(painted)?;
+            if !enclosed.is_cut_short {
+                return Some((enclosed, false));
+            }
+        }
+        Some((within(self.in_view)?, true))
     }
-    Some((flood(catalog, cells, start, view.cells_in_view(), most)?, true))
 }
 
 struct Stroke {
     gesture: Gesture,
+    label: &'static str,
     /// As it was before the stroke.
     layer: TileLayer,
     paint: Paint,
@@ -119,8 +128,10 @@ impl Stroke {
         Ok(cells)
     }
 
+    /// A larger shape is only outlined while it is dragged, and painted when it is let go.
     fn is_live(&self, end: IVec2) -> bool {
-        self.tool == TileTool::Line || CellBox::between(self.start, end).count() <= MOST_LIVE
+        self.tool == TileTool::Line
+            || CellBox::between(self.start, end).count() <= MOST_AT_ONCE as u64
     }
 
     fn set(&self, hand: &mut Hand, new: Cells) -> Result<()> {
@@ -128,16 +139,28 @@ impl Stroke {
     }
 
     fn fill(&self, hand: &mut Hand) -> Result<()> {
-        let view = TileView::new(&self.layer, hand.camera);
-        let Some((flood, is_open)) = fill_from(hand.shell, &view, self.start, MOST_CELLS) else {
-            refuse!("that would fill more than {MOST_CELLS} cells; zoom in, or mark a part");
-        };
-        let mut cells = self.layer.cells.clone();
-        self.paint.over(&self.layer.catalog, &mut cells, &flood.places, IVec2::ZERO);
-        if is_open && self.paint != Paint::Nothing {
-            inform(hand.shell, "That ground is open, so only what is in view was filled".into());
-        }
-        self.set(hand, cells)
+        let (layer, paint) = (&self.layer, self.paint.clone());
+        let fill = Fill::at(hand.shell, &TileView::new(layer, hand.camera), self.start);
+        let small = fill.flood(&layer.catalog, &layer.cells, MOST_AT_ONCE);
+        let count = small.as_ref().map_or(MOST_CELLS, |(flood, _)| flood.places.len());
+        hand.shell.repaint(layer, self.label, count, move |catalog, cells, progress| {
+            progress.report(0.0, "Finding its edges")?;
+            let Some((flood, is_open)) = small.or_else(|| fill.flood(catalog, cells, MOST_CELLS))
+            else {
+                refuse!("that would fill more than {MOST_CELLS} cells; zoom in, or mark a part");
+            };
+            paint_over(&paint, catalog, cells, (&flood.places, IVec2::ZERO), progress)?;
+            let is_bounded = is_open && paint != Paint::Nothing;
+            Ok(is_bounded.then_some("That ground is open, so only what is in view was filled"))
+        })
+    }
+
+    fn paint_large_rectangle(&self, hand: &mut Hand, end: IVec2) -> Result<()> {
+        let (area, paint) = (CellBox::between(self.start, end), self.paint.clone());
+        let count = area.count() as usize;
+        hand.shell.repaint(&self.layer, self.label, count, move |catalog, cells, progress| {
+            paint_over(&paint, catalog, cells, (&area.places()?, area.min), progress).map(|()| None)
+        })
     }
 }
 
@@ -168,7 +191,7 @@ impl Drag for Stroke {
 
     fn release(&mut self, hand: &mut Hand) -> Result<()> {
         match self.last.filter(|end| self.tool == TileTool::Rectangle && !self.is_live(*end)) {
-            Some(end) => self.set(hand, self.shape(end)?),
+            Some(end) => self.paint_large_rectangle(hand, end),
             None => Ok(()),
         }
     }

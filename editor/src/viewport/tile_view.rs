@@ -107,7 +107,8 @@ impl<'a> TileView<'a> {
         match (tool, &paint) {
             (TileTool::Select | TileTool::Pick, _) | (_, None) => {}
             (TileTool::Fill, Some(paint)) => {
-                if let Some((flood, _)) = tile_strokes::fill_from(shell, self, at, MOST_PREVIEWED) {
+                let fill = tile_strokes::Fill::at(shell, self, at);
+                if let Some((flood, _)) = fill.flood(catalog, cells, MOST_PREVIEWED) {
                     paint.over(catalog, &mut after, &flood.places, IVec2::ZERO);
                 }
             }

@@ -8,7 +8,7 @@ use pyssel_document::{Document, Holder};
 
 use super::bounds::Bounds;
 use super::camera::Camera;
-use super::drag::{Drag, Hand, inform};
+use super::drag::{Drag, Hand};
 use super::wires::{self, Meaning};
 use super::{overlays, selecting};
 use crate::dialogs::{self, Item};
@@ -112,7 +112,7 @@ pub fn remove_under(hand: &mut Hand) -> Result<()> {
             document.set_property(Holder::Node(id), name, rest)
         }
     })?;
-    inform(hand.shell, format!("Removed the wire {}", wire.name()));
+    hand.shell.inform(format!("Removed the wire {}", wire.name()));
     Ok(())
 }
 

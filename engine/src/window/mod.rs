@@ -3,6 +3,7 @@
 mod keys;
 mod scaling;
 mod screen;
+mod surface;
 
 use std::time::{Duration, Instant};
 
@@ -19,6 +20,7 @@ use winit::window::{Fullscreen, Window, WindowId};
 
 pub use self::scaling::{fit_viewport, scale_viewport};
 use self::screen::Screen;
+pub use self::surface::{PixelRect, Surface};
 use crate::Gamepads;
 
 /// How long a tree waits for its next frame when the last one drew nothing new, and so did not
@@ -154,9 +156,9 @@ impl Host {
         let attributes =
             Window::default_attributes().with_title(&self.options.title).with_inner_size(size);
         let window = events.create_window(attributes).map_err(|error| no_display(&error))?;
-        let screen =
-            Screen::new(window, events.owned_display_handle(), !self.options.is_unthrottled);
-        self.screen = Some(screen.map_err(|error| Error::new(error.to_string()))?);
+        let waits = !self.options.is_unthrottled;
+        let surface = Surface::new(window.into(), events.owned_display_handle(), waits);
+        self.screen = Some(Screen::new(surface.map_err(|error| Error::new(error.to_string()))?));
         self.describe_window();
         Ok(())
     }
@@ -197,11 +199,13 @@ impl Host {
         }
         let fullscreen = self.tree.viewport_fullscreen();
         if std::mem::replace(&mut self.is_fullscreen, fullscreen) != fullscreen {
-            screen.window.set_fullscreen(fullscreen.then_some(Fullscreen::Borderless(None)));
+            screen
+                .surface
+                .window()
+                .set_fullscreen(fullscreen.then_some(Fullscreen::Borderless(None)));
         }
         if std::mem::take(&mut self.is_stale) || changed {
-            screen.upload(&self.frame, area);
-            screen.present(area, self.options.background);
+            screen.show(&self.frame, area, self.options.background);
         }
         let delay = match changed {
             _ if self.options.is_unthrottled => Some(Duration::ZERO),
@@ -253,7 +257,7 @@ impl Host {
 
     fn request_frame(&self) {
         if let Some(screen) = &self.screen {
-            screen.window.request_redraw();
+            screen.surface.window().request_redraw();
         }
     }
 

@@ -23,7 +23,7 @@ pub const METRICS: &[&str] = with_undo!(
     "duplicate" "delete" "cut" "paste" "nudge" "lock" "inspector" "rename" "change_class"
     "own_resources" "reorder" "reparent" "add_node" "make_root" "save_branch" "move_region"
     "insert_columns" "make_local" "move_tile_region" "insert_tile_columns"
-    "erase_terrain" "paint_terrain"
+    "erase_terrain" "paint_terrain" "fill_layer" "paint_rectangle"
 );
 
 const TILES: &str = "large-layer.scene";
@@ -157,6 +157,18 @@ impl Timer {
         hand.slowest(key(CTRL | Modifiers::SHIFT, Key::Z)).await;
         click(&hand, "Terrain rock", PLAIN).await?;
         hand.slowest([Event::PointerMoved(from)]).await;
+        self.time(stroke()).await?;
+        hand.slowest(key(CTRL, Key::Z)).await;
+
+        // All of it at once, which another thread works out.
+        hand.press(PLAIN, Key::B).await;
+        hand.press(PLAIN, Key::E).await;
+        hand.slowest([Event::PointerMoved(centre)]).await;
+        self.time([true, false].map(|pressed| button(centre, pressed, PLAIN))).await?;
+        hand.slowest(key(CTRL | Modifiers::SHIFT, Key::Z)).await;
+        hand.press(PLAIN, Key::E).await;
+        hand.press(PLAIN, Key::R).await;
+        hand.slowest([Event::PointerMoved(from)]).await;
         self.time(stroke()).await
     }
 
@@ -164,7 +176,11 @@ impl Timer {
         let (hand, metric) = (&self.hand, METRICS[self.times.len()]);
         let text = || hand.editor.borrow().workspace().active().text();
         let before = text();
-        self.times.push(hand.slowest(events).await);
+        let mut slowest = hand.slowest(events).await;
+        while hand.editor.borrow().is_busy() {
+            slowest = slowest.max(hand.slowest([]).await);
+        }
+        self.times.push(slowest.max(hand.slowest([]).await));
         ensure!(text() != before, "{metric}: nothing changed");
         self.times.push(hand.slowest(key(CTRL, Key::Z)).await);
         ensure!(text() == before, "{metric}: it was not undone");

@@ -6,9 +6,9 @@ use std::rc::Rc;
 use std::task::{Context, Poll, Waker};
 use std::time::{Duration, Instant};
 
-use anyhow::{Context as _, Result, anyhow, ensure};
+use anyhow::{Context as _, Result, ensure};
 use egui::{Event, Key, Modifiers, PointerButton, Pos2};
-use pyssel_editor::{Editor, FileDialogs};
+use pyssel_editor::{Application, Editor, FileDialogs, Graphics};
 
 use super::{edits, jobs, play};
 use crate::workload::Workload;
@@ -26,10 +26,11 @@ pub fn run_sample(workload: &Workload, launched_ms: f64, kind: super::Job) -> Re
     let registry = pyssel::registry().with_class::<edits::Unit>().with_class::<edits::Stats>();
     let start = Editor::load(&opened, registry.into(), None)?;
     let nodes = workload.nodes;
-    let create = move |creation: &eframe::CreationContext| {
+    let create = move |context: &egui::Context, graphics: &Graphics| {
         let hand = Rc::new(Hand {
-            editor: Editor::new(creation, start, FileDialogs::System).into(),
-            context: creation.egui_ctx.clone(),
+            editor: Editor::new(context, graphics, start, FileDialogs::System).into(),
+            context: context.clone(),
+            last_change: Instant::now().into(),
             events: RefCell::default(),
             own_time: RefCell::default(),
             named: RefCell::default(),
@@ -40,11 +41,9 @@ pub fn run_sample(workload: &Workload, launched_ms: f64, kind: super::Job) -> Re
             super::Job::Edits => Box::pin(edits::run(hand.clone())),
             super::Job::Level => Box::pin(jobs::run(hand.clone(), nodes, launched_ms)),
         };
-        let device = creation.wgpu_render_state.as_ref().expect("it runs on wgpu").device.clone();
-        Ok(Box::new(Driven { hand, job, device }) as _)
+        Driven { hand, job }
     };
-    eframe::run_native("Pyssel", pyssel_editor::window_options(), Box::new(create))
-        .map_err(|error| anyhow!("{error}"))
+    Ok(pyssel_editor::run_in_window(create)?)
 }
 
 pub struct Hand {
@@ -52,6 +51,8 @@ pub struct Hand {
     pub context: egui::Context,
     events: RefCell<Vec<Event>>,
     own_time: RefCell<Duration>,
+    /// When a new picture was last shown.
+    last_change: RefCell<Instant>,
     /// Each widget's name and centre, when [`Self::find`] last looked.
     named: RefCell<Vec<(String, Pos2)>>,
 }
@@ -129,6 +130,17 @@ impl Hand {
         Ok(())
     }
 
+    /// The milliseconds from `start` to the last picture before three frames that change nothing.
+    pub async fn until_still(&self, start: Instant) -> f64 {
+        let mut quiet = 0;
+        while quiet < 3 {
+            let before = *self.last_change.borrow();
+            self.frame([]).await;
+            quiet = if *self.last_change.borrow() == before { quiet + 1 } else { 0 };
+        }
+        (*self.last_change.borrow() - start).as_secs_f64() * 1e3
+    }
+
     pub async fn settle(&self) {
         self.aside(|| std::thread::sleep(Duration::from_millis(400))).await;
     }
@@ -147,13 +159,10 @@ impl Hand {
 struct Driven {
     hand: Rc<Hand>,
     job: Job,
-    device: eframe::wgpu::Device,
 }
 
-impl eframe::App for Driven {
-    fn raw_input_hook(&mut self, context: &egui::Context, input: &mut egui::RawInput) {
-        // A frame is not drawn until the driver is done with it.
-        _ = self.device.poll(eframe::wgpu::PollType::wait_indefinitely());
+impl Application for Driven {
+    fn prepare_input(&mut self, context: &egui::Context, input: &mut egui::RawInput) {
         if let Poll::Ready(log) = self.job.as_mut().poll(&mut Context::from_waker(Waker::noop())) {
             match &log {
                 Ok(log) => println!("{}", serde_json::json!(log)),
@@ -165,16 +174,12 @@ impl eframe::App for Driven {
         input.focused = true;
         input.events.append(&mut self.hand.events.borrow_mut());
         self.hand.own_time.take();
-        self.hand.editor.borrow_mut().raw_input_hook(context, input);
+        self.hand.editor.borrow_mut().prepare_input(context, input);
     }
 
-    fn logic(&mut self, context: &egui::Context, frame: &mut eframe::Frame) {
-        self.hand.editor.borrow_mut().logic(context, frame);
-    }
-
-    fn ui(&mut self, ui: &mut egui::Ui, frame: &mut eframe::Frame) {
+    fn show(&mut self, ui: &mut egui::Ui) {
         let start = Instant::now();
-        self.hand.editor.borrow_mut().ui(ui, frame);
+        self.hand.editor.borrow_mut().show(ui);
         *self.hand.own_time.borrow_mut() += start.elapsed();
         *self.hand.named.borrow_mut() = ui.ctx().viewport(|viewport| {
             let pass = &viewport.this_pass;
@@ -184,7 +189,7 @@ impl eframe::App for Driven {
         });
     }
 
-    fn clear_color(&self, visuals: &egui::Visuals) -> [f32; 4] {
-        self.hand.editor.borrow().clear_color(visuals)
+    fn picture_changed(&mut self) {
+        *self.hand.last_change.borrow_mut() = Instant::now();
     }
 }

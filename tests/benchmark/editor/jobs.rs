@@ -31,9 +31,7 @@ pub async fn run(hand: Rc<Hand>, nodes: usize, launched_ms: f64) -> Result<Log> 
         editor.workspace().active().records().id_count() == nodes
     })
     .await?;
-    // The picker is drawn after the docks, so they show its pick in the next frame.
-    hand.frame([]).await;
-    log.push(("editor_open_ms", since(start)));
+    log.push(("editor_open_ms", hand.until_still(start).await));
     let (resident, idle) = hand.aside(rest).await;
     log.push(("editor_rss_mb", resident.context("resident memory cannot be read here")?));
     log.push(("editor_idle_cpu_percent", idle));
@@ -53,7 +51,7 @@ pub async fn run(hand: Rc<Hand>, nodes: usize, launched_ms: f64) -> Result<Log> 
         editor.workspace().active().selection.ids().len() == nodes - 1
     })
     .await?;
-    log.push(("editor_select_all_ms", since(start)));
+    log.push(("editor_select_all_ms", hand.until_still(start).await));
     log.push(("editor_drag_all_own_ms", drag(&hand).await?));
 
     let start = Instant::now();

@@ -8,7 +8,6 @@ use crate::commands::Command::View;
 use crate::docks::NodeCommand::{self, CopyNodes, CutNodes, Delete, Duplicate};
 use crate::shell::{Shell, command_button};
 use crate::viewport::ViewCommand::{InsertColumns, InsertRows, RemoveColumns, RemoveRows};
-use crate::viewport::drag::inform;
 
 /// Whether a command for the selected nodes is now one for the region.
 pub fn takes(command: NodeCommand, shell: &Shell) -> bool {
@@ -22,7 +21,7 @@ pub fn run_on_nodes(command: NodeCommand, shell: &mut Shell) -> Result<()> {
         CopyNodes => {
             shell.context.copy_text(document.copy_region(area)?);
             shell.region.last_cut = None;
-            inform(shell, "Copied the region".into());
+            shell.inform("Copied the region");
         }
         CutNodes => {
             let cut = shell.region.last_cut.insert(document.cut_region(area)?);
