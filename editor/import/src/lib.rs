@@ -20,6 +20,7 @@ pub mod value;
 use std::path::Path;
 
 pub use format::Format;
+pub use godot::parse as parse_godot_text;
 pub use output::{Edited, Note, Plan, Report};
 use pyssel_scene::{Error, Result};
 

@@ -40,6 +40,12 @@ impl Import {
         self.decode(&self.read_bytes(file)?, &extension(file)).map_err(|error| error.in_file(file))
     }
 
+    /// An SVG file's pixels, at that many times its own size.
+    pub fn svg_pixels(&self, file: &Path, scale: f64) -> Result<RgbaImage> {
+        let bytes = self.read_bytes(file)?;
+        pyssel_scene::Error::catch(|| images::draw_svg(&bytes, scale as f32, &self.budget))
+    }
+
     /// The pixels of an image that a source holds.
     pub fn decode(&self, bytes: &[u8], extension: &str) -> Result<RgbaImage> {
         Ok(images::decode(bytes, extension, &self.budget)?.0)

@@ -17,7 +17,7 @@ pub fn decode(
 ) -> Result<(RgbaImage, Option<ImageFormat>)> {
     let format = match (image::guess_format(bytes), extension) {
         (Ok(format), _) => format,
-        (_, "svg") => return Ok((Error::catch(|| draw_svg(bytes, budget))?, None)),
+        (_, "svg") => return Ok((Error::catch(|| draw_svg(bytes, 1.0, budget))?, None)),
         (_, "tga") => ImageFormat::Tga,
         _ => refuse!("it is not a PNG, JPEG, WebP, BMP, GIF, TGA or SVG image"),
     };
@@ -47,12 +47,13 @@ pub fn pay_for(width: u32, height: u32, budget: &Budget) -> Result<()> {
     budget.spend(Cost::Pixels, u64::from(width) * u64::from(height))
 }
 
-fn draw_svg(bytes: &[u8], budget: &Budget) -> Result<RgbaImage> {
+pub fn draw_svg(bytes: &[u8], scale: f32, budget: &Budget) -> Result<RgbaImage> {
     // As a nested one, so that it reads no other file.
     let options = usvg::Options { max_depth: 128, ..usvg::Options::default() };
     let tree = usvg::Tree::from_data_nested(bytes, &options, &usvg::Resolvers::default());
     let tree = tree.map_err(broken)?;
-    let size = tree.size().to_int_size();
+    let size = tiny_skia::Size::from_wh(tree.size().width() * scale, tree.size().height() * scale);
+    let size = size.ok_or_else(|| broken("no size"))?.to_int_size();
     let (width, height) = size.dimensions();
     pay_for(width, height, budget)?;
     let mut pixels = tiny_skia::Pixmap::new(width, height).ok_or_else(|| broken("no size"))?;

@@ -111,6 +111,18 @@ impl Import {
         self.add_bytes(&script.path, script.text.into())
     }
 
+    /// Where a source's script of named functions goes, and their package, which is no other's.
+    pub fn place_functions(
+        &mut self,
+        source: &Path,
+        editor: &str,
+    ) -> Result<(ProjectPath, String)> {
+        let word = names::identifier(&names::stem(source), "scene");
+        let path = self.destination.place_class(source, editor, "handlers", &word)?;
+        let package = format!("{editor}-{}", names::word(path.stem(), "scene"));
+        Ok((path, package))
+    }
+
     /// Lists what was not carried over. `node` is empty where it is the whole file's matter.
     pub fn warn(&mut self, file: &Path, node: &str, text: impl ToString) {
         const MOST: usize = 10_000;
@@ -120,7 +132,7 @@ impl Import {
         }
     }
 
-    fn add_bytes(&mut self, path: &ProjectPath, bytes: Vec<u8>) -> Result<()> {
+    pub(crate) fn add_bytes(&mut self, path: &ProjectPath, bytes: Vec<u8>) -> Result<()> {
         if self.added.insert(path.clone()) {
             self.budget.spend(Cost::Files, 1)?;
             self.budget.spend(Cost::Bytes, bytes.len() as u64)?;

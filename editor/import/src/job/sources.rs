@@ -49,7 +49,7 @@ impl Import {
         self.pay_for(text.len()).map(|()| text)
     }
 
-    pub(super) fn read_bytes(&self, file: &Path) -> Result<Vec<u8>> {
+    pub fn read_bytes(&self, file: &Path) -> Result<Vec<u8>> {
         let bytes = file::read_bytes(file)?;
         self.pay_for(bytes.len()).map(|()| bytes)
     }

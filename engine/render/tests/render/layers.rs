@@ -191,3 +191,16 @@ fn a_parallax_layer_is_in_place_when_its_origin_is_in_the_middle_of_the_screen()
     place(&mut sheet, camera, 104.0, 0.0);
     assert_eq!(sheet.letters(), "..b.....");
 }
+
+#[test]
+fn a_parallax_layer_in_a_canvas_layer_scrolls_once_at_that_depth() {
+    let mut sheet = Sheet::new(4, 1);
+    let camera = sheet.add(None, corner_camera());
+    sheet.add(None, pole(GREEN, 3.0, 0.0));
+    let backdrop = sheet.add(None, CanvasLayer { layer: -1, ..Default::default() });
+    let far = sheet.add(Some(backdrop), ParallaxLayer::default());
+    sheet.add(Some(far), pole(RED, 3.0, 0.0));
+    assert_eq!(sheet.letters(), "...g");
+    place(&mut sheet, camera, 2.0, 0.0);
+    assert_eq!(sheet.letters(), ".gr.");
+}

@@ -50,6 +50,13 @@ impl ParallaxLayer {
             + self.autoscroll * time
     }
 
+    /// The canvas layer that a parallax layer is a child of. That gives it its depth, but does not
+    /// hold it on the screen.
+    pub(crate) fn backdrop_of(tree: &Tree, id: NodeId) -> Option<NodeId> {
+        tree.get::<Self>(id)?;
+        tree[id].parent().filter(|&parent| tree.get::<CanvasLayer>(parent).is_some())
+    }
+
     fn setup_warnings(&self, tree: &Tree, id: NodeId) -> Vec<String> {
         let is_layer = |id| tree.get::<Self>(id).is_some() || tree.get::<CanvasLayer>(id).is_some();
         let drifts_away = self.autoscroll.cmpne(DVec2::ZERO) & self.repeat_size.cmpeq(DVec2::ZERO);
@@ -57,8 +64,8 @@ impl ParallaxLayer {
             (tree.children(id).next().is_none(), "Add children, such as a sprite of far hills."),
             (drifts_away.any(), "It will drift out of sight. Set Repeat Size along that axis."),
             (
-                tree.ancestry(id).skip(1).any(is_layer),
-                "Under another parallax or canvas layer it scrolls twice. Move it out.",
+                Self::backdrop_of(tree, id).is_none() && tree.ancestry(id).skip(1).any(is_layer),
+                "Within another parallax layer, or deep in a canvas layer, it scrolls twice. Move it out.",
             ),
         ];
         problems.into_iter().filter(|(is, _)| *is).map(|(_, words)| words.into()).collect()

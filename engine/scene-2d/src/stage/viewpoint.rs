@@ -85,6 +85,10 @@ impl Stage {
         if screen_layer(tree, id).is_some() {
             return self.outlook.map_or(DAffine2::IDENTITY, |outlook| outlook.screen_to_world);
         }
+        let above = match ParallaxLayer::backdrop_of(tree, id) {
+            Some(backdrop) => own_transform(tree, backdrop),
+            None => above,
+        };
         let scroll = tree.get::<ParallaxLayer>(id).zip(self.outlook).map(|(layer, outlook)| {
             layer.scroll(outlook.screen_to_world.translation, outlook.middle, outlook.time)
         });
