@@ -14,26 +14,45 @@ use crate::value::is_writable;
 pub struct Script {
     pub name: Symbol,
     pub(crate) path: ProjectPath,
+    /// The nearest ancestor that is the engine's.
     parent: Option<&'static Class>,
     local: String,
     members: Unique,
     pub(crate) text: String,
 }
 
+/// What a class extends.
+#[derive(Clone, Copy)]
+pub(crate) enum Parent<'a> {
+    /// None for a resource.
+    Engine(Option<&'static Class>),
+    Script(&'a Script),
+}
+
 impl Script {
     pub(crate) fn new(
         path: ProjectPath,
         name: Symbol,
-        parent: Option<&'static Class>,
+        parent: Parent,
         documentation: &str,
     ) -> Self {
         let spelling = |class: Symbol| type_names([class]).remove(0).0;
-        let parent_name = parent.map_or(RESOURCE.into(), |parent| spelling(parent.name));
+        let (parent, parent_name, members) = match parent {
+            Parent::Engine(class) => {
+                let name = class.map_or(RESOURCE.into(), |class| spelling(class.name));
+                (class, name, Unique::default())
+            }
+            // Its short name may be another source's class's.
+            Parent::Script(own) => {
+                let name = format!("class_named({})", string(own.name.as_str()));
+                (own.parent, name, own.members.branch())
+            }
+        };
         let local = Some(spelling(name)).filter(|own| is_identifier(own) && *own != parent_name);
         let local = local.unwrap_or("Imported".into());
         let (comment, written) = (comment(documentation), string(name.as_str()));
         let text = format!("{comment}local {local} = class({written}, {parent_name})\n");
-        Self { name, path, parent, local, members: Unique::default(), text }
+        Self { name, path, parent, local, members, text }
     }
 
     /// Declares a property, and returns its name, which is changed if it is taken. A node's type
@@ -55,8 +74,10 @@ impl Script {
         let fits = value_type.conform(&mut default) && is_writable(&default);
         let mut arguments = vec![string(&type_text(value_type))];
         let options = options(value_type, hint);
-        let default = literal(if fits { &default } else { &Value::Nil });
-        arguments.push(default);
+        arguments.push(match value_type {
+            Type::Bool if default.is_nil() => "false".into(),
+            _ => literal(if fits { &default } else { &Value::Nil }),
+        });
         arguments.extend(options);
         let (comment, local, member) = (comment(documentation), &self.local, to_luau(&word));
         _ = writeln!(self.text, "\n{comment}{local}.{member} = property({})", arguments.join(", "));
@@ -71,7 +92,7 @@ impl Script {
 
 /// A source's enumeration.
 pub struct Enumeration {
-    /// A choice, or a symbol if it has too few options or too many to be one.
+    /// A choice, or an optional symbol if it has too few options or too many to be one.
     pub value_type: Type,
     options: FxHashMap<String, Symbol>,
 }
@@ -85,15 +106,23 @@ impl Enumeration {
             let symbol = Symbol::keyword(&unique.take(&names::word(name, "option")));
             symbols.push(symbol);
             by_name.insert(name.into(), symbol);
+            by_name.entry(symbol.name().into()).or_insert(symbol);
         }
         let is_several = symbols.len() > 1;
         let choice = Type::Choice(Choices { noun: "option".into(), options: symbols });
         let is_choice = is_several && type_text(&choice).len() <= LONGEST_TYPE;
-        Self { value_type: if is_choice { choice } else { Type::Symbol }, options: by_name }
+        Self {
+            value_type: if is_choice { choice } else { Type::Optional(Type::Symbol.into()) },
+            options: by_name,
+        }
     }
 
+    /// Also by another spelling of its words, as files have after an option was renamed.
     pub fn value(&self, option: &str) -> Option<Symbol> {
-        self.options.get(option).copied()
+        self.options
+            .get(option)
+            .or_else(|| self.options.get(&names::word(option, "option")))
+            .copied()
     }
 }
 
@@ -160,7 +189,7 @@ fn literal(value: &Stored) -> String {
         Value::Symbol(symbol) => string(symbol.name()),
         Value::Vector(at) if at.as_vec2().is_finite() => format!("vec({}, {})", at.x, at.y),
         Value::Color(c) => format!("rgb({}, {}, {}, {})", c.r, c.g, c.b, c.a),
-        Value::List(items) if !items.is_empty() => table(items.iter().map(literal)),
+        Value::List(items) => table(items.iter().map(literal)),
         _ => "nil".into(),
     }
 }

@@ -21,7 +21,7 @@ use std::path::Path;
 
 pub use format::Format;
 pub use godot::parse as parse_godot_text;
-pub use output::{Edited, Note, Plan, Report};
+pub use output::{Edited, Note, Plan, Report, sources};
 use pyssel_scene::{Error, Result};
 
 /// Converts `file` for the project at or above `into`, or for a new one there. Nothing is written

@@ -66,6 +66,11 @@ pub struct Unique {
 }
 
 impl Unique {
+    /// One that has the same names taken.
+    pub fn branch(&self) -> Self {
+        Self { taken: self.taken.clone(), counter: NameCounter::default() }
+    }
+
     pub fn take(&mut self, wanted: &str) -> Name {
         let name = match self.taken.contains(wanted) {
             true => self.counter.next(wanted, |name| self.taken.contains(name)),

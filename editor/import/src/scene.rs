@@ -144,6 +144,17 @@ impl NodeMut<'_> {
         self
     }
 
+    /// For an instance, whose scene gives it the `usual` value.
+    pub fn set_unless<T: IntoStored + PartialEq>(self, property: &str, value: T, usual: T) -> Self {
+        if value == usual { self } else { self.set(property, value) }
+    }
+
+    /// Without the note of its original name.
+    pub fn unmarked(self) -> Self {
+        self.record.meta_mut().set(ORIGINAL_NAME.into(), None);
+        self
+    }
+
     pub fn meta(self, name: impl Into<Symbol>, value: impl IntoStored) -> Self {
         self.record.meta_mut().set(name.into(), Some(value.stored()));
         self

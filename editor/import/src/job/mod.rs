@@ -15,7 +15,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 pub use sources::{json_error, resolve, resolve_path};
 
 use crate::budget::{Budget, Cost, Progress};
-use crate::class::Script;
+use crate::class::{Parent, Script};
 use crate::names;
 use crate::output::{Destination, Note, Plan};
 use crate::scene::{Kind, Scene};
@@ -97,6 +97,29 @@ impl Import {
         editor: &'static str,
         name: &str,
         parent: Option<&'static Class>,
+        documentation: &str,
+    ) -> Result<Script> {
+        self.script(source, editor, name, Parent::Engine(parent), documentation)
+    }
+
+    /// As [`Self::class`], below another class of this import.
+    pub fn subclass(
+        &mut self,
+        source: &Path,
+        editor: &'static str,
+        name: &str,
+        parent: &Script,
+        documentation: &str,
+    ) -> Result<Script> {
+        self.script(source, editor, name, Parent::Script(parent), documentation)
+    }
+
+    fn script(
+        &mut self,
+        source: &Path,
+        editor: &'static str,
+        name: &str,
+        parent: Parent,
         documentation: &str,
     ) -> Result<Script> {
         let folder = format!("classes/{editor}-{}", names::word(&names::stem(source), "unnamed"));

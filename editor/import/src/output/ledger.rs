@@ -1,10 +1,13 @@
 //! The project's record of what was imported: from where, and as it was written.
 
 use std::collections::BTreeMap;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use pyssel_scene::{Error, Place, ProjectPath, Result, file};
 use xxhash_rust::xxh3::Xxh3;
+
+use crate::Format;
+use crate::job::resolve_path;
 
 pub const FILE_NAME: &str = ".pyssel-imports";
 const HEADER: &str = ";;;; What was imported: each file, its source and part, and its checksum.\n";
@@ -48,6 +51,14 @@ impl Ledger {
         });
         HEADER.to_owned() + &lines.collect::<String>()
     }
+}
+
+/// The files that a project's scenes were imported from, and that are still there.
+pub fn sources(directory: &Path) -> Vec<PathBuf> {
+    let ledger = Ledger::read(directory).unwrap_or_default().0.into_iter();
+    let scenes = ledger.filter(|(path, (origin, _))| path.is_scene() && origin.part.is_empty());
+    let files = scenes.map(|(_, (origin, _))| resolve_path(&directory.join(origin.source)));
+    files.filter(|file| Format::covers(file) && file.is_file()).collect()
 }
 
 /// The same whichever way git has ended a text's lines.

@@ -9,6 +9,7 @@ use std::fmt;
 use std::path::PathBuf;
 
 pub use destination::Destination;
+pub use ledger::sources;
 pub use plan::Plan;
 use pyssel_scene::ProjectPath;
 

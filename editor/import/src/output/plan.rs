@@ -3,9 +3,11 @@
 use std::path::Path;
 
 use pyssel_scene::{Project, ProjectPath, Result, file};
+use rustc_hash::FxHashSet;
 
 use super::ledger::{self, Ledger, checksum};
 use super::{Destination, Edited, Note, Report, writing};
+use crate::job::resolve_path;
 
 /// Has the actions that the ready-made characters move by.
 const NEW_PROJECT: &str = include_str!("../../../../assets/projects/empty/project.pyssel");
@@ -52,6 +54,7 @@ impl Plan {
                 plan.edited.push(Edited { path: file.path.clone(), is_outdated });
             }
         }
+        plan.note_leftovers();
         Ok(plan)
     }
 
@@ -65,18 +68,17 @@ impl Plan {
         &self.edited
     }
 
-    /// Counts files that have unsaved changes as edited too.
-    pub fn protect(&mut self, is_unsaved: impl Fn(&ProjectPath) -> bool) {
-        for file in self.files.iter().filter(|file| is_unsaved(&file.path)) {
-            if self.edited.iter().all(|edited| edited.path != file.path) {
-                let is_outdated = self.last_checksum(file) != Some(&file.checksum);
-                self.edited.push(Edited { path: file.path.clone(), is_outdated });
-            }
-        }
-    }
-
     /// Writes all of it or none. Of the edited files, only those in `replace` are replaced.
     pub fn write(self, replace: &[ProjectPath]) -> Result<Report> {
+        self.write_with(replace, &|_, _| Ok(()))
+    }
+
+    /// As [`Self::write`], telling of its progress, which cancels by failing.
+    pub fn write_with(
+        self,
+        replace: &[ProjectPath],
+        progress: &dyn Fn(f32, &str) -> Result<()>,
+    ) -> Result<Report> {
         let directory = self.directory().to_owned();
         let scenes = self.files.iter().map(|file| file.path.clone());
         let others = scenes.filter(|path| path.is_scene() && Some(path) != self.own_scene.as_ref());
@@ -87,9 +89,7 @@ impl Plan {
         let mut writes = Vec::new();
         for file in &self.files {
             let on_disk = self.on_disk(file)?;
-            let is_edited = matches!(on_disk, OnDisk::Edited { .. })
-                || self.edited.iter().any(|edited| edited.path == file.path);
-            if is_edited && !replace.contains(&file.path) {
+            if matches!(on_disk, OnDisk::Edited { .. }) && !replace.contains(&file.path) {
                 report.kept.push(file.path.clone());
                 continue;
             }
@@ -104,8 +104,25 @@ impl Plan {
         writes.push((report.directory.join(ledger::FILE_NAME), ledger.as_bytes()));
         let settings_file = report.directory.join(Project::FILE_NAME);
         writes.extend(settings.as_ref().map(|text| (settings_file, text.as_bytes())));
-        writing::write_all(&report.directory, &writes)?;
+        writing::write_all(&report.directory, &writes, progress)?;
         Ok(Report { notes: self.notes, ..report })
+    }
+
+    /// They are not deleted, as the designer's own scenes may use them.
+    fn note_leftovers(&mut self) {
+        let Destination { directory, ledger, origins, .. } = &self.destination;
+        let Some(own) = self.own_scene.as_ref().and_then(|scene| origins.get(scene)) else {
+            return;
+        };
+        let made: FxHashSet<_> = self.files.iter().map(|file| &file.path).collect();
+        for (path, (origin, _)) in &ledger.0 {
+            let is_left = origin.source == own.source && !made.contains(path);
+            if is_left && directory.join(path.as_str()).exists() {
+                let text = format!("it no longer makes {path}; delete that unless you use it");
+                let file = resolve_path(&directory.join(&own.source));
+                self.notes.push(Note { file, node: String::new(), text });
+            }
+        }
     }
 
     fn last_checksum(&self, file: &Planned) -> Option<&String> {

@@ -6,6 +6,8 @@ use std::path::{Path, PathBuf};
 
 use pyssel_scene::{Result, file::io_error};
 
+type Progress<'a> = &'a dyn Fn(f32, &str) -> Result<()>;
+
 /// What has been done, to be undone last first.
 #[derive(Default)]
 struct Done {
@@ -15,14 +17,14 @@ struct Done {
 }
 
 /// Every file is written in full in a hidden folder before any is moved into its place.
-pub fn write_all(directory: &Path, files: &[(PathBuf, &[u8])]) -> Result<()> {
+pub fn write_all(directory: &Path, files: &[(PathBuf, &[u8])], progress: Progress) -> Result<()> {
     let mut done = Done::default();
     let staging = done
         .make_folder(directory)
         .and_then(|()| tempfile::Builder::new().prefix(".importing-").tempdir_in(directory));
     let outcome = staging.map_err(|error| io_error("write in", directory, &error));
     let outcome = outcome.and_then(|staging| {
-        done.write(staging.path(), files).inspect_err(|_| done.restore_files())
+        done.write(staging.path(), files, progress).inspect_err(|_| done.restore_files())
     });
     if outcome.is_err() {
         done.folders.iter().rev().for_each(|folder| _ = fs::remove_dir(folder));
@@ -31,9 +33,15 @@ pub fn write_all(directory: &Path, files: &[(PathBuf, &[u8])]) -> Result<()> {
 }
 
 impl Done {
-    fn write(&mut self, staging: &Path, files: &[(PathBuf, &[u8])]) -> Result<()> {
+    fn write(
+        &mut self,
+        staging: &Path,
+        files: &[(PathBuf, &[u8])],
+        progress: Progress,
+    ) -> Result<()> {
         let staged = |index: usize| staging.join(index.to_string());
         for (index, (path, bytes)) in files.iter().enumerate() {
+            progress(index as f32 / files.len() as f32, "Writing")?;
             let write = |mut file: fs::File| {
                 file.write_all(bytes)?;
                 // A new file that a power cut empties can be imported again.

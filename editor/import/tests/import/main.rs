@@ -1,3 +1,5 @@
 //! The importers, on small files of our own.
 
+mod ldtk;
 pub mod support;
+mod writing;
