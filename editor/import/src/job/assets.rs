@@ -32,7 +32,9 @@ impl Import {
     /// Where [`Self::image`] would put a PNG that cannot be read. Tiles that name that path keep
     /// their places until the image is put there.
     pub fn missing_image(&mut self, file: &Path, folder: &str) -> Result<ProjectPath> {
-        self.place(file, "", folder, &names::stem(file), "png")
+        let path = self.place(file, "", folder, &names::stem(file), "png")?;
+        self.destination.awaited.push(path.clone());
+        Ok(path)
     }
 
     /// An image file's pixels, to make other images of.

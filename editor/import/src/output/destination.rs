@@ -18,6 +18,8 @@ pub struct Destination {
     /// By origin and extension: those of earlier imports, and of this.
     places: FxHashMap<(Origin, String), ProjectPath>,
     pub(super) origins: FxHashMap<ProjectPath, Origin>,
+    /// The places of missing images, which later imports must name too.
+    pub awaited: Vec<ProjectPath>,
     /// In lower case, as some systems know no other.
     taken: FxHashSet<String>,
     /// The last number given after each wanted path.
@@ -35,9 +37,10 @@ impl Destination {
         let prefix = into.iter().skip(directory.iter().count());
         let prefix = prefix.map(|step| format!("{}/", step.to_string_lossy())).collect();
         let ledger = Ledger::read(&directory)?;
-        let (places, origins, taken, numbers) = Default::default();
+        let (places, origins, awaited, taken, numbers) = Default::default();
         let is_new = found.is_none();
-        let mut all = Self { directory, is_new, prefix, ledger, places, origins, taken, numbers };
+        let mut all =
+            Self { directory, is_new, prefix, ledger, places, origins, awaited, taken, numbers };
         let earlier = all.ledger.0.iter().filter(|(path, _)| !is_hidden(path));
         let earlier: Vec<_> =
             earlier.map(|(path, (from, _))| (path.clone(), from.clone())).collect();

@@ -100,6 +100,10 @@ impl Plan {
             let origin = self.destination.origins[&file.path].clone();
             ledger.0.insert(file.path.clone(), (origin, file.checksum.clone()));
         }
+        for path in &self.destination.awaited {
+            let origin = self.destination.origins[path].clone();
+            ledger.0.entry(path.clone()).or_insert((origin, String::new()));
+        }
         let (ledger, settings) = (ledger.text(), self.settings_text()?);
         writes.push((report.directory.join(ledger::FILE_NAME), ledger.as_bytes()));
         let settings_file = report.directory.join(Project::FILE_NAME);

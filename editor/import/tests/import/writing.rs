@@ -178,6 +178,15 @@ fn only_real_images_are_copied_and_other_formats_become_png() {
 }
 
 #[test]
+fn a_missing_image_that_is_put_in_its_place_is_used_from_then_on() {
+    let desk = Desk::default();
+    let file = castle(&desk, |all| all["defs"]["tilesets"][0]["relPath"] = json!("lost.png"));
+    assert!(desk.import(&file).unwrap().notes[0].text.contains("put its image at art/lost.png"));
+    fs::copy(desk.source("art/stones.png"), desk.project().join("art/lost.png")).unwrap();
+    assert_eq!(desk.import(&file).unwrap().written, []);
+}
+
+#[test]
 fn an_image_in_the_project_is_used_where_it_is() {
     let desk = Desk::default();
     let file = castle(&desk, |_| {});
