@@ -1,6 +1,6 @@
 //! The bar that tells of merge conflicts, and the dialog that chooses between their sides.
 
-use egui::{Button, RichText, Ui, vec2};
+use egui::{AtomExt, Button, RichText, Ui, vec2};
 use pyssel::Error;
 use pyssel_document::{Choice, Side};
 
@@ -88,7 +88,8 @@ fn row(ui: &mut Ui, choice: &Choice) -> Option<Side> {
         let width = (ui.available_width() - ui.spacing().item_spacing.x) / 2.0;
         for ((side, name), value) in SIDES.into_iter().zip(&choice.values) {
             let value: String = value.chars().take(600).collect();
-            let label = (RichText::new(name).weak(), value.as_str(), egui::Atom::grow());
+            let label =
+                (RichText::new(name).weak(), value.as_str().atom_shrink(true), egui::Atom::grow());
             let button = ui.add_sized(vec2(width, 28.0), Button::new(label).gap(8.0).truncate());
             if button.accessible_name(format!("{name}: {value}")).on_hover_text(&value).clicked() {
                 chosen = Some(side);

@@ -1,12 +1,12 @@
 //! Which node of a later version is which node of the base.
 //!
 //! A node that has its name under its parent is itself. Of the rest, two of one class are paired
-//! if much more speaks for that than against it. A pair that is missed costs a conflict; a wrong one
-//! would put an edit on the wrong node.
+//! if they have a name that no other node has, or if much more speaks for that than against it. A pair
+//! that is missed costs a conflict; a wrong one would put an edit on the wrong node.
 
 use std::cmp::Reverse;
 
-use pyssel_scene::{RecordId, RecordKind, Records};
+use pyssel_scene::{Record, RecordId, RecordKind, Records};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::digest::{Digests, digest};
@@ -38,7 +38,7 @@ pub(super) fn pair_nodes(files: [(&Records, &Digests); 2]) -> Vec<Option<RecordI
     let mut pairing = Pairing { files, partners };
     pairing.pair(files.map(|(records, _)| records.root()));
     for _ in 0..MOST_ROUNDS {
-        if !pairing.pair_the_alike() {
+        if !pairing.pair_the_alike() && !pairing.pair_namesakes() {
             break;
         }
     }
@@ -101,6 +101,39 @@ impl Pairing<'_> {
         !weighed.is_empty()
     }
 
+    /// Pairs nodes that were moved and changed beyond likeness. A name that was chosen, and that
+    /// only one node has in each file, tells as much as a name under one parent does.
+    fn pair_namesakes(&mut self) -> bool {
+        if self.partners.iter().any(|own| own.iter().all(Option::is_some)) {
+            return false;
+        }
+        let mut holders = FxHashMap::<&str, [(usize, Option<RecordId>); 2]>::default();
+        for (file, (records, _)) in self.files.into_iter().enumerate() {
+            for id in records.descendants(records.root()) {
+                let held = &mut holders.entry(&records[id].name).or_default()[file];
+                *held = (held.0 + 1, Some(id));
+            }
+        }
+        let [(base, base_digests), (later, later_digests)] = self.files;
+        let mut has_paired = false;
+        for old in base.descendants(base.root()) {
+            let record = &base[old];
+            let [(1, _), (1, Some(new))] = holders[record.name.as_str()] else { continue };
+            // What went with a deleted branch is not looked for.
+            let has_left =
+                record.parent.is_some_and(|parent| self.partners[0][parent.index()].is_some());
+            if has_left
+                && has_own_name(record)
+                && self.partners[0][old.index()].or(self.partners[1][new.index()]).is_none()
+                && base_digests.kind(record.kind) == later_digests.kind(later[new].kind)
+            {
+                self.pair([old, new]);
+                has_paired = true;
+            }
+        }
+        has_paired
+    }
+
     fn singles(&self, file: usize) -> Vec<Single> {
         let ((records, digests), partners) = (self.files[file], &self.partners[file]);
         let in_base =
@@ -153,5 +186,17 @@ impl Pairing<'_> {
             if for_name + for_slot == 0 && differences > 0 { usize::MAX } else { 2 * differences };
         let margin = (shared + for_name + for_slot).saturating_sub(doubt);
         (margin > 0).then_some((shared > 0 && differences == 0, margin))
+    }
+}
+
+/// Any new node of a class may be given `sprite-2d` or `sprite-2d-3`.
+fn has_own_name(record: &Record) -> bool {
+    let is_number = |rest: &str| {
+        rest.is_empty() || rest.strip_prefix('-').is_some_and(|n| n.parse::<u64>().is_ok())
+    };
+    match record.kind {
+        RecordKind::Class(class) => !record.name.strip_prefix(class.name()).is_some_and(is_number),
+        RecordKind::Instance(_) => true,
+        RecordKind::Change => false,
     }
 }

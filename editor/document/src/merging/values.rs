@@ -191,13 +191,47 @@ impl Values<'_> {
     fn by_row(&mut self, name: Symbol, tables: [&[(String, &Stored)]; 3]) -> Vec<Stored> {
         let merged = merge_keyed(tables, |_, rows| {
             let rows @ [_, ours, theirs] = rows.map(Option::<&&Stored>::copied);
-            let row = pick(rows, same_if_set).unwrap_or_else(|| {
+            let whole = pick(rows, same_if_set).map(Option::<&Stored>::cloned);
+            whole.or_else(|| by_option(rows).map(Some)).unwrap_or_else(|| {
                 let values = [ours.cloned(), theirs.cloned()];
                 self.conflicts.push(Conflict::new(Topic::Row, Some(name), values));
-                ours
-            });
-            row.cloned()
+                ours.cloned()
+            })
         });
         merged.into_iter().map(|(_, row)| row).collect()
     }
+}
+
+/// A tile's row, `column row :option value …`, unless the sides set one option differently.
+fn by_option(rows: [Option<&Stored>; 3]) -> Option<Stored> {
+    let [base, ours, theirs] = rows.map(options);
+    let (lists, mut is_clean) = ([base?, ours?, theirs?], true);
+    let alike = |a: &Option<&&[Stored]>, b: &Option<&&[Stored]>| {
+        (0..2).all(|part| same_if_set(&a.map(|own| &own[part]), &b.map(|own| &own[part])))
+    };
+    let merged = merge_keyed(lists.each_ref().map(Vec::as_slice), |_, options| {
+        let picked = pick(options, alike);
+        is_clean &= picked.is_some();
+        picked.flatten().map(|option| option.to_vec())
+    });
+    let place = items(rows[1].or(rows[2]))?.get(..2)?.iter().cloned();
+    let row = place.chain(merged.into_iter().flat_map(|(_, option)| option));
+    is_clean.then(|| Value::List(row.collect()))
+}
+
+/// Each with its keyword, under what it decides. A tile that has no row has none.
+fn options(row: Option<&Stored>) -> Option<Vec<(&'static str, &[Stored])>> {
+    let options = match items(row)? {
+        [] => &[],
+        [Value::Integer(_), Value::Integer(_), options @ ..] => options,
+        _ => return None,
+    };
+    let mut seen = FxHashSet::default();
+    let keyed = options.chunks(2).map(|option| {
+        let [Value::Symbol(key), _] = option else { return None };
+        let is_shape = matches!(key.name(), "solid" | "slope" | "polygon");
+        let topic = if is_shape { ":solid" } else { key.as_str() };
+        seen.insert(topic).then_some((topic, option))
+    });
+    keyed.collect()
 }

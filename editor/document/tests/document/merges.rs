@@ -75,6 +75,25 @@ fn a_rename_or_a_move_takes_the_other_sides_edits_and_references() {
 }
 
 #[test]
+fn a_node_that_is_moved_and_much_changed_is_known_by_a_name_that_is_its_alone() {
+    let rooms = |room: &str, hall: &str| {
+        let under = |name, inner| format!(r#"((a::r :name "{name}") :children ({inner}))"#);
+        scene("", &(under("room", room) + &under("hall", hall)))
+    };
+    let versions = |name: &str, beside: &str| {
+        let node = |n| format!(r#"(a::n :name "{name}" :a {n} :b {n} :c {n} :d {n} :e {n})"#);
+        let beside = |text: String| text.replacen("((a::r", &format!("{beside} ((a::r"), 1);
+        let base = beside(rooms(&node(1), ""));
+        [base.clone(), beside(rooms("", &node(2))), base.replace(":e 1", ":e 1 :z 9")]
+    };
+    let moved = versions("boss", "");
+    assert_joins(moved.each_ref().map(String::as_str), &[":d 2 :e 2 :z 9"]);
+    for doubtful in [versions("n-2", ""), versions("boss", r#"(a::n :name "boss")"#)] {
+        assert_eq!(merged(doubtful.each_ref().map(String::as_str)).conflicts.len(), 1);
+    }
+}
+
+#[test]
 fn two_added_nodes_of_one_name_and_resources_of_one_number_are_all_kept() {
     let side = |file: &str| {
         let children = format!(
@@ -118,7 +137,11 @@ fn cells_rows_and_overrides_merge_each_by_itself() {
     ]
     .map(set);
     assert_joins([&base, &solid, &hot], &["(:list 0 0 :damage 1) (:list 1 0 :solid t)"]);
-    assert_chooses([&base, &hot, &set("(:list 0 0 :weight 2)")], "tiles at 0, 0");
+    assert_joins(
+        [&base, &hot, &set("(:list 0 0 :solid t :weight 2)")],
+        &[":damage 1", ":weight 2"],
+    );
+    assert_chooses([&base, &hot, &set("(:list 0 0 :slope (:list 0 1))")], "tiles at 0, 0");
 
     let reverted = LEVEL.replace("\n              (\"tail\" :rotation 3.0d0)", "");
     let hidden = LEVEL.replace(":rotation 3.0d0", ":rotation 3.0d0 :z 1");

@@ -45,7 +45,7 @@ fn base() -> (Records, Vec<RecordId>) {
 }
 
 /// One side's edits, which are the same whatever the other has done. Both work on the same nodes.
-/// A node is either rearranged by a side or edited by it: doing both leaves too little to know it by.
+/// A node that a side moves is either renamed by it or much changed: both leave too little to know it by.
 fn edit(records: &mut Records, ids: &[RecordId], side: usize, seed: u64) {
     let mut random = Rng::with_seed(seed * 2 + side as u64);
     let key = |name: &str| Symbol::keyword(&format!("{name}-{side}"));
@@ -58,7 +58,12 @@ fn edit(records: &mut Records, ids: &[RecordId], side: usize, seed: u64) {
         match random.u8(..11) {
             0 => set("x", Value::Double(f64::from_bits(random.u64(..0x7ff0 << 48)))),
             1 => set("to", Value::Ref(Link::Node(Box::new(any.into())))),
-            2 => records[own].name = name.into(),
+            2 if seed.is_multiple_of(2) => records[own].name = name.into(),
+            2 => {
+                for property in ["a", "b", "c", "d", "e", "f"] {
+                    records[own].fields.set(key(property), Some(Value::Integer(number)));
+                }
+            }
             3 => attach(records, own, room),
             4 => _ = add(records, [room, edited][random.usize(..2)], &name, number),
             5 => detach(records, ids[ROOMS + THINGS + 1 + side]),
