@@ -256,6 +256,24 @@ fn walk_and_tune() -> Driver {
     editor
 }
 
+#[test]
+fn tuned_values_that_await_a_decision_come_back_after_a_crash_as_one_undo_step() {
+    let mut editor = Driver::open(project(Template::Walk));
+    walk(&mut editor);
+    editor.click_at(in_game(&editor, place(&editor)), PLAIN);
+    editor.wait_for_text("In the running game");
+    for (name, text) in [("Velocity", "150"), ("Position y", "60")] {
+        editor.fill(name, text);
+        rest(&mut editor);
+    }
+    let mut editor = editor.restart();
+    assert!(editor.shows("from the last session: 2 tuned values"));
+    editor.assert_saves("(:vector double-float 20.0d0 60.0d0) :velocity 150.0");
+    assert_eq!(editor.document().steps().0, ["Recover Tuned Values"]);
+    editor.key(CTRL, Key::Z);
+    assert!(!editor.restart().document().is_unsaved());
+}
+
 fn rename(editor: &mut Driver, name: &str) {
     editor.key(PLAIN, Key::F2);
     editor.key(CTRL, Key::A);

@@ -66,6 +66,8 @@ pub enum OpenKind {
     Script,
     /// The project's, while their dialog is open.
     Settings,
+    /// Values that were tuned in a game, and await a decision.
+    Tunings,
 }
 
 pub(crate) trait OpenFile {

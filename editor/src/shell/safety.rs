@@ -2,12 +2,15 @@
 
 use std::rc::Rc;
 
-use pyssel::Result;
-use pyssel_document::{Choice, Clash, DocumentId, Journal, OpenKind, Refreshed, Side};
+use pyssel::{Error, Result};
+use pyssel_document::{
+    Choice, Clash, Document, DocumentId, Journal, OpenKind, Recovered, Refreshed, Side,
+};
+use pyssel_replay::Tuning;
 
 use super::{Line, PendingClose, Severity, Shell};
 use crate::dialogs::{self, Answer};
-use crate::docks::Dock;
+use crate::docks::{Dock, keep_tuning, name_of_tuning};
 
 #[derive(Default)]
 pub(super) struct Safety {
@@ -29,8 +32,9 @@ impl Shell {
         let Some(home) = &self.home else { return };
         let active = self.workspace.active().id();
         let opened = Journal::open(&home.join("journal"), &mut self.workspace);
-        let Some((journal, recovered)) = self.report(opened) else { return };
+        let Some((journal, mut recovered)) = self.report(opened) else { return };
         self.safety.journal = Some(journal);
+        self.recover_tunings(&mut recovered);
         if self.workspace.document(active).is_some_and(|scene| scene.is_unsaved()) {
             _ = self.workspace.activate(active);
         }
@@ -46,16 +50,56 @@ impl Shell {
         recovered.errors.iter().for_each(|error| self.fail(error));
     }
 
+    /// Their game has gone, so they come back as an undo step of each scene that they belong to.
+    fn recover_tunings(&mut self, recovered: &mut Recovered) {
+        let home = |tuning: &Tuning| tuning.home.as_ref().and_then(|home| home.scene.clone());
+        recovered.tunings.sort_by_key(home);
+        let mut count = 0;
+        for own in recovered.tunings.chunk_by(|a, b| home(a) == home(b)) {
+            let mut scenes = self.workspace.documents().iter();
+            let untitled = scenes.rfind(|scene| {
+                scene.path().is_none() && scene.node_at(&own[0].node.path).is_some()
+            });
+            let shown = match (home(&own[0]), untitled.map(Document::id)) {
+                (Some(path), _) => self.workspace.open_scene(&path),
+                (None, Some(id)) => self.workspace.activate(id),
+                (None, None) => Err(Error::new("its untitled scene is gone")),
+            };
+            let gesture = self.workspace.active_mut().begin("Recover Tuned Values");
+            for tuning in own {
+                match shown.clone().and_then(|()| keep_tuning(&mut self.workspace, tuning)) {
+                    Ok(()) => count += 1,
+                    Err(error) => recovered.errors.push(error.context(format_args!(
+                        "{} of {} was tuned to {}, which cannot be brought back",
+                        name_of_tuning(tuning),
+                        tuning.node,
+                        tuning.value
+                    ))),
+                }
+            }
+            self.workspace.active_mut().commit(gesture);
+        }
+        match count {
+            0 => {}
+            1 => recovered.titles.push("1 tuned value".into()),
+            _ => recovered.titles.push(format!("{count} tuned values")),
+        }
+    }
+
     /// All unsaved work has been saved or given up.
     pub(super) fn close_journal(&mut self) {
         std::mem::take(&mut self.safety).journal.into_iter().for_each(Journal::discard);
     }
 
     pub fn keep_journal(&mut self) {
+        let tunings = self.tunings();
         let Some(journal) = &mut self.safety.journal else { return };
         journal.follow_settings(self.dialog.as_ref().and_then(|dialog| dialog.unsaved_settings()));
-        if let Some(wait) = journal.follow(&self.workspace) {
-            self.context.request_repaint_after(wait);
+        let put_off = journal.follow(&self.workspace);
+        put_off.into_iter().for_each(|wait| self.context.request_repaint_after(wait));
+        // Those that have been kept stay until their scenes' edits are handed over.
+        if put_off.is_none() || !tunings.is_empty() {
+            journal.follow_tunings(&tunings, &self.workspace);
         }
         if let Some(error) = journal.take_error() {
             self.fail(&error.context("unsaved work would not survive a crash"));

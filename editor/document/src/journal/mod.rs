@@ -4,12 +4,14 @@
 //! it. The system ends that lock with the process, so a folder that can be locked is a dead editor's.
 
 mod folder;
+mod tunings;
 mod writer;
 
 use std::path::Path;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
+use pyssel_replay::Tuning;
 use pyssel_scene::{Error, ProjectPath, Result, refuse};
 use rustc_hash::FxHashMap;
 
@@ -39,6 +41,8 @@ pub struct Recovered {
     pub titles: Vec<String>,
     /// The texts of the project's settings as their dialog had them: when it opened, and last.
     pub settings: Option<[String; 2]>,
+    /// Values that were tuned in a game, and neither kept nor discarded.
+    pub tunings: Vec<Tuning>,
     pub errors: Vec<Error>,
 }
 
@@ -48,7 +52,32 @@ pub struct Journal {
     writer: Writer,
     folder: Folder,
     sent: FxHashMap<DocumentId, Sent>,
-    settings: (DocumentId, Option<[String; 2]>),
+    settings: Aside,
+    tunings: Aside,
+}
+
+/// Work that is in no document, as its base and its text were last sent.
+struct Aside {
+    id: DocumentId,
+    kind: OpenKind,
+    texts: Option<[String; 2]>,
+}
+
+impl Aside {
+    fn new(kind: OpenKind) -> Self {
+        Self { id: DocumentId::new(), kind, texts: None }
+    }
+
+    fn follow(&mut self, writer: &Writer, texts: Option<[String; 2]>) {
+        if self.texts != texts {
+            self.texts = texts.clone();
+            let unsaved = texts.map(|[base, text]| {
+                let (base, draft) = (Some(base.into()), Draft::Text(text));
+                Unsaved { kind: self.kind, path: None, base, draft }
+            });
+            writer.send(self.id, unsaved);
+        }
+    }
 }
 
 struct Sent {
@@ -64,9 +93,9 @@ impl Journal {
     pub fn open(directory: &Path, workspace: &mut Workspace) -> Result<(Self, Recovered)> {
         let (folder, left) = Folder::claim(directory, &workspace.project().directory)?;
         let writer = Writer::start(folder.path())?;
-        let (sent, settings) = (FxHashMap::default(), (DocumentId::new(), None));
-        let (mut journal, mut recovered) =
-            (Self { writer, folder, sent, settings }, Recovered::default());
+        let [settings, tunings] = [OpenKind::Settings, OpenKind::Tunings].map(Aside::new);
+        let mut journal = Self { writer, folder, sent: FxHashMap::default(), settings, tunings };
+        let mut recovered = Recovered::default();
         for file in left.iter().flat_map(Folder::entries) {
             let outcome = Error::catch(|| match folder::read_entry(&file)? {
                 Entry { kind: OpenKind::Settings, base, text, .. } => {
@@ -76,6 +105,10 @@ impl Journal {
                     recovered.settings = Some([base.unwrap_or_default(), text]);
                     Ok(Some("Project Settings".into()))
                 }
+                Entry { kind: OpenKind::Tunings, text, .. } => {
+                    recovered.tunings.extend(tunings::read(&text, workspace.active())?);
+                    Ok(None)
+                }
                 entry => workspace.recover(&entry),
             });
             match outcome {
@@ -84,6 +117,7 @@ impl Journal {
             }
         }
         journal.follow_settings(recovered.settings.clone());
+        journal.follow_tunings(&recovered.tunings, workspace);
         // The old copies go only when the new ones are on the disk.
         journal.follow(workspace);
         match journal.flush() {
@@ -123,14 +157,13 @@ impl Journal {
 
     /// As [`Self::follow`], for what [`Recovered::settings`] gives back.
     pub fn follow_settings(&mut self, texts: Option<[String; 2]>) {
-        if self.settings.1 != texts {
-            self.settings.1 = texts.clone();
-            let unsaved = texts.map(|[base, text]| {
-                let (base, draft) = (Some(base.into()), Draft::Text(text));
-                Unsaved { kind: OpenKind::Settings, path: None, base, draft }
-            });
-            self.writer.send(self.settings.0, unsaved);
-        }
+        self.settings.follow(&self.writer, texts);
+    }
+
+    /// As [`Self::follow`], for what [`Recovered::tunings`] gives back.
+    pub fn follow_tunings(&mut self, tunings: &[Tuning], workspace: &Workspace) {
+        let text = tunings::spell(tunings, workspace.active());
+        self.tunings.follow(&self.writer, text.map(|text| [String::new(), text]));
     }
 
     /// Why a write has failed, if one has since the last call. It is tried again until it works.

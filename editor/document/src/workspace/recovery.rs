@@ -25,7 +25,7 @@ impl Workspace {
         let opened = match entry.kind {
             OpenKind::Scene => self.open_scene(&path).map(|()| self.active().id()),
             OpenKind::Resource => Ok(self.open_resource(&path)?.id()),
-            OpenKind::Script | OpenKind::Settings => self.open_script(&path),
+            _ => self.open_script(&path),
         };
         match opened {
             Ok(id) => self.recover_into(id, &path, entry)?,
