@@ -72,7 +72,7 @@ pub fn level() -> (TempDir, Workspace) {
 }
 
 pub fn reopen(folder: &TempDir) -> Workspace {
-    let registry = pyssel_scene_2d::registry().with_class::<Enemy>().with_class::<Stats>();
+    let registry = pyssel_ui::registry().with_class::<Enemy>().with_class::<Stats>();
     let mut workspace = Workspace::open(folder.path(), Arc::new(registry)).unwrap();
     workspace.open_scene(&path("level.scene")).unwrap();
     workspace

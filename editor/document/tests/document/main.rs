@@ -11,5 +11,6 @@ mod operations;
 mod outside_changes;
 mod random_edits;
 mod random_merges;
+mod random_sessions;
 mod regions;
 mod workspace;

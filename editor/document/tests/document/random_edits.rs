@@ -114,11 +114,20 @@ fn describe_tree(tree: &Tree) -> Vec<String> {
 }
 
 fn assert_is_as_its_file_would_be(workspace: &Workspace) {
+    assert_eq!(assert_shows_its_file(workspace).text(), workspace.active().text());
+}
+
+/// Returns the scene as it opens from its text.
+pub fn assert_shows_its_file(workspace: &Workspace) -> Document {
     let (library, file) = (workspace.library(), path("copy.scene"));
     std::fs::write(library.file(&file), workspace.active().text()).unwrap();
     let reopened = Document::open(library, workspace.project(), &file).unwrap();
-    assert_eq!(reopened.text(), workspace.active().text());
-    assert_eq!(live_tree(workspace.active()), live_tree(&reopened), "{}", reopened.text());
+    let [shown, expected] = [workspace.active(), &reopened].map(live_tree);
+    for (shown, expected) in shown.iter().zip(&expected) {
+        assert_eq!(shown, expected, "after {:?}", workspace.active().undo_label());
+    }
+    assert_eq!(shown.len(), expected.len());
+    reopened
 }
 
 #[test]

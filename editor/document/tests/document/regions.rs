@@ -11,7 +11,7 @@ use tempfile::TempDir;
 
 use crate::fixture::*;
 
-const ROOMS: &str = r#"(:scene :format 1
+pub const ROOMS: &str = r#"(:scene :format 1
  :resources ((1 :embedded (pyssel/scene-2d:tile-set))
              (2 :embedded (pyssel/scene-2d:tile-set :tile-size (:vector double-float 32 32))))
  :root
