@@ -112,3 +112,17 @@ fn diff_and_merge_need_no_project_and_change_nothing_when_they_refuse() {
     assert_eq!(run(&folder, "merge base ours theirs").status, 0);
     assert_eq!(run(&folder, "diff base ours").out, "~ .: x: 1 → 2\n~ .: y: not set → 3\n");
 }
+
+#[cfg(unix)]
+#[test]
+fn diff_reads_a_version_from_a_pipe() {
+    use std::io::Write;
+    let folder = project(pyssel_editor::Template::Walk);
+    let old = std::fs::read_to_string(folder.path().join("level.scene")).unwrap();
+    let (reader, mut writer) = std::io::pipe().unwrap();
+    writer.write_all(old.replace("\"player\"", "\"hero\"").as_bytes()).unwrap();
+    drop(writer);
+    let mut diff = crate::command_line::program(folder.path());
+    let ran = finish(diff.args(["diff", "/dev/stdin", "level.scene"]).stdin(reader));
+    assert_eq!(ran.out, "~ player: renamed from hero\n", "{}", ran.err);
+}

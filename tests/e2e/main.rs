@@ -1,5 +1,6 @@
 //! The `pyssel` program from outside: the editor through input events, and the command line.
 
+mod bad_input;
 mod behaviours;
 mod checking;
 mod command_line;

@@ -23,5 +23,5 @@ pub fn formatted(text: &str, path: &Path, library: &Library) -> Result<String> {
         let entry = &tree[(*made.get(id.index())?)?];
         (!entry.is_placeholder()).then(|| entry.class())
     });
-    Ok(file::write_records(&records))
+    records.text_to_save().map_err(|error| error.in_file(path))
 }

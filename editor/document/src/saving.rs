@@ -36,7 +36,8 @@ impl Document {
         }
         let file = self.mirror.tree().library().file(path);
         let mut on_disk = if is_own { self.on_disk.clone() } else { OnDisk::read(&file) };
-        on_disk.replace(&file, &self.text())?;
+        let text = self.records.text_to_save().map_err(|error| error.in_file(&file))?;
+        on_disk.replace(&file, &text)?;
         self.path = Some(path.clone());
         self.set_seen(on_disk, true);
         self.file_is_gone = false;

@@ -29,7 +29,7 @@ pub struct Arguments {
 
 /// Git names the side of a diff that has no file `/dev/null`, on every system.
 fn read(path: &Path) -> pyssel::Result<String> {
-    if path == Path::new("/dev/null") { Ok(String::new()) } else { file::read_text(path) }
+    if path == Path::new("/dev/null") { Ok(String::new()) } else { file::read_piped_text(path) }
 }
 
 pub fn diff(DiffArguments { old, new }: &DiffArguments) -> anyhow::Result<ExitCode> {

@@ -40,6 +40,7 @@ pub fn is_failure(kind: WarningKind) -> bool {
         WarningKind::NodeStopped
             | WarningKind::HandlerFailed
             | WarningKind::DrawFailed
+            | WarningKind::BadFile
             | WarningKind::Refused
     )
 }

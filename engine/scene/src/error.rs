@@ -101,7 +101,10 @@ pub enum WarningKind {
     SceneDataDropped,
     UnknownClass,
     UnknownSetting,
+    /// A file that a scene names is not there.
     UnreadableFile,
+    /// It is there, but is malformed or past a limit.
+    BadFile,
     BrokenConnection,
     /// What a game refuses, and the editor keeps: see [`crate::Strictness`].
     Refused,

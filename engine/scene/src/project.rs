@@ -129,8 +129,7 @@ impl ProjectPath {
                 "the path \"{text}\" leads out of the project; put the file in the project's folder"
             )
         };
-        let has_drive = text.as_bytes().get(1) == Some(&b':');
-        if text.starts_with(['/', '\\']) || has_drive {
+        if text.starts_with(['/', '\\']) {
             return leads_out();
         }
         let mut parts = Vec::new();
@@ -139,6 +138,8 @@ impl ProjectPath {
                 "" | "." => {}
                 ".." if parts.pop().is_none() => return leads_out(),
                 ".." => {}
+                // Windows starts anew from a drive, wherever in the path it stands.
+                _ if part.as_bytes().get(1) == Some(&b':') => return leads_out(),
                 _ => parts.push(part),
             }
         }

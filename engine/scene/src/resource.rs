@@ -101,9 +101,9 @@ impl Resource {
 
     /// The class that a file names it by, which for a placeholder is not its own.
     pub fn class_name(&self) -> Symbol {
-        let unknown =
-            self.0.object.read_recursive().cast::<UnknownResource>().and_then(|u| u.class);
-        unknown.unwrap_or(self.class().name)
+        // No other is locked: one that is being given itself as a value is named in the refusal.
+        let unknown = self.is_placeholder().then(|| self.cast::<UnknownResource>()?.read().class);
+        unknown.flatten().unwrap_or(self.class().name)
     }
 
     pub fn is_placeholder(&self) -> bool {

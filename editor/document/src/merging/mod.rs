@@ -56,14 +56,14 @@ pub fn merge([base, ours, theirs]: [Text; 3], registry: &Registry) -> Result<Mer
     let own = ours.records()?;
     let (base, other) = (base.records_like(&own)?, theirs.records_like(&own)?);
     let (records, conflicts) = join::join(&base, [&own, &other], registry);
-    let text = file::write_records(&records);
+    drop((base, own, other));
     // Two versions within the limits can be past them together.
-    match file::read_records(&text, ours.name) {
-        Ok(_) => Ok(Merged { text, conflicts }),
-        Err(error) => {
-            Err(Error::new(error.cause()).context("it cannot be merged").in_file(ours.name))
-        }
-    }
+    let refused =
+        |error: Error| Error::new(error.cause()).context("it cannot be merged").in_file(ours.name);
+    let text = records.text_to_save().map_err(refused)?;
+    drop(records);
+    file::read_records(&text, ours.name).map_err(refused)?;
+    Ok(Merged { text, conflicts })
 }
 
 /// What changed, a line for each node, property and cell. Either version may be empty.

@@ -58,22 +58,47 @@ fn write_run(out: &mut String, at: IVec2, run: &[Option<Cell>]) {
     out.push_str("\")");
 }
 
+/// What a file's layers have come to so far. A few bytes can stand for megabytes of cells, so its
+/// size alone bounds neither memory nor time.
+#[derive(Default)]
+pub(super) struct Tally {
+    chunks: usize,
+    /// With those that were given twice.
+    cells: usize,
+}
+
+impl Tally {
+    const MOST_CELLS: usize = Cells::MAX_CHUNKS * Chunk::SIDE.pow(2) as usize;
+}
+
 /// Reads runs up to the form's closing parenthesis.
-pub(super) fn read_cells(lexer: &mut Lexer) -> Result<Cells> {
+pub(super) fn read_cells(lexer: &mut Lexer, tally: &mut Tally) -> Result<Cells> {
     let mut cells = Cells::default();
     while lexer.token != Token::Close {
         let offset = lexer.offset;
         lexer.open("a run of cells, (x y \"tiles\")")?;
         let start = ivec2(lexer.integer("a column")?, lexer.integer("a row")?);
         let text = lexer.string("tiles, as \"0:1,2 0:3,0\"")?;
-        read_run(&mut cells, start, &text).map_err(|cause| lexer.error_at(offset, cause))?;
+        tally.cells +=
+            read_run(&mut cells, start, &text).map_err(|cause| lexer.error_at(offset, cause))?;
+        if tally.chunks + cells.chunks().len() > Cells::MAX_CHUNKS
+            || tally.cells > Tally::MOST_CELLS
+        {
+            return Err(lexer.error_at(offset, too_many_cells()));
+        }
         lexer.close()?;
     }
+    tally.chunks += cells.chunks().len();
     Ok(cells)
 }
 
-fn read_run(cells: &mut Cells, start: IVec2, text: &str) -> Result<(), String> {
-    let mut length = 0;
+pub(super) fn too_many_cells() -> String {
+    format!("the file's tile layers are past the limit of {} chunks", Cells::MAX_CHUNKS)
+}
+
+/// Returns how many cells it painted.
+fn read_run(cells: &mut Cells, start: IVec2, text: &str) -> Result<usize, String> {
+    let (mut length, mut painted) = (0, 0);
     for word in text.split_whitespace() {
         let (cell, count) = read_word(word).ok_or_else(|| {
             let shown: String = word.chars().take(40).collect();
@@ -82,26 +107,20 @@ fn read_run(cells: &mut Cells, start: IVec2, text: &str) -> Result<(), String> {
         if count > LONGEST_RUN - length {
             return Err(format!("a run is past the limit of {LONGEST_RUN} cells"));
         }
-        for along in (length..length + count).filter(|_| cell.is_some()) {
-            let at = start.saturating_add(ivec2(along, 0));
-            if !Cells::reaches(at) {
-                return Err(format!(
-                    "a cell is past the limit of {} from the origin",
-                    Cells::REACH
-                ));
+        if let Some(cell) = cell {
+            let ends = [length, length + count - 1].map(|x| start.saturating_add(ivec2(x, 0)));
+            if !ends.into_iter().all(Cells::reaches) {
+                let reach = Cells::REACH;
+                return Err(format!("a cell is past the limit of {reach} from the origin"));
             }
             // As when both sides of a merge were kept: either could be meant.
-            if cells.get(at).is_some_and(|earlier| Some(earlier) != cell) {
-                return Err(format!("cell {}, {} is given two different tiles", at.x, at.y));
-            }
-            cells.set(at, cell);
+            let twice = |at: IVec2| format!("cell {}, {} is given two different tiles", at.x, at.y);
+            cells.fill_run(ends[0], count, cell).map_err(twice)?;
+            painted += count as usize;
         }
         length += count;
     }
-    if cells.chunks().len() > Cells::MAX_CHUNKS {
-        return Err(format!("a layer is past the limit of {} chunks", Cells::MAX_CHUNKS));
-    }
-    Ok(())
+    Ok(painted)
 }
 
 fn read_word(word: &str) -> Option<(Option<Cell>, i32)> {

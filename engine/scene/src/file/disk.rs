@@ -15,22 +15,35 @@ pub fn io_error(verb: &str, path: &Path, error: &io::Error) -> Error {
 }
 
 pub fn read_bytes(path: &Path) -> Result<Vec<u8>> {
-    let failed = |error: io::Error| io_error("read", path, &error);
-    let metadata = std::fs::metadata(path).map_err(failed)?;
-    if !metadata.is_file() {
+    // Opening a pipe would wait for its writer.
+    if path.exists() && !path.is_file() {
         return Err(Error::new("it is not a file").in_file(path));
     }
-    if metadata.len() > MAX_FILE_BYTES {
+    read_to_end(path)
+}
+
+fn read_to_end(path: &Path) -> Result<Vec<u8>> {
+    let failed = |error: io::Error| io_error("read", path, &error);
+    let file = std::fs::File::open(path).map_err(failed)?;
+    let (length, mut bytes) = (file.metadata().map_err(failed)?.len(), Vec::new());
+    if length <= MAX_FILE_BYTES {
+        bytes.reserve_exact(length as usize);
+        file.take(MAX_FILE_BYTES + 1).read_to_end(&mut bytes).map_err(failed)?;
+    }
+    if length.max(bytes.len() as u64) > MAX_FILE_BYTES {
         let limit = MAX_FILE_BYTES >> 20;
         return Err(Error::new(format!("it is over the limit of {limit} MiB a file")).in_file(path));
     }
-    let mut bytes = Vec::with_capacity(metadata.len() as usize);
-    std::fs::File::open(path).and_then(|mut file| file.read_to_end(&mut bytes)).map_err(failed)?;
     Ok(bytes)
 }
 
 pub fn read_text(path: &Path) -> Result<String> {
     decode_text(path, read_bytes(path)?)
+}
+
+/// As [`read_text`], for a command's argument, which may be a pipe.
+pub fn read_piped_text(path: &Path) -> Result<String> {
+    decode_text(path, read_to_end(path)?)
 }
 
 /// UTF-8, or what a byte order mark says. `path` names the bytes in an error.

@@ -10,6 +10,9 @@ use crate::{
     WarningKind, check_name,
 };
 
+/// Of settings, of autoloads and of buttons: each is looked for among those before it.
+const MOST_ITEMS: usize = 1000;
+
 /// Sets in `project` what the file says.
 pub(crate) fn read_project(file: &Path, project: &mut Project) -> Result<()> {
     read_project_text(&super::read_text(file)?, file, project)
@@ -23,9 +26,15 @@ pub fn read_project_text(text: &str, file: &Path, project: &mut Project) -> Resu
     if lexer.keyword(":project")?.name() != "project" {
         return Err(lexer.error_at(offset, "a project file starts with (:project"));
     }
+    let (mut seen, mut buttons) = (Vec::new(), 0);
     while !lexer.eat(Token::Close)? {
         let key_offset = lexer.offset;
+        check_count(lexer, seen.len(), "settings")?;
         let key = lexer.keyword("a setting, such as :name")?;
+        if seen.contains(&key) {
+            return Err(lexer.error_at(key_offset, format_args!("{key} is given twice")));
+        }
+        seen.push(key);
         let offset = lexer.offset;
         match key.name() {
             "format" => lexer.format_version()?,
@@ -68,9 +77,8 @@ pub fn read_project_text(text: &str, file: &Path, project: &mut Project) -> Resu
                 };
                 project.input_map.dead_zone = share;
             }
-            "input-map" => {
-                lexer.list("a list of actions", |l| action(l, &mut project.input_map))?
-            }
+            "input-map" => lexer
+                .list("a list of actions", |l| action(l, &mut project.input_map, &mut buttons))?,
             _ => {
                 let error = lexer.error_at(key_offset, format_args!("there is no setting {key}"));
                 project.warnings.push(Warning { kind: WarningKind::UnknownSetting, error });
@@ -87,6 +95,13 @@ pub fn read_project_text(text: &str, file: &Path, project: &mut Project) -> Resu
     lexer.expect_end()
 }
 
+fn check_count(lexer: &Lexer, so_far: usize, what: &str) -> Result<()> {
+    if so_far < MOST_ITEMS {
+        return Ok(());
+    }
+    Err(lexer.error_at(lexer.offset, format_args!("it is past the limit of {MOST_ITEMS} {what}")))
+}
+
 fn project_path(lexer: &mut Lexer) -> Result<ProjectPath> {
     let offset = lexer.offset;
     ProjectPath::new(&lexer.path()?).map_err(|error| error.at(lexer.place(offset)))
@@ -94,6 +109,7 @@ fn project_path(lexer: &mut Lexer) -> Result<ProjectPath> {
 
 /// `("music" "music.scene")` or `("score" game::score)`
 fn autoload(lexer: &mut Lexer, autoloads: &mut Vec<Autoload>) -> Result<()> {
+    check_count(lexer, autoloads.len(), "autoloads")?;
     lexer.open("an autoload, as (\"music\" \"music.scene\")")?;
     let offset = lexer.offset;
     let name: String = lexer.string("the autoload's name in quotes")?.into();
@@ -134,10 +150,12 @@ fn count_up_to(lexer: &mut Lexer, max: u32) -> Result<u32> {
 }
 
 /// `(:left (:key :left) (:mouse :right))`
-fn action(lexer: &mut Lexer, map: &mut InputMap) -> Result<()> {
+fn action(lexer: &mut Lexer, map: &mut InputMap, buttons: &mut usize) -> Result<()> {
     lexer.open("an action, as (:jump (:key :space))")?;
     let action = lexer.keyword("an action's name, as :jump")?;
     while !lexer.eat(Token::Close)? {
+        check_count(lexer, *buttons, "buttons")?;
+        *buttons += 1;
         lexer.open("a button, as (:key :space)")?;
         let offset = lexer.offset;
         let button = match lexer.keyword(":key, :mouse, :gamepad or :stick")?.name() {

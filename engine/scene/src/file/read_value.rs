@@ -1,7 +1,7 @@
 use glam::dvec2;
 
 use super::MAX_LIST_DEPTH;
-use super::cells::read_cells;
+use super::cells::{Tally, read_cells};
 use super::lexer::{Lexer, Token};
 use crate::{Color, Link, NodeLink, RecordId, Result, Stored, Value};
 
@@ -13,6 +13,7 @@ pub(super) struct ValueContext {
     pub has_node_links: bool,
     /// Each resource number that was used, with the offset of its first use.
     pub resources_used: rustc_hash::FxHashMap<u32, usize>,
+    cells: Tally,
 }
 
 impl ValueContext {
@@ -59,7 +60,7 @@ impl ValueContext {
                 Value::Vector(dvec2(lexer.real()?, lexer.real()?))
             }
             "color" => Value::Color(color_parts(lexer)?),
-            "cells" => Value::Cells(read_cells(lexer)?),
+            "cells" => Value::Cells(read_cells(lexer, &mut self.cells)?),
             "resource" => Value::Ref(Link::Resource(self.resource_number(lexer)?)),
             "node" => {
                 let Some(holder) = self.holder else {

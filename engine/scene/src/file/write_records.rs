@@ -2,9 +2,12 @@
 
 use std::fmt::Write;
 
-use super::cells::write_cells;
-use super::{FORMAT, FileKind, write_string, write_value};
-use crate::{Link, RecordId, RecordKind, Records, ResourceRecord, Stored, Symbol, Value};
+use super::cells::{too_many_cells, write_cells};
+use super::{FORMAT, FileKind, MAX_FILE_BYTES, write_string, write_value};
+use crate::{
+    Cells, Error, Link, RecordId, RecordKind, Records, ResourceRecord, Result, Stored, Symbol,
+    Value, refuse,
+};
 
 const WIDTH: usize = 100;
 
@@ -13,6 +16,28 @@ pub fn write_records(records: &Records) -> String {
         Writer { records, out: String::new(), breaks: Vec::new(), scratch: String::new() };
     writer.file();
     writer.out
+}
+
+impl Records {
+    /// The text for a file, unless it is past a limit and so could not be opened again.
+    pub fn text_to_save(&self) -> Result<String> {
+        fn chunks_in(value: &Stored) -> usize {
+            match value {
+                Value::Cells(cells) => cells.chunks().len(),
+                Value::List(items) => items.iter().map(chunks_in).sum(),
+                _ => 0,
+            }
+        }
+        let values = self.descendants(self.root()).flat_map(|id| self[id].values());
+        if values.map(chunks_in).sum::<usize>() > Cells::MAX_CHUNKS {
+            return Err(Error::new(too_many_cells()));
+        }
+        let text = write_records(self);
+        if text.len() as u64 > MAX_FILE_BYTES {
+            refuse!("it would be over the limit of {} MiB a file", MAX_FILE_BYTES >> 20);
+        }
+        Ok(text)
+    }
 }
 
 /// Each method that takes a `column` starts writing there.

@@ -85,7 +85,7 @@ fn a_malformed_structure_is_refused_with_its_place_and_cause() {
 
 #[test]
 fn a_path_that_leads_out_of_the_project_is_refused() {
-    for path in ["../a.png", "art/../../a.png", "/a.png", "C:\\a.png"] {
+    for path in ["../a.png", "art/../../a.png", "/a.png", "C:\\a.png", "./C:/a.png"] {
         let advice = "put the file in the project's folder";
         assert_refused(
             &scene(&format!(":resources ((1 :file ^\"{path}\"))")),
@@ -186,4 +186,25 @@ fn embedded_resources_hold_each_other_128_deep_and_no_deeper() {
     let next = Some(world.unit(unit, ".").stats.clone());
     world.unit(unit, ".").stats = pyssel::Res::new(Stats { health: 1, next });
     assert!(cause(world.save_scene(unit, "b.scene")).contains(too_deep));
+}
+
+#[test]
+fn a_scene_whose_layers_are_too_large_together_is_not_saved() {
+    let one_per_chunk =
+        (0..1 << 10).map(|n| (ivec2(n * Chunk::SIDE, 0), TileId::new(0, 0, 0).into()));
+    let layer = Value::Cells(one_per_chunk.collect());
+    let mut records = read(&scene(":root (a::b)")).unwrap();
+    let root = records.root();
+    records[root].fields.set("x".into(), Some(Value::List(vec![layer; 129].into())));
+    let refusal = "the file's tile layers are past the limit of 131072 chunks";
+    assert_eq!(cause(records.text_to_save()), refusal);
+}
+
+#[test]
+fn a_resource_that_holds_itself_where_a_number_belongs_is_refused() {
+    let mut world = World::new();
+    let stats = "(1 :embedded (test::stats :health (:resource 1)))";
+    world.write_scene("a.scene", &format!(":resources ({stats}) :root (test::unit)"));
+    let error = world.try_open("a.scene").unwrap_err();
+    assert!(error.contains("not a resource of class test::stats"), "{error}");
 }

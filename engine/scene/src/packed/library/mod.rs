@@ -285,7 +285,10 @@ impl Loading {
             _ => return Ok(size),
         };
         self.refused = true;
-        let error = Error::new(format!("with its instances the scene has {excess}"));
+        let error = Error::new(match &self.chain[..] {
+            [first, _, ..] => format!("with its instances this part of {first} has {excess}"),
+            _ => format!("with its instances the scene has {excess}"),
+        });
         Err(linked.locate(error, Subject::Record(top), None))
     }
 

@@ -1,5 +1,7 @@
 //! Loading the resources that records name: embedded, in resource files, and of file types.
 
+use rustc_hash::FxHashSet;
+
 use super::{FileType, Library, Loading};
 use crate::file::{FileKind, Subject};
 use crate::packed::builder::kind_of_refusal;
@@ -52,7 +54,11 @@ impl Library {
                     }
                     Err(error) => {
                         let error = linked.locate(Error::new(error.to_string()), subject, None);
-                        linked.problems.push(Warning { kind: WarningKind::UnreadableFile, error });
+                        let kind = match self.file(path).exists() {
+                            true => WarningKind::BadFile,
+                            false => WarningKind::UnreadableFile,
+                        };
+                        linked.problems.push(Warning { kind, error });
                         let class = self
                             .file_type(path)
                             .map_or(UnknownResource::class(), |kind| kind.class);
@@ -104,6 +110,9 @@ impl Library {
         let subject = Subject::Record(records.root());
         let resource = self.blank_resource(class, Some(path.clone()), &mut linked, subject);
         fill_resource(&resource, &root.fields, &mut linked, subject);
+        // Files that each name the next many times would multiply the last one's problems.
+        let mut seen = FxHashSet::default();
+        linked.problems.retain(|problem| seen.insert(problem.clone()));
         Ok((resource, linked.problems))
     }
 

@@ -79,6 +79,26 @@ impl Cells {
         }
     }
 
+    /// Paints `count` cells from `start` rightwards, a chunk's part at a time. Stops at the first
+    /// place that has another tile, and returns that. All must be within reach.
+    pub(crate) fn fill_run(&mut self, start: IVec2, count: i32, cell: Cell) -> Result<(), IVec2> {
+        let (chunks, mut at) = (Arc::make_mut(&mut self.0), start);
+        while at.x < start.x + count {
+            let (key, within) = (Chunk::key_of(at), at & (Chunk::SIDE - 1));
+            let empty = || Arc::new(Chunk::empty());
+            let chunk = Arc::make_mut(chunks.entry([key.y, key.x]).or_insert_with(empty));
+            let row = &mut chunk.rows[within.y as usize][within.x as usize..];
+            for place in row.iter_mut().take((start.x + count - at.x) as usize) {
+                chunk.count += usize::from(place.is_none());
+                if *place.get_or_insert(cell) != cell {
+                    return Err(at);
+                }
+                at.x += 1;
+            }
+        }
+        Ok(())
+    }
+
     #[inline]
     pub fn reaches(at: IVec2) -> bool {
         at.x.unsigned_abs().max(at.y.unsigned_abs()) <= Self::REACH as u32
