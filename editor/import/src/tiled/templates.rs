@@ -1,0 +1,73 @@
+//! Templates as scenes.
+
+use std::path::PathBuf;
+use std::rc::Rc;
+
+use glam::DVec2;
+use pyssel_scene::{ProjectPath, Result, Stored, Symbol, Value};
+use rustc_hash::FxHashMap;
+
+use super::model::{Shape, Template};
+use super::objects::Setting;
+use super::parts::Part;
+use super::properties;
+use super::read::Classes;
+use crate::job::Import;
+use crate::names;
+use crate::scene::Kind;
+
+/// By file, and by the setting that each was made for.
+#[derive(Default)]
+pub struct Templates(FxHashMap<(PathBuf, String), Rc<TemplateScene>>);
+
+pub struct TemplateScene {
+    pub path: ProjectPath,
+    pub part: Part,
+    pub meta: FxHashMap<Symbol, Stored>,
+}
+
+impl Templates {
+    /// An isometric map or a solid layer makes other nodes of a template, and so another scene.
+    pub fn scene_of(
+        &mut self,
+        import: &mut Import,
+        classes: &Classes,
+        template: &Template,
+        mut setting: Setting,
+    ) -> Result<Rc<TemplateScene>> {
+        let (file, object) = (&template.file, &template.object);
+        setting.projection.translation = DVec2::ZERO;
+        setting.is_solid &=
+            !matches!(object.shape, Shape::Tile { .. } | Shape::Text(_) | Shape::Point);
+        let (mut name, mut variant) = (names::stem(file), String::new());
+        if setting.is_isometric() {
+            name += "-isometric";
+            variant = setting.projection.matrix2.x_axis.x.to_string();
+        }
+        if setting.is_solid {
+            name += "-solid";
+            variant += "solid";
+        }
+        let key = (file.clone(), variant);
+        if let Some(made) = self.0.get(&key) {
+            return Ok(made.clone());
+        }
+        let path = import.place(file, &key.1, "templates", &name, "scene")?;
+        let (part, custom) = (object.part(setting, &import.budget)?, object.whole_custom());
+        let mut scene = import.scene(Kind::Class(part.class), path.stem());
+        let root = scene.root();
+        part.fill(&mut scene, root)?;
+        let all = classes.filled(&custom, &import.budget)?;
+        let meta = properties::entries(&custom.class, &all, &mut |_| Value::Nil);
+        for (name, value) in &meta {
+            scene.node(root).meta(*name, value.clone());
+        }
+        if !custom.class.is_empty() {
+            scene.node(root).group(names::keyword(&custom.class));
+        }
+        import.add(file, &path, scene)?;
+        let made = Rc::new(TemplateScene { path, part, meta: meta.into_iter().collect() });
+        self.0.insert(key, made.clone());
+        Ok(made)
+    }
+}
