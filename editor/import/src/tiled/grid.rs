@@ -26,12 +26,12 @@ impl Grid {
 
     /// Where the box around cell (0, 0) starts.
     pub fn corner(&self) -> DVec2 {
-        let half = f64::from(self.cell.x / 2);
-        if self.shape == TileShape::Isometric {
-            self.projection().translation - dvec2(half, 0.0)
-        } else {
-            DVec2::ZERO
+        if self.shape != TileShape::Isometric {
+            return DVec2::ZERO;
         }
+        // An odd size puts every other row on half a pixel, which Tiled rounds up.
+        let rounding = (self.cell & 1).as_dvec2() / 4.0;
+        self.projection().translation - dvec2(f64::from(self.cell.x / 2), 0.0) + rounding
     }
 
     /// From an object's coordinates to the picture's. On an isometric grid they run along the

@@ -242,9 +242,9 @@ impl<'a> Element<'a> {
         })
     }
 
-    /// As in Tiled, one that cannot be read is none.
+    /// As in Tiled, one that cannot be read, or lacks its sign, is none.
     pub fn color(self, name: &str) -> Option<Color> {
-        color(&self.text(name)?)
+        color(&self.text(name).filter(|text| text.starts_with('#'))?)
     }
 
     pub fn point(self, [x, y]: [&str; 2], default: DVec2) -> Result<DVec2> {

@@ -4,7 +4,7 @@ use pyssel_scene::Result;
 
 use super::Reader;
 use super::cells::from_base64;
-use super::element::Element;
+use super::element::{Element, color};
 use crate::job::Picture;
 use crate::names;
 use crate::tiled::model::Image;
@@ -19,8 +19,7 @@ impl Reader<'_> {
             true => (child, ["source", "trans", "width", "height"]),
             false => (owner, ["image", "transparentcolor", "imagewidth", "imageheight"]),
         };
-        let key = image
-            .color(key)
+        let key = color(&image.string(key))
             .map(|color| color.to_bytes())
             .map(|[red, green, blue, _]| [red, green, blue]);
         let written = image.string(source);
