@@ -109,6 +109,7 @@ impl Editor {
 
         shell::menu_bar(ui, &mut self.shell);
         dialogs::conflict_bar(ui, &mut self.shell);
+        dialogs::offer_bar(ui, &mut self.shell);
         shell::status_bar(ui, &self.shell);
         crate::play::timeline(ui, &mut self.shell);
         egui::CentralPanel::no_frame().show(ui, |ui| {

@@ -234,6 +234,11 @@ pub fn title_case(name: &str) -> String {
     name.split('-').map(word).collect::<Vec<_>>().join(" ")
 }
 
+/// As "1 file" or "2 files".
+pub fn count_of(count: usize, noun: &str) -> String {
+    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
+}
+
 /// An error's cause as a sentence.
 pub fn sentence(text: &str) -> String {
     let first_word_is_plain =

@@ -74,6 +74,8 @@ pub(crate) trait OpenFile {
     fn kind(&self) -> OpenKind;
     fn file_id(&self) -> DocumentId;
     fn file_path(&self) -> Option<&ProjectPath>;
+    /// Its file has moved.
+    fn set_path(&mut self, path: ProjectPath);
     fn has_edits(&self) -> bool;
     /// Changes whenever the draft does.
     fn edition(&self) -> u64;

@@ -1,6 +1,6 @@
 //! A resource file that is being edited. Its edits are steps of the scene they were made in.
 
-use std::cell::RefCell;
+use std::cell::{Cell, RefCell};
 use std::rc::Rc;
 use std::sync::Arc;
 
@@ -17,7 +17,8 @@ use crate::{DocumentId, Holder};
 
 pub struct ResourceFile {
     id: DocumentId,
-    path: ProjectPath,
+    /// Undo steps share the file, and it may move. So each of its paths is kept for good.
+    path: Cell<&'static ProjectPath>,
     state: RefCell<State>,
 }
 
@@ -61,7 +62,11 @@ impl ResourceFile {
             linked: Linked::new(None, false),
         };
         state.show();
-        Ok(Self { id: DocumentId::new(), path: path.clone(), state: state.into() })
+        Ok(Self {
+            id: DocumentId::new(),
+            path: Cell::new(Box::leak(Box::new(path.clone()))),
+            state: state.into(),
+        })
     }
 
     pub fn id(&self) -> DocumentId {
@@ -69,7 +74,7 @@ impl ResourceFile {
     }
 
     pub fn path(&self) -> &ProjectPath {
-        &self.path
+        self.path.get()
     }
 
     pub(crate) fn records(&self) -> Arc<Records> {
@@ -87,7 +92,7 @@ impl ResourceFile {
     pub(crate) fn save(&self) -> Result<()> {
         let state = &mut *self.state.borrow_mut();
         let records = state.to_save();
-        state.on_disk.replace(&state.library.file(&self.path), &file::write_records(&records))?;
+        state.on_disk.replace(&state.library.file(self.path()), &file::write_records(&records))?;
         (state.saved, state.is_unsaved) = (records, false);
         Ok(())
     }
@@ -112,14 +117,14 @@ impl ResourceFile {
 
     /// Gives another library's copy of the resource the edits made here.
     pub(crate) fn show_in(&self, library: &Library) {
-        if let Ok(live) = library.load_resource(self.path.as_str()) {
+        if let Ok(live) = library.load_resource(self.path().as_str()) {
             show(&self.state.borrow().records, library, &live, &mut Linked::new(None, false));
         }
     }
 
     /// Goes on with the editor's new library.
     pub(crate) fn move_to(&self, library: &Library) {
-        if let Ok(live) = library.load_resource(self.path.as_str()) {
+        if let Ok(live) = library.load_resource(self.path().as_str()) {
             let state = &mut *self.state.borrow_mut();
             (state.library, state.live) = (library.clone(), live);
             state.linked = Linked::new(None, false);
@@ -140,7 +145,7 @@ impl ResourceFile {
     ) -> Result<FileEdit> {
         let (state, class) = (&mut *self.state.borrow_mut(), resource.class());
         let (Some(part), Some(property)) = (state.part_of(resource), class.property(name)) else {
-            refuse!("{} has no property {name}", self.path);
+            refuse!("{} has no property {name}", self.path());
         };
         value.iter_mut().try_for_each(|value| property.conform(class.name, value))?;
         let default = Resource::of_class(class).get(property);
@@ -150,8 +155,8 @@ impl ResourceFile {
         let value = value.map(|value| store.store(&value, &no_nodes)).transpose()?;
         let mut records = Records::clone(&state.records);
         records.resources.extend(store.added.into_iter().map(|(n, record, _)| (n, record)));
-        if leads_to(&state.library, &records, &self.path, 0) {
-            refuse!("{} cannot hold itself", self.path);
+        if leads_to(&state.library, &records, self.path(), 0) {
+            refuse!("{} cannot hold itself", self.path());
         }
         state.records = Arc::new(records);
         let place = state.fields(part).map_or(0, |fields| fields.place_for(class, name));
@@ -208,7 +213,11 @@ impl OpenFile for Rc<ResourceFile> {
     }
 
     fn file_path(&self) -> Option<&ProjectPath> {
-        Some(&self.path)
+        Some(self.path())
+    }
+
+    fn set_path(&mut self, path: ProjectPath) {
+        self.path.set(Box::leak(Box::new(path)));
     }
 
     fn has_edits(&self) -> bool {
@@ -231,9 +240,9 @@ impl OpenFile for Rc<ResourceFile> {
     /// the entries that it lacks stay in memory.
     fn take_text(&mut self, text: &str, _: &str) -> Result<()> {
         let state = &mut *self.state.borrow_mut();
-        let read = |text: &str| parse(&state.library, Some(&self.path), text, FileKind::Resource);
+        let read = |text: &str| parse(&state.library, Some(self.path()), text, FileKind::Resource);
         read(text)?;
-        let (own, name) = (file::write_records(&state.records), &state.library.file(&self.path));
+        let (own, name) = (file::write_records(&state.records), &state.library.file(self.path()));
         let versions = [&own, &own, text].map(|text| Text { text, name });
         let mut records = read(&merge(versions, state.library.registry())?.text)?;
         for (number, resource) in &state.records.resources {

@@ -62,6 +62,10 @@ impl OpenFile for Document {
         self.path()
     }
 
+    fn set_path(&mut self, path: ProjectPath) {
+        self.path = Some(path);
+    }
+
     fn has_edits(&self) -> bool {
         self.is_unsaved()
     }

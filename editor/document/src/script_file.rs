@@ -71,6 +71,10 @@ impl OpenFile for ScriptFile {
         Some(&self.path)
     }
 
+    fn set_path(&mut self, path: ProjectPath) {
+        self.path = path;
+    }
+
     fn has_edits(&self) -> bool {
         self.is_unsaved()
     }

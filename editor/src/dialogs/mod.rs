@@ -7,6 +7,7 @@ mod file_dialogs;
 mod layer_names;
 mod picker;
 mod preferences;
+mod preview;
 mod project_settings;
 mod prompt;
 mod question;
@@ -26,6 +27,7 @@ pub use file_dialogs::{
 };
 pub use picker::{Item, pick};
 pub use preferences::Preferences;
+pub use preview::{Listing, offer_bar, preview, show_listing};
 pub use project_settings::ProjectSettings;
 pub use prompt::{prompt, prompt_until_accepted};
 pub use question::{Answer, ask};

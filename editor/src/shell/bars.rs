@@ -76,8 +76,8 @@ fn menu_items(ui: &mut Ui, shell: &mut Shell, groups: &[&[Command]]) {
         for &command in *group {
             let description = command.describe();
             let step = match command {
-                Undo => shell.workspace.active().undo_label(),
-                Redo => shell.workspace.active().redo_label(),
+                Undo => shell.workspace.undo_label(),
+                Redo => shell.workspace.redo_label(),
                 _ => None,
             };
             let label = step

@@ -33,8 +33,12 @@ impl Shell {
         let (can_run, why_not) = match command {
             Node(command) => return command.obstacle(self),
             View(command) => return command.obstacle(self),
-            Undo => (document.undo_label().is_some(), "There is nothing to undo in this scene."),
-            Redo => (document.redo_label().is_some(), "There is nothing to redo in this scene."),
+            Undo => {
+                (self.workspace.undo_label().is_some(), "There is nothing to undo in this scene.")
+            }
+            Redo => {
+                (self.workspace.redo_label().is_some(), "There is nothing to redo in this scene.")
+            }
             Tile(_) if document.selected_tile_layer().is_none() => {
                 (false, "Select a tile layer first.")
             }
@@ -74,7 +78,7 @@ impl Shell {
     pub fn run(&mut self, command: Command) -> Result<()> {
         let script = self.shown_script().filter(|_| self.works_on_script).map(|script| script.id());
         let in_hand = script.unwrap_or(self.workspace.active().id());
-        let (id, document) = (self.workspace.active().id(), self.workspace.active_mut());
+        let id = self.workspace.active().id();
         match command {
             Command::NewScene => self.workspace.new_scene()?,
             Command::NewMenuScene => self.workspace.new_menu_scene()?,
@@ -115,7 +119,8 @@ impl Shell {
             Command::Quit => self.close(Closing::Window),
 
             Command::Undo => {
-                self.notice = document
+                self.notice = self
+                    .workspace
                     .undo_label()
                     .map(|label| Line::new(Severity::Info, format!("Undone: {label}")));
                 // What was being dragged may be gone.
@@ -127,7 +132,8 @@ impl Shell {
                 }
             }
             Command::Redo => {
-                self.notice = document
+                self.notice = self
+                    .workspace
                     .redo_label()
                     .map(|label| Line::new(Severity::Info, format!("Redone: {label}")));
                 egui::DragAndDrop::clear_payload(&self.context);

@@ -175,6 +175,7 @@ impl Shell {
         self.follow_files();
         problem.into_iter().for_each(|error| self.alert("The scene cannot be opened", &error));
         self.open_journal();
+        self.start_refactoring();
     }
 
     pub(super) fn follow_files(&mut self) {

@@ -5,6 +5,7 @@ mod dispatch;
 mod files;
 mod log;
 mod playing;
+mod refactoring;
 mod safety;
 mod scripts;
 
@@ -61,6 +62,7 @@ pub struct Shell {
     pub screen: Screen,
     home: Option<PathBuf>,
     safety: safety::Safety,
+    pub refactoring: refactoring::Refactoring,
     watcher: Option<ProjectWatcher>,
     /// Set from the watcher's thread.
     files_changed: Arc<AtomicBool>,
@@ -95,6 +97,7 @@ impl Shell {
             screen,
             home: start.home,
             safety: Default::default(),
+            refactoring: Default::default(),
             kept_settings: start.settings.clone(),
             settings: start.settings,
             closed_files: Vec::new(),

@@ -33,6 +33,7 @@ impl Shell {
     }
 
     pub fn end_frame(&mut self) {
+        self.follow_refactoring();
         self.follow_edits();
         let (now, shows_shapes) = (self.context.input(|input| input.time), self.play.shows_shapes);
         let soon = self.with_session(|session| {

@@ -226,7 +226,7 @@ impl Shell {
         dialogs::open(self, dialogs::Conflicts::default());
     }
 
-    fn tell(&mut self, text: String) {
+    pub fn tell(&mut self, text: String) {
         self.log.push(self.notice.insert(Line::new(Severity::Info, text)).clone());
     }
 }

@@ -104,7 +104,9 @@ impl Shell {
         refresh: impl FnOnce(&mut Workspace) -> Refreshed,
     ) -> Refreshed {
         let known: Vec<_> = self.workspace.script_errors().cloned().collect();
+        let classes = self.workspace.library().registry().clone();
         let refreshed = refresh(&mut self.workspace);
+        self.offer_after_refresh(classes, &refreshed);
         self.follow_files();
         self.tell_of_outside_changes(&refreshed);
         if refreshed.has_new_classes {

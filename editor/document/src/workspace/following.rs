@@ -28,6 +28,7 @@ impl Workspace {
     /// `changed` has the files that are known to have changed, whatever their dates say.
     pub(super) fn refresh_with(&mut self, changed: Vec<ProjectPath>) -> Refreshed {
         let earlier = std::mem::replace(&mut self.files, ProjectFiles::list(&self.library));
+        self.notice_moved_files(&earlier);
         let changed: BTreeSet<_> =
             self.files.changed_since(&earlier).cloned().chain(changed).collect();
         let mut refreshed =

@@ -68,7 +68,7 @@ impl Workspace {
 }
 
 /// `Door`, of the line `local Door = class("game::door", …)`.
-fn variable_of(text: &str, class: Symbol) -> Option<&str> {
+pub(super) fn variable_of(text: &str, class: Symbol) -> Option<&str> {
     text.lines().find_map(|line| {
         let (variable, call) = line.strip_prefix("local ")?.split_once('=')?;
         let name = call.trim_start().strip_prefix("class")?.split(['"', '\'']).nth(1)?;

@@ -8,6 +8,7 @@ mod instances;
 mod outside;
 mod playing;
 mod recovery;
+pub(crate) mod refactoring;
 mod resources;
 mod scripts;
 mod spanning;
@@ -41,6 +42,7 @@ pub struct Workspace {
     /// Each scene with a source that took one of its overrides, until the scene is saved.
     unsaved_applies: Vec<[DocumentId; 2]>,
     joints: Vec<spanning::Joint>,
+    refactoring: refactoring::Refactoring,
     /// Those that share a step with another scene.
     closed: Vec<Document>,
     /// The state of each open scene that other scenes' instances show.
@@ -50,7 +52,8 @@ pub struct Workspace {
 impl Workspace {
     /// Opens the project of a file or folder, with an untitled scene.
     pub fn open(path: &Path, base_registry: Arc<Registry>) -> Result<Self> {
-        let project = Project::containing(path)?;
+        let mut project = Project::containing(path)?;
+        let refactoring = refactoring::Refactoring::after_rolling_back(&mut project);
         let classes = Scripts::load(&project.directory, (*base_registry).clone());
         let library = Library::new(&project.directory, classes.registry());
         let (files, documents) =
@@ -69,6 +72,7 @@ impl Workspace {
             resource_files: Vec::new(),
             unsaved_applies: Vec::new(),
             joints: Vec::new(),
+            refactoring,
             closed: Vec::new(),
         };
         workspace.open_conflicted(&Vec::from_iter(workspace.files.paths().cloned()));

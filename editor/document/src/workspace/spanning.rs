@@ -29,6 +29,9 @@ impl Workspace {
     /// again if need be. Returns the name of one that keeps its part, as its file has changed since.
     pub fn undo(&mut self) -> Result<Option<String>> {
         self.active_mut().finish_gesture();
+        if self.undo_project_step()? {
+            return Ok(None);
+        }
         let partner = self.partner(self.active().history.done.last());
         // One that was closed without saving has nothing to restore.
         let partner =
@@ -49,6 +52,9 @@ impl Workspace {
 
     pub fn redo(&mut self) -> Result<()> {
         self.active_mut().finish_gesture();
+        if self.redo_project_step()? {
+            return Ok(());
+        }
         let mut index = None;
         if let Some((other, step)) = self.partner(self.active().history.undone.last()) {
             let (id, title) = (other.id(), other.title().to_owned());
