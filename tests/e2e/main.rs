@@ -17,6 +17,7 @@ mod inspector_several;
 mod play_testing;
 mod playing;
 mod real_window;
+mod refactoring;
 mod regions;
 mod scene_dock;
 mod scene_dock_branches;

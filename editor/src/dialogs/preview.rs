@@ -47,8 +47,11 @@ pub fn preview(shell: &mut Shell, plan: Plan, follows_step: bool) {
             format!("This changes {}, all or none. Undo takes it back.", count_of(count, "file"))
         }
     };
-    let cancel =
-        move |shell: &mut Shell| follows_step.then(|| shell.document().undo()).unwrap_or(());
+    let cancel = move |shell: &mut Shell| {
+        if follows_step {
+            shell.document().undo();
+        }
+    };
     let apply = move |shell: &mut Shell| {
         if !shell.apply_plan(plan) {
             cancel(shell);

@@ -103,6 +103,7 @@ impl Docks {
     /// Runs a command, here if it is one dock's own and otherwise in the shell.
     pub fn run(&mut self, command: Command, shell: &mut Shell) -> pyssel::Result<()> {
         match command {
+            Command::Node(command) if command.is_for_files(shell) => self.files.run(command, shell),
             Command::Node(command) if self.frames.takes(command, shell) => Ok(()),
             Command::Node(command) => self.scene.run(command, shell),
             Command::View(command) => self.viewport.run(command, shell),
@@ -129,6 +130,7 @@ impl Docks {
         let document = shell.workspace.active_mut();
         shell.context.input(|input| self.viewport.nudging.end_if_over(input, document));
         self.frames.notice_selection(shell);
+        self.files.notice_focus(shell);
         self.game.notice_focus(shell);
         shell.play.pointer_in_level = None;
         self.scene.take_clipboard_events(shell);

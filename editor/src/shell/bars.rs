@@ -22,7 +22,10 @@ const MENUS: [(&str, Menu); 7] = [
             &[Quit],
         ],
     ),
-    ("Edit", &[&[Undo, Redo], &[Find, Palette], &[Preferences, LightTheme, ResetLayout]]),
+    (
+        "Edit",
+        &[&[Undo, Redo], &[Find, RenameMember, Palette], &[Preferences, LightTheme, ResetLayout]],
+    ),
     ("Node", NodeCommand::MENU),
     ("View", ViewCommand::MENU),
     ("Project", &[&[ProjectSettings, Conflicts], &[NewProject, OpenProject, RecentProjects]]),

@@ -31,6 +31,7 @@ impl Shell {
         use Command::*;
         let document = self.workspace.active();
         let (can_run, why_not) = match command {
+            Node(command) if command.is_for_files(self) => return None,
             Node(command) => return command.obstacle(self),
             View(command) => return command.obstacle(self),
             Undo => {
@@ -92,6 +93,10 @@ impl Shell {
                 self.closed_files.pop().into_iter().for_each(|path| self.open(&path, None))
             }
             Command::NewClass => dialogs::new_class(self),
+            Command::RenameMember => dialogs::rename_in_script(
+                self,
+                self.shown_script().filter(|_| self.works_on_script).map(|own| own.path().clone()),
+            ),
             Command::OpenOutside => self.open_outside()?,
             Command::NextScene | Command::PreviousScene => {
                 let mut open: Vec<_> =

@@ -3,8 +3,9 @@
 use std::sync::Arc;
 use std::thread::JoinHandle;
 
-use pyssel::{Registry, Result};
-use pyssel_document::{Plan, Refreshed, Workspace};
+use pyssel::{ProjectPath, Registry, Result};
+use pyssel_document::{DocumentId, Plan, Refreshed};
+use rustc_hash::FxHashMap;
 
 use super::Shell;
 use crate::dialogs;
@@ -19,8 +20,12 @@ pub struct Refactoring {
     pub offers: Vec<Offer>,
     /// The words of those that have been turned down.
     declined: Vec<String>,
-    /// The newest step that has been looked at for nodes that moved.
-    newest_step: u64,
+    /// Each scene's newest step that has been looked at for nodes that moved.
+    newest_steps: FxHashMap<DocumentId, u64>,
+    /// Whether Rename, Duplicate and Delete mean the Files dock's selection, and not the scene's.
+    pub files_have_keys: bool,
+    /// For the Files dock to select, once they are there.
+    pub files_to_show: Vec<ProjectPath>,
 }
 
 /// Its plan is made when it is taken up, from the files as they are then.
@@ -152,13 +157,14 @@ impl Shell {
 
     /// Whatever renamed or moved them, be it a dock, the console or a command.
     fn follow_node_moves(&mut self) {
-        let step = self.workspace.active().history_position();
+        let (scene, step) =
+            (self.workspace.active().id(), self.workspace.active().history_position());
         // Steps are numbered as they begin, so one that Undo or Redo comes to is never the highest.
-        let is_new = step > self.refactoring.newest_step;
+        let is_new = step > self.refactoring.newest_steps.get(&scene).copied().unwrap_or(0);
         if !is_new || self.dialog.is_some() || self.workspace.active().open_gesture().is_some() {
             return;
         }
-        self.refactoring.newest_step = step;
+        self.refactoring.newest_steps.insert(scene, step);
         match self.workspace.plan_after_node_moves() {
             Ok(None) => {}
             Ok(Some(plan)) => dialogs::preview(self, plan, true),

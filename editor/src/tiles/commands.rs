@@ -76,6 +76,7 @@ impl TileCommand {
     /// Whether its key is its own just now. With no cells marked, Delete still means the node.
     pub fn has_key(self, shell: &Shell) -> bool {
         shell.tool == Tool::Tiles
+            && !(self == Delete && shell.refactoring.files_have_keys)
             && (!matches!(self, Copy | Cut | Paste | Delete) || self.can_run(shell))
     }
 

@@ -10,6 +10,7 @@ mod cutting;
 mod deleting;
 mod dropping;
 mod guides;
+mod loops;
 mod naming;
 mod poses;
 mod properties;

@@ -19,6 +19,7 @@ impl Document {
             refuse!("{} has no property {name}", class.name);
         };
         class.properties[index].conform(class.name, &mut value)?;
+        self.check_no_loop_through(holder, name, &value)?;
         // An unknown class has defaults of its own. A new resource is kept although it is as the
         // default, so that it can be edited and shared.
         let is_placeholder =

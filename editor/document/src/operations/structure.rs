@@ -177,18 +177,6 @@ impl Document {
             .collect()
     }
 
-    /// Refuses a scene that is this one, or that leads back to it.
-    pub(super) fn check_no_loop(&self, path: &ProjectPath) -> Result<()> {
-        let Some(own) = self.path() else { return Ok(()) };
-        if own == path {
-            refuse!("a scene cannot hold an instance of itself");
-        }
-        match self.mirror.tree().library().scene(path).ok().and_then(|scene| scene.chain_to(own)) {
-            Some(chain) => refuse!("a scene cannot hold an instance of itself: {own} → {chain}"),
-            None => Ok(()),
-        }
-    }
-
     fn place_of(&self, id: RecordId) -> Result<(RecordId, usize)> {
         let parent = self.records[id].parent.ok_or_else(no_node)?;
         Ok((

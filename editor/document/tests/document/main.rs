@@ -12,5 +12,7 @@ mod outside_changes;
 mod random_edits;
 mod random_merges;
 mod random_sessions;
+mod refactoring;
+mod refactoring_faults;
 mod regions;
 mod workspace;

@@ -1,40 +1,33 @@
 //! The Files dock: the project's folder as a tree.
 
+mod actions;
 mod listening;
+mod listing;
+mod selecting;
 mod thumbnails;
 
-use egui::Ui;
+use egui::{Response, Ui};
 use pyssel::{ProjectPath, Sound, Texture};
 use rustc_hash::FxHashSet;
 
 use self::listening::Listening;
+use self::listing::Entry;
+use self::selecting::{DraggedEntries, Selection};
 use self::thumbnails::Thumbnails;
 use super::DraggedFile;
 use crate::commands::Command;
-use crate::icons::{self, Icon};
+use crate::icons::{self, Badge, Icon};
 use crate::shell::{Shell, command_button};
-use crate::widgets::{self, Row};
-use crate::{dialogs, theme};
+use crate::theme;
+use crate::widgets::{self, Row, RowResponse};
 
 #[derive(Default)]
 pub struct FilesDock {
-    /// Each with its closing `/`.
-    open_folders: FxHashSet<String>,
-    selected: Option<ProjectPath>,
+    open_folders: FxHashSet<ProjectPath>,
+    selection: Selection,
     query: String,
     thumbnails: Thumbnails,
     listening: Option<Listening>,
-}
-
-struct Entry {
-    depth: usize,
-    name: String,
-    kind: Kind,
-}
-
-enum Kind {
-    Folder(String),
-    File(ProjectPath),
 }
 
 impl FilesDock {
@@ -47,101 +40,119 @@ impl FilesDock {
             for command in [Command::NewScene, Command::NewClass] {
                 command_button(ui, shell, command);
             }
+            let badge = (Icon::FolderPlus, theme::colors().text);
+            if widgets::icon_button(ui, badge, "New Folder…", false)
+                .on_hover_text("New Folder")
+                .clicked()
+            {
+                let folder = self.selection.last().and_then(|path| actions::folder_at(shell, path));
+                actions::new_folder(shell, folder.as_ref());
+            }
             widgets::search_field(ui, &mut self.query, "Search files");
         });
-        let (mut entries, query) = (Vec::new(), self.query.trim().to_lowercase());
-        let paths = shell.workspace.files().paths();
-        if query.is_empty() {
-            self.list_folder(&paths.collect::<Vec<_>>(), "", &mut entries);
-        } else {
-            let mut found: Vec<_> =
-                paths.filter(|path| path.as_str().to_lowercase().contains(&query)).collect();
-            found.sort_by_cached_key(|path| {
-                ![path.stem(), path.file_name()].iter().any(|name| name.to_lowercase() == query)
-            });
-            entries.extend(found.into_iter().map(|path| Entry {
-                depth: 0,
-                name: path.file_name().into(),
-                kind: Kind::File(path.clone()),
-            }));
-            if entries.is_empty() {
-                return widgets::empty_state(
-                    ui,
-                    Icon::Search,
-                    "Nothing found",
-                    "Try fewer letters.",
-                );
-            }
-        }
+        let awaited = self.select_awaited(shell);
+        let entries = self.entries(shell.workspace.files());
+        let ground = ui.interact(
+            ui.available_rect_before_wrap(),
+            ui.scope_id().with("ground"),
+            egui::Sense::CLICK,
+        );
+        self.notice_press(shell, &ground);
+        ground.context_menu(|ui| actions::folder_items(ui, shell, None));
         if entries.is_empty() {
-            return widgets::empty_state(
-                ui,
-                Icon::Folder,
-                "No files yet",
-                "Save a scene, or put images in the project's folder.",
+            let (icon, title, advice) = match self.query.trim() {
+                "" => (
+                    Icon::Folder,
+                    "No files yet",
+                    "Save a scene, or put images in the project's folder.",
+                ),
+                _ => (Icon::Search, "Nothing found", "Try fewer letters."),
+            };
+            return widgets::empty_state(ui, icon, title, advice);
+        }
+        let reveal = awaited.and_then(|path| entries.iter().position(|entry| entry.path == path));
+        let mut target = ground.contains_pointer().then_some((None, ground.rect));
+        widgets::row_list(ui, entries.len(), reveal, |ui, index| {
+            let entry = &entries[index];
+            let response = if entry.is_folder {
+                self.folder_row(ui, shell, entry)
+            } else {
+                self.file_row(ui, shell, entry)
+            };
+            self.notice_click(ui, shell, &response, &entries, index);
+            response.context_menu(|ui| actions::menu(ui, shell, entry, self.selection.tops()));
+            if response.contains_pointer() {
+                target = Some((actions::folder_at(shell, &entry.path), response.rect));
+            }
+        });
+        if let Some((folder, rect)) = target.filter(|_| self.query.trim().is_empty()) {
+            self.take_drop(ui, shell, folder, rect);
+        }
+    }
+
+    /// A selection that the keys would not act on is fainter.
+    fn row(
+        &self,
+        ui: &mut Ui,
+        shell: &Shell,
+        entry: &Entry,
+        badge: Badge,
+        marks: usize,
+    ) -> RowResponse {
+        let (is_selected, has_keys) =
+            (self.selection.contains(&entry.path), shell.refactoring.files_have_keys);
+        if is_selected && !has_keys {
+            let rect = egui::Rect::from_min_size(
+                ui.cursor().min,
+                egui::vec2(ui.available_width(), theme::ROW_HEIGHT),
+            );
+            ui.painter().rect_filled(
+                rect.shrink2(egui::vec2(3.0, 0.0)),
+                theme::RADIUS,
+                theme::colors().hover,
             );
         }
-        widgets::row_list(ui, entries.len(), None, |ui, index| match &entries[index].kind {
-            Kind::Folder(folder) => self.folder_row(ui, shell, &entries[index], folder),
-            Kind::File(path) => self.file_row(ui, shell, &entries[index], path),
-        });
+        let is_open = entry.is_folder.then(|| self.open_folders.contains(&entry.path));
+        let row = Row::new(ui.scope_id().with(&entry.path), badge, entry.path.file_name());
+        Row { depth: entry.depth, selected: is_selected && has_keys, is_open, marks, ..row }
+            .show(ui)
     }
 
-    /// `paths` are those under `folder`, in order. Folders come before files.
-    fn list_folder(&self, paths: &[&ProjectPath], folder: &str, entries: &mut Vec<Entry>) {
-        let depth = folder.matches('/').count();
-        let (mut rest, mut files) = (paths, Vec::new());
-        while let Some(&first) = rest.first() {
-            let Some((name, _)) = first.as_str()[folder.len()..].split_once('/') else {
-                files.push(Entry {
-                    depth,
-                    name: first.file_name().into(),
-                    kind: Kind::File(first.clone()),
-                });
-                rest = &rest[1..];
-                continue;
-            };
-            let inner = format!("{folder}{name}/");
-            let within;
-            (within, rest) =
-                rest.split_at(rest.partition_point(|path| path.as_str().starts_with(&inner)));
-            entries.push(Entry { depth, name: name.into(), kind: Kind::Folder(inner.clone()) });
-            if self.open_folders.contains(&inner) {
-                self.list_folder(within, &inner, entries);
-            }
+    fn folder_row(&mut self, ui: &mut Ui, shell: &Shell, entry: &Entry) -> Response {
+        let icon =
+            if self.open_folders.contains(&entry.path) { Icon::FolderOpen } else { Icon::Folder };
+        let badge = (icon, theme::colors().text_weak);
+        let row = self.row(ui, shell, entry, badge, 0);
+        let is_plain = row.response.clicked() && ui.input(|input| input.modifiers.is_none());
+        if (row.fold_clicked || is_plain) && !self.open_folders.remove(&entry.path) {
+            self.open_folders.insert(entry.path.clone());
         }
-        entries.append(&mut files);
+        row.response.dnd_set_drag_payload(DraggedEntries);
+        self.label_drag(ui, &row.response, badge, entry);
+        row.response
     }
 
-    fn folder_row(&mut self, ui: &mut Ui, shell: &mut Shell, entry: &Entry, folder: &str) {
-        let is_open = self.open_folders.contains(folder);
-        let badge =
-            (if is_open { Icon::FolderOpen } else { Icon::Folder }, theme::colors().text_weak);
-        let row = Row {
-            depth: entry.depth,
-            is_open: Some(is_open),
-            ..Row::new(ui.scope_id().with(folder), badge, &entry.name)
+    fn label_drag(&self, ui: &Ui, response: &Response, badge: Badge, entry: &Entry) {
+        if response.dragged() && egui::DragAndDrop::has_any_payload(ui.ctx()) {
+            // The keys that follow a drop are meant for where it lands, not for the search.
+            ui.memory_mut(egui::Memory::stop_text_input);
+            widgets::drag_label(ui, badge, entry.path.file_name());
         }
-        .show(ui);
-        if (row.fold_clicked || row.response.clicked()) && !self.open_folders.remove(folder) {
-            self.open_folders.insert(folder.into());
-        }
-        row.response.context_menu(|ui| save_here_item(ui, shell, folder));
     }
 
-    fn file_row(&mut self, ui: &mut Ui, shell: &mut Shell, entry: &Entry, path: &ProjectPath) {
+    fn file_row(&mut self, ui: &mut Ui, shell: &mut Shell, entry: &Entry) -> Response {
+        let path = &entry.path;
         let library = shell.workspace.library();
         let badge = icons::of_file(path, library.registry());
         let is_image = library.registry().reads_as::<Texture>(path);
         let is_sound = library.registry().reads_as::<Sound>(path);
         let stamp = shell.workspace.files().stamp(path);
-        let thumbnail =
-            is_image.then(|| self.thumbnails.get(ui.ctx(), library.file(path), stamp)).flatten();
+        let thumbnail = is_image
+            .then(|| self.thumbnails.get(ui.ctx(), library.file(path), stamp).cloned())
+            .flatten();
         let shown_badge =
             if thumbnail.is_some() { (badge.0, egui::Color32::TRANSPARENT) } else { badge };
-        let row = Row::new(ui.scope_id().with(path), shown_badge, &entry.name);
-        let (selected, marks) = (self.selected.as_ref() == Some(path), is_sound.into());
-        let row = Row { depth: entry.depth, selected, marks, ..row }.show(ui);
+        let row = self.row(ui, shell, entry, shown_badge, is_sound.into());
         let aside = match () {
             () if !self.query.trim().is_empty() => {
                 path.as_str().strip_suffix(path.file_name()).unwrap_or_default()
@@ -174,9 +185,6 @@ impl FilesDock {
         if is_sound {
             self.listen_button(ui, shell, &response, path);
         }
-        if response.clicked() || response.secondary_clicked() || response.drag_started() {
-            self.selected = Some(path.clone());
-        }
         if response.double_clicked() && Shell::can_open(path) {
             shell.open(path, None);
         }
@@ -184,34 +192,8 @@ impl FilesDock {
             shell.queue(Command::ProjectSettings);
         }
         response.dnd_set_drag_payload(DraggedFile(path.clone()));
-        if response.dragged() {
-            // The keys that follow a drop are meant for where it lands, not for the search.
-            ui.memory_mut(egui::Memory::stop_text_input);
-            widgets::drag_label(ui, badge, &entry.name);
-        }
-        response.context_menu(|ui| {
-            if Shell::can_open(path) && ui.button("Open").clicked() {
-                shell.open(path, None);
-            }
-            if path.is_scene() && ui.button("Instance in This Scene").clicked() {
-                let document = shell.document();
-                let added = document.add_instance(document.parent_for_new_node(), path);
-                shell.report(added);
-            }
-            save_here_item(
-                ui,
-                shell,
-                path.as_str().strip_suffix(path.file_name()).unwrap_or_default(),
-            );
-            if path.as_str() == pyssel::Project::FILE_NAME
-                && ui.button("Project Settings…").clicked()
-            {
-                shell.queue(Command::ProjectSettings);
-            }
-            if ui.button("Copy Path").clicked() {
-                ui.ctx().copy_text(path.to_string());
-            }
-        });
+        self.label_drag(ui, &response, badge, entry);
+        response
     }
 
     /// A double click on the row does the same.
@@ -227,11 +209,5 @@ impl FilesDock {
             let file = shell.workspace.library().file(path);
             self.listening = (!is_heard).then(|| Listening::start(ui.ctx(), path.clone(), file));
         }
-    }
-}
-
-fn save_here_item(ui: &mut Ui, shell: &mut Shell, folder: &str) {
-    if ui.button("Save This Scene Here As…").clicked() {
-        dialogs::prompt_where_to_save(shell, shell.workspace.active().id(), Some(folder), None);
     }
 }

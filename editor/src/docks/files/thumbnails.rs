@@ -12,6 +12,7 @@ const LARGEST_SIDE: u32 = 128;
 /// Past this many, all are made anew as they are needed.
 const MOST_KEPT: usize = 1000;
 
+#[derive(Clone)]
 pub struct Thumbnail {
     pub texture: TextureHandle,
     /// Of the image itself.

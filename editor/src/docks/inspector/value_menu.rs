@@ -6,6 +6,7 @@ use super::editing;
 use super::editors::Field;
 use super::form::Form;
 use super::layout::{self, Columns};
+use super::slot::Step;
 
 /// Stands in place of a row's editor. As it has the keyboard, a paste goes nowhere else.
 #[derive(Clone, Default)]
@@ -43,8 +44,23 @@ impl Form<'_> {
             if ui.button("Edit as Text").clicked() {
                 as_text = spelt(self).map(|text| AsText { text, ..AsText::default() });
             }
+            if let Some(property) = self.scripted_property(field)
+                && ui.button("Rename Property…").clicked()
+            {
+                crate::dialogs::rename_property(self.shell, property);
+            }
         });
         as_text.into_iter().for_each(|state| _ = ui.data_mut(|data| data.insert_temp(id, state)));
+    }
+
+    /// The node's property that a row shows, if one of the project's scripts declares it.
+    fn scripted_property(&self, field: &Field) -> Option<&'static pyssel::Property> {
+        let ([Step::Property(name)], false) = (&field.slot.steps[..], field.slot.is_remote) else {
+            return None;
+        };
+        let workspace = &self.shell.workspace;
+        let property = workspace.active().mirror().known_class(self.lead)?.property(*name)?;
+        workspace.script_of(workspace.library().registry().class(property.owner)?).map(|_| property)
     }
 
     /// Returns the state, unless the editing is over.

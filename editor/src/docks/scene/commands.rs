@@ -94,6 +94,10 @@ impl NodeCommand {
         }
     }
 
+    pub fn is_for_files(self, shell: &Shell) -> bool {
+        shell.refactoring.files_have_keys && matches!(self, Rename | Duplicate | Delete)
+    }
+
     pub fn is_on(self, shell: &Shell) -> bool {
         let document = shell.workspace.active();
         self == EditableChildren

@@ -60,6 +60,7 @@ fn toolbar(ui: &mut Ui, shell: &mut Shell) {
         ui.separator();
         ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
             command_button(ui, shell, Command::OpenOutside);
+            command_button(ui, shell, Command::RenameMember);
             command_button(ui, shell, Command::Find);
             ui.separator();
             let scripts = shell.workspace.scripts().iter();

@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use pyssel_replay::{Goal, Test};
 use pyssel_scene::{
     AutoloadSource, Class, Fields, ProjectPath, Property, RecordKind, Registry, ResourceRecord,
-    Result, Stored, Symbol, refuse,
+    Result, Stored, Symbol, Type, refuse,
 };
 use pyssel_script::names::{is_identifier, registry_type_names, to_lisp, to_luau, type_names};
 
@@ -71,11 +71,18 @@ impl Workspace {
         let globals: Vec<_> =
             globals.filter(|own| family.iter().any(|class| class.name == own.1)).collect();
         let spellings = [old, new].map(|own| to_luau(own.name()));
+        let holds_one = |own: &&Property| {
+            let held =
+                if let Type::Optional(inner) = &own.value_type { inner } else { &own.value_type };
+            matches!(held, Type::Resource(held) if family.iter().any(|own| own.name == *held))
+        };
+        let holders = registry.classes().into_iter().flat_map(Class::state).filter(holds_one);
+        let holders = holders.map(|own| to_luau(own.name.name())).collect();
         let in_scripts = |text: &mut String| {
             let locals = family.iter().filter_map(|own| variable_of(text, own.name));
             let types =
                 locals.chain(globals.iter().map(|own| &*own.0)).map(str::to_owned).collect();
-            script_names::rename_property(text, &spellings, &types)
+            script_names::rename_property(text, &spellings, &types, &holders)
         };
         let mut plan = self.plan_property("Rename", class.name, [old, new], &in_scripts)?;
         self.warn_of_scripts(&mut plan, |text| script_names::members_like(text, &spellings[0]));

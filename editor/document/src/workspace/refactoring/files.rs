@@ -10,14 +10,34 @@ use pyssel_scene::{
 };
 use rustc_hash::FxHashSet;
 
-use super::moves::{Moves, rest_within};
+use super::moves::{Moves, ancestors, rest_within};
 use super::transaction::is_taken;
 use super::{Content, Plan, script_names};
 use crate::Workspace;
 
 impl Workspace {
-    /// Renames or moves a file or a folder, and has all that names it follow.
-    pub fn plan_move(&self, from: &ProjectPath, to: &ProjectPath) -> Result<Plan> {
+    /// Renames or moves files and folders, and has all that names them follow.
+    pub fn plan_move(&self, pairs: &[(ProjectPath, ProjectPath)]) -> Result<Plan> {
+        let mut targets = FxHashSet::default();
+        for (from, to) in pairs {
+            self.check_move(from, to)?;
+            if !targets.insert(to) {
+                refuse!("two of them would be {to}");
+            }
+        }
+        let label = match pairs {
+            [(from, to)] if ancestors(from).nth(1) == ancestors(to).nth(1) => {
+                format!("Rename {}", from.file_name())
+            }
+            [(from, _)] => format!("Move {}", from.file_name()),
+            _ => format!("Move {} files", pairs.len()),
+        };
+        let moves = Moves::new(pairs);
+        let plan = self.plan_paths(&label, &moves)?;
+        Ok(Plan { moves, ..plan })
+    }
+
+    fn check_move(&self, from: &ProjectPath, to: &ProjectPath) -> Result<()> {
         self.check_movable(from)?;
         self.check_free(to, from)?;
         let (source, target) = (self.library.file(from), self.library.file(to));
@@ -34,10 +54,7 @@ impl Workspace {
         {
             refuse!("its name must go on ending in .{extension}");
         }
-        let label = format!("{} {}", if is_renaming { "Rename" } else { "Move" }, from.file_name());
-        let moves = Moves::new(&[(from.clone(), to.clone())]);
-        let plan = self.plan_paths(&label, &moves)?;
-        Ok(Plan { moves, ..plan })
+        Ok(())
     }
 
     /// Has all that names each first path name the second. No file moves.

@@ -104,11 +104,15 @@ impl Workspace {
         if unlisted.is_empty() {
             return Vec::new();
         }
-        let is_new =
-            |path: &&ProjectPath| !sightings.has_past || sightings.new.contains(path.as_str());
-        let search = Search::among(&self.files, self.files.paths().filter(is_new));
+        let is_new = |path: &&ProjectPath| sightings.new.contains(path.as_str());
+        let among_new = Search::among(&self.files, self.files.paths().filter(is_new));
+        let among_all =
+            Search::among(&self.files, self.files.paths().filter(|_| !sightings.has_past));
         let missing = unlisted.into_iter().filter(|path| !self.library.file(path).exists());
         let found = |path: &ProjectPath| {
+            // A file that was there beside it is not what it has become.
+            let is_known = sightings.has_past || sightings.gone.contains_key(path.as_str());
+            let search = if is_known { &among_new } else { &among_all };
             Some((path.clone(), search.best(path, self.last_stamp(path))?.1.clone()))
         };
         missing.filter_map(found).collect()
@@ -167,10 +171,8 @@ impl Workspace {
         let (mut earlier, sightings) =
             (FxHashMap::from_iter(earlier), &mut self.refactoring.sightings);
         for path in self.files.paths().filter(|path| earlier.remove(path.as_str()).is_none()) {
-            // One that has only come back is not new.
-            if sightings.gone.remove(path.as_str()).is_none() {
-                sightings.new.insert(path.to_string());
-            }
+            sightings.gone.remove(path.as_str());
+            sightings.new.insert(path.to_string());
         }
         sightings.gone.extend(earlier.into_iter().map(|(path, stamp)| (path.into(), stamp)));
 

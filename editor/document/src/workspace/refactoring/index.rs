@@ -69,10 +69,14 @@ impl Workspace {
         all
     }
 
-    /// The files that name a file or any in a folder, each with those that it names.
-    pub fn users_within(&self, top: &ProjectPath) -> BTreeMap<ProjectPath, BTreeSet<ProjectPath>> {
-        let mut users = BTreeMap::<_, BTreeSet<_>>::new();
-        let is_within = |path: &&ProjectPath| super::moves::rest_within(path, top).is_some();
+    /// The other files that name any of these files or anything in these folders, with what they name.
+    pub fn users_within(
+        &self,
+        tops: &[ProjectPath],
+    ) -> BTreeMap<ProjectPath, BTreeSet<ProjectPath>> {
+        let (mut users, tops) = (BTreeMap::<_, BTreeSet<_>>::new(), BTreeSet::from_iter(tops));
+        let is_within =
+            |path: &&ProjectPath| super::moves::ancestors(path).any(|own| tops.contains(&own));
         for (user, uses) in self.all_uses().iter().filter(|(user, _)| !is_within(&user)) {
             for used in uses.paths().filter(is_within) {
                 users.entry(user.clone()).or_default().insert(used.clone());
@@ -82,7 +86,7 @@ impl Workspace {
     }
 
     pub fn users_of(&self, path: &ProjectPath) -> Vec<ProjectPath> {
-        self.users_within(path).into_keys().collect()
+        self.users_within(std::slice::from_ref(path)).into_keys().collect()
     }
 
     /// The scenes that pass `test`, and those with an instance of one at any depth.

@@ -75,11 +75,13 @@ pub(super) fn rename_class(
     luau::replace(text, edits)
 }
 
-/// Changes `x.old`, where `x` is one of the `types`, is annotated as one, or is its method's `self`.
+/// Changes `x.old`, where `x` is one of the `types`, is annotated as one, is its method's `self`,
+/// or is named as one of the `holders`: the properties that have such a type.
 pub(super) fn rename_property(
     text: &mut String,
     [old, new]: &[String; 2],
     types: &FxHashSet<String>,
+    holders: &FxHashSet<String>,
 ) -> Vec<String> {
     let tokens = luau::code(text);
     let words: Vec<_> = tokens.iter().map(|(_, at)| &text[at.clone()]).collect();
@@ -99,8 +101,9 @@ pub(super) fn rename_property(
             }
             [name, ".", member]
                 if member == old
-                    && is_whole
-                    && (types.contains(name) || has_type.get(name) == Some(&true)) =>
+                    && (holders.contains(name)
+                        || is_whole
+                            && (types.contains(name) || has_type.get(name) == Some(&true))) =>
             {
                 edits.push((tokens[index + 2].1.clone(), new.clone()));
             }
