@@ -109,7 +109,6 @@ impl Editor {
 
         shell::menu_bar(ui, &mut self.shell);
         dialogs::conflict_bar(ui, &mut self.shell);
-        dialogs::offer_bar(ui, &mut self.shell);
         shell::status_bar(ui, &self.shell);
         crate::play::timeline(ui, &mut self.shell);
         egui::CentralPanel::no_frame().show(ui, |ui| {
@@ -126,6 +125,7 @@ impl Editor {
         });
         docks::name_splitters(&context, &self.layout);
         let had_dialog = self.shell.dialog.is_some();
+        dialogs::offer_card(&context, &mut self.shell);
         dialogs::show(&context, &mut self.shell);
 
         // What the status line said of the last command is not true of this edit.

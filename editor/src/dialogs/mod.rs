@@ -28,7 +28,7 @@ pub use file_dialogs::{
 };
 pub use picker::{Item, pick};
 pub use preferences::Preferences;
-pub use preview::{Listing, offer_bar, preview, show_listing};
+pub use preview::{Listing, offer_card, preview, show_listing};
 pub use project_settings::ProjectSettings;
 pub use prompt::{prompt, prompt_until_accepted};
 pub use question::{Answer, ask};

@@ -1,4 +1,4 @@
-//! What a change would do to each file, shown before it is made; and the bar that offers one.
+//! What a change would do to each file, shown before it is made; and the card that offers one.
 
 use egui::Ui;
 use pyssel::ProjectPath;
@@ -127,25 +127,25 @@ impl Preview {
     }
 }
 
-pub fn offer_bar(ui: &mut Ui, shell: &mut Shell) {
+/// It comes unasked, so it floats in a corner: it takes no keys, and shifts nothing under the pointer.
+pub fn offer_card(context: &egui::Context, shell: &mut Shell) {
     let Some(offer) = shell.refactoring.offers.first().cloned() else { return };
-    let frame = egui::Frame::new()
-        .fill(theme::colors().selected)
-        .inner_margin(egui::Margin::symmetric(12, 4));
-    egui::Panel::top("offers").frame(frame).show_separator_line(false).show(ui, |ui| {
-        ui.horizontal(|ui| {
-            ui.label(widgets::icon_text((Icon::Link, theme::colors().text_strong)));
-            ui.scope(|ui| {
-                ui.set_max_width(ui.available_width() - 180.0);
-                let text = egui::RichText::new(&offer.text).color(theme::colors().text_strong);
-                ui.add(egui::Label::new(text).truncate());
-            });
-            for (label, is_taken) in [(offer.verb, true), ("Not Now", false)] {
-                if ui.button(label).clicked() {
-                    let answered = shell.answer_offer(is_taken);
-                    shell.report(answered);
+    let area = egui::Area::new(egui::Id::unique("offer"))
+        .anchor(egui::Align2::RIGHT_BOTTOM, [-12.0, -34.0]);
+    area.show(context, |ui| {
+        let stroke = egui::Stroke::new(1.0, theme::colors().accent);
+        egui::Frame::window(ui.style()).stroke(stroke).show(ui, |ui| {
+            ui.set_width(290.0);
+            ui.colored_label(theme::colors().text_strong, &offer.text);
+            ui.add_space(theme::GAP);
+            ui.horizontal(|ui| {
+                for (label, is_taken) in [(offer.verb, true), ("Not Now", false)] {
+                    if ui.button(label).clicked() {
+                        let answered = shell.answer_offer(is_taken);
+                        shell.report(answered);
+                    }
                 }
-            }
+            });
         });
     });
 }

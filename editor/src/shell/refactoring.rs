@@ -16,7 +16,7 @@ pub struct Refactoring {
     survey: Option<JoinHandle<()>>,
     /// Whether files have changed since the last survey began.
     is_survey_due: bool,
-    /// What the bar offers. The first is shown.
+    /// What the card in the corner offers. The first is shown.
     pub offers: Vec<Offer>,
     /// The words of those that have been turned down.
     declined: Vec<String>,
