@@ -6,6 +6,7 @@ mod display;
 mod editor;
 mod frames;
 mod physics;
+mod problems;
 mod replays;
 mod report;
 mod safety;
@@ -38,6 +39,9 @@ struct Arguments {
     /// Prints one sample of `bytes_per_node`, which needs a fresh process.
     #[arg(long, hide = true)]
     memory_sample: bool,
+    /// Prints one sample of the memory that checking a project takes.
+    #[arg(long, hide = true)]
+    check_sample: Option<PathBuf>,
     /// Prints one process's samples of the editor. Takes the time of its launch.
     #[arg(long, hide = true)]
     editor_sample: Option<f64>,
@@ -79,6 +83,9 @@ const JOBS: &[Job] = &[
     headless(&["journal_cells_frame_ms", "journal_cells_write_ms"], |work| {
         safety::journal(work, true)
     }),
+    headless(&["check_ms", "check_files_ms"], problems::time_check),
+    headless(&["check_mb", "check_files_mb"], problems::memory),
+    headless(&["problems_frame_ms", "problems_row_ms"], problems::survey),
     headless(&["load_instances_ms"], scenes::load_instances),
     headless(&["spawn_us"], scenes::spawn),
     headless(&["process_ns"], scripts::process),
@@ -119,6 +126,7 @@ fn main() -> Result<ExitCode> {
         only,
         nodes,
         memory_sample,
+        check_sample,
         editor_sample,
         window_sample,
         editor_job,
@@ -127,6 +135,10 @@ fn main() -> Result<ExitCode> {
     let known = [&GROUPS[..], &metrics].concat();
     if let Some(unknown) = only.iter().find(|name| !known.contains(&name.as_str())) {
         bail!("there is no group or metric {unknown}; there are {}", known.join(", "));
+    }
+    if let Some(project) = check_sample {
+        println!("{}", problems::memory_sample(&project)?);
+        return Ok(ExitCode::SUCCESS);
     }
     let workload = workload.map_or_else(|| Workload::generate(nodes), Workload::open)?;
     if memory_sample {

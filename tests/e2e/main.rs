@@ -16,6 +16,7 @@ mod inspector;
 mod inspector_several;
 mod play_testing;
 mod playing;
+mod problems;
 mod real_window;
 mod refactoring;
 mod regions;

@@ -84,11 +84,6 @@ impl Document {
         std::iter::successors(Some(id), |&id| self.shown_parent(id))
     }
 
-    /// Whether a change says something of a node that its instance no longer has.
-    pub(crate) fn is_orphan(&self, change: RecordId) -> bool {
-        self.mirror.node(change).is_none() && !self.records[change].says_nothing()
-    }
-
     /// Refuses what only the node's own scene can do to it.
     pub fn check_own(&self, id: RecordId, verb: &str) -> Result<()> {
         match self.source_scene(id).filter(|_| self.is_inner(id)) {

@@ -1,8 +1,6 @@
 //! What the inspector shows: authored values beside their defaults.
 
-use pyssel_scene::{
-    Class, Handle, Property, RecordId, RecordKind, Resource, Result, Stored, Symbol, Value,
-};
+use pyssel_scene::{Class, Handle, Property, RecordId, Resource, Result, Stored, Symbol, Value};
 
 use crate::operations::no_node;
 use crate::{Document, Holder};
@@ -50,34 +48,6 @@ impl Document {
                 .filter(|(name, _)| class.property(*name).is_none())
                 .cloned()
                 .collect(),
-        })
-    }
-
-    /// Why some of what the scene keeps for a node has no effect, if any of it has none.
-    pub fn problem_of(&self, id: RecordId) -> Option<String> {
-        let record = &self.records[id];
-        let Some(node) = self.mirror.node(id) else {
-            return Some("It is under a node that is not there.".into());
-        };
-        let Some(class) = self.mirror.known_class(id) else {
-            return Some(match record.kind {
-                RecordKind::Instance(number) if self.mirror.linked.scene(number).is_none() => {
-                    "Its scene cannot be loaded, or leads back to this one.".into()
-                }
-                _ => format!("There is no class {}.", self.mirror.tree()[node].class_name()),
-            });
-        };
-        let of_fields =
-            record.fields.iter().find_map(|(name, stored)| match class.property(*name) {
-                Some(property) => self.usable(class, property, stored).err(),
-                None => Some(format!("{} has no property {name}.", class.name)),
-            });
-        let orphan = || record.changes().iter().find(|&&change| self.is_orphan(change));
-        of_fields.or_else(|| {
-            Some(format!(
-                "It changes \"{}\", which its scene no longer has.",
-                self.records[*orphan()?].name
-            ))
         })
     }
 

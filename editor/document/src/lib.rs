@@ -24,6 +24,7 @@ mod open_file;
 mod operations;
 mod overrides;
 mod placement;
+mod problems;
 mod resource_file;
 mod saving;
 mod script_file;
@@ -49,6 +50,7 @@ pub use operations::{
 };
 pub use overrides::{Overridden, Override};
 pub use placement::is_editors_mark;
+pub use problems::{Alike, Findings, Problem, Repair, Survey, find_problems};
 pub use resource_file::ResourceFile;
 pub use script_file::ScriptFile;
 pub use selection::Selection;

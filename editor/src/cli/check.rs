@@ -3,10 +3,9 @@ use std::path::PathBuf;
 use std::process::ExitCode;
 
 use pyssel::script::Scripts;
-use pyssel::{Error, Library, Message, Project, ProjectPath, Registry};
-use pyssel_document::{Document, ProjectFiles};
+use pyssel::{Error, Library, Project, ProjectPath, Registry};
+use pyssel_document::{ProjectFiles, find_problems};
 use pyssel_replay::{Sources, Test};
-use rustc_hash::FxHashSet;
 
 use super::{complain, status};
 
@@ -15,6 +14,9 @@ pub struct Arguments {
     /// A project, or one scene, test or folder in it
     #[arg(default_value = ".")]
     path: PathBuf,
+    /// Fail on warnings too: what nodes still need in order to work
+    #[arg(long)]
+    strict: bool,
 }
 
 pub fn run(arguments: &Arguments, registry: Registry) -> anyhow::Result<ExitCode> {
@@ -25,18 +27,11 @@ pub fn run(arguments: &Arguments, registry: Registry) -> anyhow::Result<ExitCode
     let is_whole = asked.ends_with(Project::FILE_NAME);
     let is_asked = |path: &ProjectPath| is_whole || library.file(path).starts_with(&asked);
 
-    // A scene's problem shows again in each scene that has an instance of it.
-    let mut problems = FxHashSet::default();
-    let mut tell = |problem: String| problems.insert(problem.clone()).then(|| complain(&problem));
-    project.warnings.iter().for_each(|warning| _ = tell(warning.to_string()));
-    scripts.errors().values().for_each(|error| _ = tell(error.to_string()));
-    if let Some(main) = project.main_scene.as_ref().filter(|main| !library.file(main).is_file()) {
-        let error = Error::new(format!("the main scene, {main}, is not there"));
-        tell(error.in_file(&project.directory.join(Project::FILE_NAME)).to_string());
-    }
-    for path in files.paths().filter(|path| is_asked(path)) {
-        problems_of(&library, &project, path).into_iter().for_each(|problem| _ = tell(problem));
-    }
+    let found =
+        find_problems(&project, &scripts, files.paths().filter(|path| is_asked(path)).cloned());
+    found.iter().for_each(|problem| complain(&problem.to_error(&library)));
+    let warnings = found.iter().filter(|problem| problem.is_warning()).count();
+    let problems = found.len() - warnings;
 
     let (mut out, mut passed, mut failed) = (std::io::stdout(), 0, 0);
     for path in files.paths().filter(|path| path.has_extension(Test::EXTENSION)) {
@@ -61,26 +56,7 @@ pub fn run(arguments: &Arguments, registry: Registry) -> anyhow::Result<ExitCode
         writeln!(out, "{path}: {frames}, {}", if missed.is_empty() { "passed" } else { "FAILED" })?;
         missed.iter().for_each(|miss| complain(miss));
     }
-    writeln!(out, "Runs: {passed} passed, {failed} failed. Problems: {}.", problems.len())?;
-    Ok(status(failed + problems.len() > 0))
-}
-
-/// What the editor would report on opening the file.
-fn problems_of(library: &Library, project: &Project, path: &ProjectPath) -> Vec<String> {
-    if path.has_extension("resource") {
-        return Vec::from_iter(
-            library.load_resource(path.as_str()).err().map(|error| error.to_string()),
-        );
-    }
-    let document = match path.is_scene().then(|| Document::open(library, project, path)) {
-        Some(Ok(document)) => document,
-        Some(Err(error)) => return vec![error.to_string()],
-        None => return Vec::new(),
-    };
-    let warnings =
-        document.mirror().take_messages().into_iter().filter_map(|message| match message {
-            Message::Warning(warning) => Some(warning.to_string()),
-            Message::Print(_) => None,
-        });
-    warnings.collect()
+    let advice = if warnings > 0 { format!(" Warnings: {warnings}.") } else { String::new() };
+    writeln!(out, "Runs: {passed} passed, {failed} failed. Problems: {problems}.{advice}")?;
+    Ok(status(failed + problems > 0 || arguments.strict && warnings > 0))
 }

@@ -94,10 +94,12 @@ pub fn main(registry: Registry) -> ExitCode {
 
 /// Tells of a problem, with files named from the current folder.
 fn complain(problem: &dyn std::fmt::Display) {
-    let here = dunce::canonicalize(".").ok().filter(|here| here.parent().is_some());
-    let prefix = here.map(|here| here.join("").display().to_string());
+    static PREFIX: std::sync::LazyLock<Option<String>> = std::sync::LazyLock::new(|| {
+        let here = dunce::canonicalize(".").ok().filter(|here| here.parent().is_some());
+        here.map(|here| here.join("").display().to_string())
+    });
     let text = problem.to_string();
-    eprintln!("{}", prefix.and_then(|prefix| text.strip_prefix(&prefix)).unwrap_or(&text));
+    eprintln!("{}", PREFIX.as_ref().and_then(|prefix| text.strip_prefix(prefix)).unwrap_or(&text));
 }
 
 fn status(failed: bool) -> ExitCode {

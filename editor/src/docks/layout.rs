@@ -23,7 +23,7 @@ impl Default for Layout {
         let centre = Self::Above(
             790,
             tabs(&[Viewport, Script, Game, Classes]),
-            tabs(&[Output, Frames, Profiler]),
+            tabs(&[Output, Problems, Frames, Profiler]),
         );
         Self::Beside(
             775,

@@ -8,6 +8,7 @@ mod history;
 mod inspector;
 mod layout;
 mod output;
+mod problems;
 mod profiler;
 mod remote;
 mod scene;
@@ -50,6 +51,7 @@ pub enum Dock {
     Script,
     Game,
     Output,
+    Problems,
     Profiler,
     Frames,
     Inspector,
@@ -71,6 +73,7 @@ pub struct Docks {
     game: game::GameDock,
     remote: remote::RemoteDock,
     output: output::OutputDock,
+    problems: problems::ProblemsDock,
     inspector: inspector::Inspector,
     tiles: tiles::TilesDock,
     history: history::HistoryDock,
@@ -93,6 +96,7 @@ impl Docks {
             game,
             remote: Default::default(),
             output,
+            problems: Default::default(),
             inspector,
             history,
             classes,
@@ -161,12 +165,15 @@ impl TabViewer for Viewer<'_> {
             Dock::Remote => Icon::Radio,
             Dock::Profiler => Icon::Gauge,
             Dock::Output => Icon::SquareTerminal,
+            Dock::Problems => Icon::TriangleAlert,
             Dock::Tiles => Icon::LayoutGrid,
             Dock::History => Icon::History,
             Dock::Classes => Icon::BookOpen,
             Dock::Inspector => Icon::SlidersHorizontal,
         };
-        format!("{}  {dock}", icon.unicode()).into()
+        let name =
+            if *dock == Dock::Problems { problems::title(self.shell) } else { dock.to_string() };
+        format!("{}  {name}", icon.unicode()).into()
     }
 
     fn ui(&mut self, ui: &mut egui::Ui, dock: &mut Dock) {
@@ -201,6 +208,7 @@ impl TabViewer for Viewer<'_> {
                 | Dock::Remote
                 | Dock::Profiler
                 | Dock::Output
+                | Dock::Problems
                 | Dock::Classes => {}
             }
         }
@@ -215,6 +223,7 @@ impl TabViewer for Viewer<'_> {
             Dock::Profiler => profiler::show(ui, shell),
             Dock::Script => docks.script.show(ui, shell),
             Dock::Output => docks.output.show(ui, shell),
+            Dock::Problems => docks.problems.show(ui, shell),
             Dock::Tiles => docks.tiles.show(ui, shell),
             Dock::History => docks.history.show(ui, shell),
             Dock::Classes => docks.classes.show(ui, shell),

@@ -160,9 +160,7 @@ impl Shell {
 
     pub(super) fn project_opened(&mut self, problem: Option<Error>) {
         self.log.clear();
-        for warning in self.workspace.project().warnings.clone() {
-            self.log.push(self.warning_line(&warning));
-        }
+        self.problems = super::problems::new_survey(&self.context);
         self.log_script_errors();
         self.play.errors.clear();
         let (changed, context) = (self.files_changed.clone(), self.context.clone());
@@ -179,6 +177,7 @@ impl Shell {
     }
 
     pub(super) fn follow_files(&mut self) {
+        self.problems.files_changed();
         if let Some(watcher) = &mut self.watcher {
             watcher.follow(self.workspace.library(), self.workspace.files());
         }

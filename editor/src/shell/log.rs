@@ -13,6 +13,8 @@ pub enum Severity {
     Typed,
     Print,
     Info,
+    /// Why something was not done. Nothing is wrong.
+    Refused,
     Warning,
     Error,
 }
@@ -23,6 +25,7 @@ impl Severity {
             Self::Typed => (Icon::ChevronRight, theme::colors().accent),
             Self::Print => (Icon::Dot, theme::colors().text_weak),
             Self::Info => (Icon::Check, theme::colors().good),
+            Self::Refused => (Icon::Ban, theme::colors().warning),
             Self::Warning => (Icon::TriangleAlert, theme::colors().warning),
             Self::Error => (Icon::CircleAlert, theme::colors().error),
         }

@@ -5,6 +5,7 @@ mod dispatch;
 mod files;
 mod log;
 mod playing;
+mod problems;
 mod refactoring;
 mod safety;
 mod scripts;
@@ -17,7 +18,7 @@ pub use bars::{command_button, command_menu, menu_bar, status_bar};
 pub use files::{Closing, PendingClose, load};
 pub use log::{Line, Log, Severity, is_failure};
 use pyssel::{Error, Result};
-use pyssel_document::{Document, DocumentId, Workspace};
+use pyssel_document::{Document, DocumentId, Survey, Workspace};
 use pyssel_replay::Session;
 
 use crate::app::Start;
@@ -45,6 +46,7 @@ pub struct Shell {
     /// The latest last.
     closed_files: Vec<pyssel::ProjectPath>,
     pub log: Log,
+    pub problems: Survey,
     pub tool: Tool,
     pub tiles: crate::tiles::TileBrush,
     pub view: crate::viewport::ViewOptions,
@@ -76,6 +78,7 @@ impl Shell {
         file_dialogs: FileDialogs,
     ) -> Self {
         let mut shell = Self {
+            problems: problems::new_survey(&context),
             context,
             workspace: start.workspace,
             play: Play::new(screen.another()),
@@ -139,13 +142,24 @@ impl Shell {
         self.notice = Some(Line::new(Severity::Info, text.into()));
     }
 
-    /// Says why something could not be done, in the status line and in the Output dock.
+    /// Says why something could not be done, in the status line and in the Output dock. Unless a
+    /// file is at fault it was only refused, and counts as no error.
     pub fn report<T>(&mut self, outcome: Result<T>) -> Option<T> {
+        let severity = |error: &Error| error.place().map_or(Severity::Refused, |_| Severity::Error);
+        outcome.map_err(|error| self.say(severity(&error), &error)).ok()
+    }
+
+    /// As [`Self::report`], for what is an error whatever its cause.
+    pub fn report_failure<T>(&mut self, outcome: Result<T>) -> Option<T> {
         outcome.map_err(|error| self.fail(&error)).ok()
     }
 
     fn fail(&mut self, error: &Error) {
-        let line = self.line_about(Severity::Error, error);
+        self.say(Severity::Error, error);
+    }
+
+    fn say(&mut self, severity: Severity, error: &Error) {
+        let line = self.line_about(severity, error);
         self.log.push(line.clone());
         self.notice = Some(line);
         self.context.request_repaint();
@@ -182,7 +196,8 @@ impl Shell {
             .workspace
             .documents()
             .iter()
-            .flat_map(|document| document.mirror().take_messages());
+            .flat_map(|document| document.mirror().take_messages())
+            .filter(|message| !problems::is_listed(message));
         let messages: Vec<_> = of_scenes
             .chain(self.play.session.iter_mut().flat_map(Session::take_messages))
             .collect();

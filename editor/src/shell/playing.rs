@@ -35,6 +35,7 @@ impl Shell {
     pub fn end_frame(&mut self) {
         self.follow_refactoring();
         self.follow_edits();
+        self.follow_problems();
         let (now, shows_shapes) = (self.context.input(|input| input.time), self.play.shows_shapes);
         let soon = self.with_session(|session| {
             session.look.shows_shapes = shows_shapes;
@@ -48,7 +49,7 @@ impl Shell {
         let was_running = self.play.is_running();
         let outcome = self.play.session.as_mut().map(work);
         self.collect_messages();
-        let value = self.report(outcome?);
+        let value = self.report_failure(outcome?);
         if was_running && !self.play.is_running() {
             self.game_ended();
         }

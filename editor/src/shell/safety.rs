@@ -32,7 +32,7 @@ impl Shell {
         let Some(home) = &self.home else { return };
         let active = self.workspace.active().id();
         let opened = Journal::open(&home.join("journal"), &mut self.workspace);
-        let Some((journal, mut recovered)) = self.report(opened) else { return };
+        let Some((journal, mut recovered)) = self.report_failure(opened) else { return };
         self.safety.journal = Some(journal);
         self.recover_tunings(&mut recovered);
         if self.workspace.document(active).is_some_and(|scene| scene.is_unsaved()) {

@@ -80,7 +80,7 @@ impl Shell {
             None => {
                 let outcome = self.workspace.evaluate(line);
                 self.collect_messages();
-                self.report(outcome);
+                self.report_failure(outcome);
             }
         }
     }

@@ -180,7 +180,7 @@ impl Viewport {
             self.measures.forget();
             ui.ctx().request_repaint();
         }
-        shell.report(advanced);
+        shell.report_failure(advanced);
     }
 }
 

@@ -29,7 +29,7 @@ pub use poses::{Pose, Posed, tidy};
 use pyssel_scene::Error;
 pub use region::{Pasted, Slice, is_region_text};
 pub use structure::Destination;
-pub(crate) use transfer::relink_nodes;
+pub(crate) use transfer::{relink_nodes, relinked};
 
 pub(crate) fn no_node() -> Error {
     Error::new("that node is not in the scene")

@@ -144,7 +144,7 @@ pub(super) fn follow(link: &NodeLink, copies: &Copies) -> NodeLink {
 }
 
 /// `fields` with their links changed. A field or a list's item whose link becomes `None` goes.
-pub(super) fn relinked(
+pub(crate) fn relinked(
     fields: &[(Symbol, Stored)],
     change: &mut dyn FnMut(&Link) -> Option<Link>,
 ) -> Fields<Stored> {

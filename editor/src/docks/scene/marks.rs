@@ -39,7 +39,9 @@ pub fn of(shell: &Shell, id: RecordId) -> Vec<Mark> {
         RecordKind::Instance(number) => document.records().resource_path(number),
         _ => None,
     };
-    let problem = document.problem_of(id).map(|problem| problem + " The file keeps what it says.");
+    let problem = document.problem_of(id);
+    let problem = problem.as_deref().or(shell.problems.findings().problem_of(document.id(), id));
+    let problem = problem.map(|own| widgets::sentence(own) + " The file keeps what it says.");
     let advice = || Some(document.setup_warnings(id).join("\n")).filter(|all| !all.is_empty());
     let in_game = || {
         let record = |path| mirror.record_of(document.node_at(path)?);
@@ -186,7 +188,8 @@ pub fn show(ui: &Ui, shell: &mut Shell, id: RecordId, marks: &[Mark], row: &Resp
             Mark::Failed(error) => {
                 return error.place().into_iter().for_each(|place| shell.go_to(place));
             }
-            Mark::Gap | Mark::Problem(_) => Ok(()),
+            Mark::Problem(_) => return shell.dock_to_show = Some(Dock::Problems),
+            Mark::Gap => Ok(()),
         };
         shell.report(outcome);
     }
