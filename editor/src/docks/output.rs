@@ -68,9 +68,7 @@ impl OutputDock {
 fn lines(ui: &mut Ui, shell: &mut Shell) {
     let (area, lines) = (ui.available_rect_before_wrap(), shell.log.lines());
     if lines.is_empty() {
-        ui.centered_and_justified(|ui| {
-            ui.weak("What the game prints, and any problem, shows here.")
-        });
+        ui.centered_and_justified(|ui| ui.weak("What the game prints, and any error, shows here."));
         return;
     }
     let mut chosen = None;

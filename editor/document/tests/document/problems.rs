@@ -102,7 +102,7 @@ fn troubled() -> Project {
            (pyssel/scene-2d:sprite-2d :name "d" :texture (:resource 2))
            (pyssel/scene-2d:sprite-2d :name "e" :texture (:resource 2))
            ((:instance 4 :name "f") :changes (("arm" :rotation 1.0d0)))
-           (pyssel/scene-2d:line-2d :name "g")"#,
+           (pyssel/scene-2d:canvas-layer :name "g")"#,
         r#"("b" game::alert "b" game::wake) ("c" game::died "b" game::waken)
            ("c" game::died "bat/wings" game::wake) ("f/arm" game::x "f" game::y)"#,
     );
@@ -148,7 +148,7 @@ fn each_fault_is_listed_once_and_in_the_file_that_has_it() {
         "level.scene: c: died → bat/wings: wake: bat.scene has no node \"wings\"",
         "level.scene: d: gone.png is missing",
         "level.scene: f: gone.scene is missing",
-        "level.scene: g: It needs two points",
+        "level.scene: g: Add children",
         "level.scene: b: alert → b: wake: game::guard has no signal alert",
         "level.scene: c: died → b: waken: game::waken is no function",
         "level.scene: resource 3: there is no resource class game::stat",
@@ -200,7 +200,8 @@ fn the_likeliest_repairs_mend_a_project_open_or_closed_and_each_is_one_undo_step
         for text in [
             "(game::guard :name \"b\" :z-index 2 :speed 2.0d0 :reach 7.0d0)",
             "(\"wing\" :rotation 1.0d0)",
-            ":target (:node \"../bat/wing\") :friends (:list (:node \"../b\"))",
+            ":target (:node \"../bat/wing\")",
+            ":friends (:list (:node \"../b\"))",
             "(3 :embedded (game::stats :health 2)))",
             "((\"b\" game::alerted \"b\" game::wake) (\"c\" game::died \"b\" game::wake))",
         ] {

@@ -12,7 +12,7 @@ use self::repairs::Repairs;
 use crate::icons::Icon;
 use crate::shell::{Severity, Shell};
 use crate::theme;
-use crate::widgets::{self, Row};
+use crate::widgets::{self, Row, count_of};
 
 #[derive(Default)]
 pub struct ProblemsDock {
@@ -73,11 +73,11 @@ impl ProblemsDock {
         ui.add_space(theme::GAP);
         let mut counts = format!(
             "{}, {}",
-            counted(findings.problems, "problem"),
-            counted(findings.warnings, "warning")
+            count_of(findings.problems, "problem"),
+            count_of(findings.warnings, "warning")
         );
         if findings.files_left > 0 {
-            counts += &format!(", {} to go", counted(findings.files_left, "file"));
+            counts += &format!(", {} to go", count_of(findings.files_left, "file"));
         }
         ui.weak(counts);
         ui.add_space(theme::GAP);
@@ -170,11 +170,7 @@ fn place_of(problem: &Problem) -> String {
 fn extent_of(group: &Alike) -> String {
     let files = match group.files {
         1 => file_of(&group.problems[0]).into(),
-        count => counted(count, "file"),
+        count => count_of(count, "file"),
     };
     format!("{} places in {files}", group.problems.len())
-}
-
-fn counted(count: usize, noun: &str) -> String {
-    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
 }
