@@ -10,8 +10,8 @@ use crate::command_line::run;
 use crate::driver::*;
 
 const GUARD: &str = r#"local Guard = class("game::guard", Node2D)
-Guard.speed = phudrty("number", 1.5)
-Guard.reach = phudrty("number", 2.5)"#;
+Guard.speed = property("number", 1.5)
+Guard.reach = property("number", 2.5)"#;
 const BAT: &str = r#"(:scene :format 1 :root ((pyssel/scene-2d:node-2d :name "bat")
  :children ((game::guard :name "wing") (game::guard :name "tail"))))"#;
 const CAVE: &str = r#"(:scene :format 1 :resources ((1 :file "bat.scene"))
@@ -47,7 +47,7 @@ fn what_a_rename_from_outside_orphans_in_closed_scenes_is_repaired_with_one_clic
     editor.wait_for_text("No problems");
     replace(editor.file("bat.scene"), "wing", "flap");
     replace(editor.file("guard.luau"), "speed", "pace");
-    editor.wait_for_text("game::guard has no phudrty :speed.");
+    editor.wait_for_text("game::guard has no property :speed.");
     editor.wait_for_text("Problems (4)");
     editor.click("Remap All to flap");
     editor.wait_until("the orphans go", |editor| !editor.shows("has no node"));
@@ -148,7 +148,7 @@ fn check_places_each_problem_and_fails_on_warnings_only_if_strict() {
     assert_eq!(ran.status, 1);
     assert_eq!(
         ran.err,
-        "a.scene:3:47: game::guard has no phudrty :speed (ogre)\n\
+        "a.scene:3:47: game::guard has no property :speed (ogre)\n\
          a.scene:4:41: bat.scene has no node \"wing\" (bat/wing)\n\
          bat.scene:2:13: there is no node class game::gard (flap)\n"
     );

@@ -302,7 +302,7 @@ fn cells_outlast_a_wider_sheet_a_missing_one_and_a_missing_tile_set() {
         editor = editor.restart();
         assert_eq!((editor.cells(), editor.document().text()), (cells.clone(), saved.clone()));
     }
-    assert!(editor.shows("not tiles.resource, which cannot be loaded"));
+    assert!(editor.shows("tiles.resource is missing"));
 }
 
 /// A floor, with a block in front of its middle. The Select tool is in hand.
