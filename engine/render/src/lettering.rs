@@ -75,6 +75,7 @@ impl Lettering {
             let corners =
                 corners.map(|at| to_clip.transform_point2(origin + ink_axes * at).as_vec2().into());
             let tint = if *is_coloured { [255, 255, 255, placed.tint[3]] } else { placed.tint };
+            let tint = tint.map(u16::from);
             add(
                 image,
                 Sprite { corners, source: [0.0, 0.0, extent.x as f32, extent.y as f32], tint },

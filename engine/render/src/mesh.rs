@@ -24,7 +24,8 @@ pub(crate) struct Vertex {
     pub uv: [f32; 2],
     /// The least and the greatest `uv` that may be sampled.
     pub limits: [f32; 4],
-    pub color: [u8; 4],
+    /// In 255ths.
+    pub color: [u16; 4],
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -48,7 +49,7 @@ impl Vertex {
     pub const LAYOUT: wgpu::VertexBufferLayout<'static> = wgpu::VertexBufferLayout {
         array_stride: size_of::<Self>() as u64,
         step_mode: wgpu::VertexStepMode::Vertex,
-        attributes: &wgpu::vertex_attr_array![0 => Float32x2, 1 => Float32x2, 2 => Float32x4, 3 => Unorm8x4],
+        attributes: &wgpu::vertex_attr_array![0 => Float32x2, 1 => Float32x2, 2 => Float32x4, 3 => Uint16x4],
     };
 }
 
@@ -68,7 +69,7 @@ impl Mesh {
         // First, so that the frame's indices hold.
         self.vertices.extend(frame.vertices.iter().map(|vertex| Vertex {
             position: vertex.position,
-            color: vertex.color,
+            color: vertex.color.map(u16::from),
             ..Vertex::zeroed()
         }));
         for batch in &frame.batches {

@@ -15,8 +15,9 @@ fn vertex(
     @location(0) position: vec2f,
     @location(1) uv: vec2f,
     @location(2) limits: vec4f,
-    @location(3) color: vec4f,
+    @location(3) parts: vec4u,
 ) -> Fragment {
+    let color = vec4f(parts) / 255.0;
     return Fragment(vec4f(position, 0.0, 1.0), uv, limits, vec4f(color.rgb * color.a, color.a));
 }
 

@@ -72,8 +72,12 @@ pub struct Sprite {
     pub corners: [[f32; 2]; 4],
     /// The point of the image, in pixels, at the first corner and then at the third.
     pub source: [f32; 4],
-    /// With straight alpha.
-    pub tint: [u8; 4],
+    /// With straight alpha. 255 leaves a part as it is, and more brightens it.
+    pub tint: [u16; 4],
+}
+
+fn sprite_tint(color: Color) -> [u16; 4] {
+    Color { a: color.a.min(1.0), ..color }.to_array().map(|part| (part * 255.0 + 0.5) as u16)
 }
 
 #[derive(Debug, Clone, Copy, Pod, Zeroable)]
@@ -129,12 +133,16 @@ impl Frame {
         let point =
             |at: [f32; 2]| to_clip.transform_point2(at.map(f64::from).into()).as_vec2().into();
         let tinted = |color| (Color::from_bytes(color) * tint).to_bytes();
+        let retinted = |parts: [u16; 4]| {
+            let [r, g, b, a] = parts.map(|part| f32::from(part) / 255.0);
+            sprite_tint(Color::rgba(r, g, b, a) * tint)
+        };
         let [sprites, vertices, indices, texts] =
             [self.sprites.len(), self.vertices.len(), self.indices.len(), self.texts.len()]
                 .map(|count| count as u32);
         self.sprites.extend(other.sprites.iter().map(|own| Sprite {
             corners: own.corners.map(point),
-            tint: tinted(own.tint),
+            tint: retinted(own.tint),
             ..*own
         }));
         let placed =
@@ -222,7 +230,7 @@ impl Frame {
             corners: quad.corners().map(|corner| to_clip.transform_point2(corner).as_vec2().into()),
             source: [source.min.x, source.min.y, source.max.x, source.max.y]
                 .map(|part| part as f32),
-            tint: (quad.tint * tint).to_bytes(),
+            tint: sprite_tint(quad.tint * tint),
         });
         match self.batches.last_mut() {
             Some(Batch::Sprites { image, filter, sprites })

@@ -119,3 +119,10 @@ fn images_keep_their_pixels_while_others_come_and_go() {
         assert_eq!(sheet.letters(), letters);
     }
 }
+
+#[test]
+fn a_tint_above_one_brightens() {
+    let mut grey = sprite(1, &[Color::rgb(0.2, 0.2, 0.6)], 0.5, 0.5);
+    grey.modulate = Color::rgba(1.0, 3.0, 2.0, 1.5);
+    assert_near(Sheet::new(1, 1).with(grey).pixels().get_pixel(0, 0), [51, 153, 255, 255]);
+}

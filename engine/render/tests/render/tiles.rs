@@ -262,6 +262,8 @@ fn a_tile_has_a_depth_of_its_own() {
         let layer = sheet.add(None, layer);
         sheet.add(Some(layer), sprite(1, &[GREEN; 9], 0.5, 2.0));
         assert_eq!(sheet.letters(), expected);
+        sheet.0.get_mut::<TileMapLayer>(layer).unwrap().y_sort_origin = 2.0;
+        assert_eq!(sheet.letters(), "r");
     }
 }
 

@@ -24,6 +24,9 @@ pub struct TileMapLayer {
     /// with Down Right by columns.
     #[property]
     pub draw_order: TileOrder,
+    /// Moves the point by which each tile is sorted down by this many pixels.
+    #[property]
+    pub y_sort_origin: f64,
     /// Whether its tiles block bodies and hurt them. Switch it off for a backdrop.
     #[property]
     pub collision_enabled: bool,
@@ -63,6 +66,7 @@ impl Default for TileMapLayer {
             tile_set,
             cells,
             draw_order,
+            y_sort_origin: 0.0,
             collision_enabled: true,
             collision_layer: layers::WORLD,
         }

@@ -37,6 +37,7 @@ struct Look {
     overhang: f64,
     filter: TextureFilter,
     order: TileOrder,
+    y_sort_origin: f64,
 }
 
 /// How a layer is seen in one frame.
@@ -61,10 +62,6 @@ pub(crate) struct TileDepth {
 }
 
 impl TileDepth {
-    fn of(centre: DVec2, tile: &Tile) -> Self {
-        Self { point: centre.with_y(centre.y + tile.y_sort_origin), z: tile.z_index }
-    }
-
     fn at(point: DVec2) -> Self {
         Self { point, z: 0 }
     }
@@ -76,8 +73,10 @@ impl TileDrawing {
         let (catalog, filter, order) = (layer.catalog(), layer.texture_filter, layer.draw_order);
         if !Arc::ptr_eq(&catalog, &self.look.catalog)
             || (filter, order) != (self.look.filter, self.look.order)
+            || layer.y_sort_origin != self.look.y_sort_origin
         {
-            let look = Look { overhang: catalog.overhang(), catalog, filter, order };
+            let (overhang, y_sort_origin) = (catalog.overhang(), layer.y_sort_origin);
+            let look = Look { overhang, catalog, filter, order, y_sort_origin };
             *self = Self { look, ..Self::default() };
         } else if self.cells.is_same(&layer.cells) {
             return false;
@@ -114,7 +113,7 @@ impl TileDrawing {
             let (quad, tile, until) = look.quad(at, cell, sight.time);
             if quad.bounds().touches(sight.area) {
                 next_change = next_change.min(until);
-                tiles.push((TileDepth::of(look.catalog.grid.centre(at), tile), quad));
+                tiles.push((look.depth(at, tile), quad));
             }
         }
         if sight.sorts_by_y || look.overlaps() {
@@ -126,7 +125,8 @@ impl TileDrawing {
         };
         if let Some(&(TileDepth { point: at, .. }, _)) = tiles[start..].iter().find(is_placeholder)
         {
-            let cell = self.cells.get(look.catalog.grid.cell_at(at));
+            let cell =
+                self.cells.get(look.catalog.grid.cell_at(at - DVec2::Y * look.y_sort_origin));
             let source = cell.map_or(0, |cell| cell.tile.source);
             let words = self
                 .captions
@@ -151,8 +151,8 @@ impl TileDrawing {
         let covering = self.cells.within(min, max).filter(|&(at, cell)| {
             at == grid.cell_at(point) || self.look.quad(at, cell, 0.0).0.covers(point)
         });
-        let depths = covering
-            .map(|(at, cell)| TileDepth::of(grid.centre(at), self.look.catalog.tile(cell.tile)));
+        let depths =
+            covering.map(|(at, cell)| self.look.depth(at, self.look.catalog.tile(cell.tile)));
         depths.max_by(|a, b| a.z.cmp(&b.z).then(self.look.back_to_front(a.point, b.point)))
     }
 
@@ -202,6 +202,12 @@ impl Look {
             picture.tile,
             until,
         )
+    }
+
+    #[inline]
+    fn depth(&self, at: IVec2, tile: &Tile) -> TileDepth {
+        let lower = DVec2::Y * (self.y_sort_origin + tile.y_sort_origin);
+        TileDepth { point: self.catalog.grid.centre(at) + lower, z: tile.z_index }
     }
 
     fn placeholder(&self, at: IVec2) -> Quad {
