@@ -34,7 +34,7 @@ impl Format {
         Ok(match &*extension(file) {
             "tmx" | "tmj" | "tsx" | "tsj" | "xml" => Self::Tiled,
             "ldtk" | "ldtkl" => Self::Ldtk,
-            "tscn" | "tres" | "godot" => Self::Godot,
+            "tscn" | "tres" | "godot" | "scn" | "res" => Self::Godot,
             "json" => match serde_json::from_str(&file::read_text(file)?) {
                 Ok(LdtkMarks { defs: Some(_) }) => Self::Ldtk,
                 _ => Self::Tiled,

@@ -1,5 +1,6 @@
 //! The importers, on small files of our own.
 
+mod godot;
 mod ldtk;
 pub mod support;
 mod writing;

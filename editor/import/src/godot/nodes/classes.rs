@@ -113,7 +113,7 @@ pub fn kind_of(class: &str, properties: &Properties) -> Kind {
         _ if class.ends_with("2D") => near::<Node2D>("", nothing),
         // An extension's class, or a node of a scene that is missing.
         _ if ["layout_mode", "offset_right", "anchor_right"].iter().any(|own| properties.has(own)) => near::<Control>("", nothing),
-        _ if class.is_empty() || properties.get("position").vector().is_some() => near::<Node2D>("", nothing),
+        _ if matches!(class, "" | "InstancePlaceholder") || properties.get("position").vector().is_some() => near::<Node2D>("", nothing),
         _ => near::<Node>("", nothing),
     }
 }

@@ -11,13 +11,14 @@ mod visuals;
 use std::rc::Rc;
 
 use glam::DVec2;
-use pyssel_scene::{Class, Fields, Result, Symbol};
+use pyssel_scene::{Class, Fields, Result, Symbol, Value};
 
 pub use self::reading::Reading;
 use super::files::ResourceId;
 use super::own::{Own, own};
 use super::text::{Properties, Variant};
 use super::{Converter, listed};
+use crate::budget::Cost;
 use crate::names::{self, Unique};
 
 /// What Godot calls a node whose class we lack.
@@ -79,18 +80,27 @@ impl Converter<'_> {
         (kind.convert)(self, &mut node)?;
         node.take_shared();
 
+        // Many nodes may share one long curve or polygon, and each gets a copy.
+        let length = |value: &Own| if let Value::List(items) = value { items.len() } else { 0 };
+        let points: usize = node.fields.iter().map(|(_, value)| length(value)).sum();
+        self.import
+            .budget
+            .spend(Cost::Bytes, 64 * points as u64 + 512 * node.extras.len() as u64)?;
+
         let (mut names, mut idle) = (Unique::default(), Vec::new());
         names.take(GODOT_CLASS);
         for (name, value) in properties.iter().filter(|(name, _)| !node.is_taken(name)) {
             let key = match (name.strip_prefix("metadata/"), value) {
                 (Some("_edit_lock_"), _) => "edit-lock".into(),
                 (Some("_edit_group_"), _) => "edit-group".into(),
-                (Some(editors), _) if editors.starts_with('_') => continue,
+                (Some(editors), _) if editors.starts_with("_edit_") => continue,
+                (Some("_custom_type_script"), _) => continue,
                 (Some(name), _) => names::word(name, "unnamed"),
                 (None, Variant::Null) if &**name == "script" => continue,
                 (None, _) => format!("godot-{}", names::word(name, "unnamed")),
             };
-            let is_told = &**name == "script" || name.starts_with("metadata/");
+            let is_unusable = self.files.of(value).is_some_and(|own| own.trouble.is_some());
+            let is_told = is_unusable || &**name == "script" || name.starts_with("metadata/");
             idle.extend((!is_told && !classes::is_harmless(name)).then_some(name));
             meta.push((Symbol::keyword(&names.take(&key)), self.keep(value, 0)?));
         }

@@ -16,11 +16,15 @@ use super::files::{Resource, ResourceId};
 use super::own::{Own, Target, Writer, embedded, file, list, own};
 use super::text::{Properties, Variant};
 
+/// For one resource.
+const MOST_NOTES: usize = 32;
+
 /// What has been made, so that nodes which share a resource in Godot still do.
 #[derive(Default)]
 pub struct Made {
     converted: FxHashMap<ResourceId, Own>,
-    kept: FxHashMap<ResourceId, Own>,
+    /// With what each loses, which is told for every node that has it.
+    kept: FxHashMap<ResourceId, (Own, Vec<String>)>,
     themes: FxHashMap<(Option<ResourceId>, Option<i64>), Own>,
     textures: FxHashMap<ResourceId, textures::Texture>,
     pixels: FxHashMap<PathBuf, Rc<RgbaImage>>,
@@ -141,12 +145,19 @@ impl Converter<'_> {
         }
         if !self.resources.kept.contains_key(&id) {
             // Files may name each other in a ring.
-            self.resources.kept.insert(id, own(name));
+            self.resources.kept.insert(id, (own(name), Vec::new()));
+            let start = self.notes.len();
             let data = |this: &mut Self| this.data(class, &resource.properties, depth);
             let kept = self.in_its_place(&resource, "data", data)?;
-            self.resources.kept.insert(id, kept);
+            let mut lost = self.notes.split_off(start);
+            lost.sort();
+            lost.dedup();
+            lost.truncate(MOST_NOTES);
+            self.resources.kept.insert(id, (kept, lost));
         }
-        Ok(self.resources.kept[&id].clone())
+        let (kept, lost) = self.resources.kept[&id].clone();
+        self.notes.extend(lost);
+        Ok(kept)
     }
 
     fn data(&mut self, class: &str, properties: &Properties, depth: usize) -> Result<Own> {

@@ -4,12 +4,13 @@
 use std::collections::BTreeMap;
 
 use glam::{DVec2, U16Vec2, uvec2};
-use pyssel_scene::{Cell, Color, Result, TileId, Turn, Value, refuse};
+use pyssel_scene::{Cell, Color, Result, TileId, Turn, Typed, Value, refuse};
 use pyssel_scene_2d::{
     AnimationFrame, Collision, Mask, TerrainKind, TerrainPart, Tile, TileAnchor, TileSource,
 };
 
 use super::set::Making;
+use crate::budget::Cost;
 use crate::godot::Converter;
 use crate::godot::own::{embedded, file, own};
 use crate::godot::text::{Properties, Variant};
@@ -61,10 +62,7 @@ pub fn read(
                 making.next_id += 1;
             }
             if index == variants.len() {
-                converter
-                    .import
-                    .budget
-                    .spend(crate::budget::Cost::Bytes, 32 * tile.frames.len() as u64)?;
+                converter.import.budget.spend(Cost::Bytes, 32 * tile.frames.len() as u64)?;
                 sheets[index].1.extend((tile != Tile::PLAIN).then(|| tile.write(atlas)));
                 variants.push(tile);
             }
@@ -75,7 +73,7 @@ pub fn read(
     let texture = converter.texture(source.get("texture"))?;
     let corner = texture.as_ref().and_then(|own| own.region).unwrap_or_default().min;
     making.sources.extend(sheets.into_iter().map(|(id, tiles)| {
-        embedded::<TileSource>([
+        let source = embedded::<TileSource>([
             ("id", own(id)),
             ("texture", texture.clone().map_or(Value::Nil, |own| file(own.path))),
             ("tile-size", own(size)),
@@ -83,7 +81,8 @@ pub fn read(
             ("spacing", own(spacing)),
             ("anchor", own(TileAnchor::Centre)),
             ("tiles", own(tiles)),
-        ])
+        ]);
+        (id, source)
     }));
     Ok(())
 }
@@ -245,7 +244,6 @@ fn terrain(making: &mut Making, own: &Properties, turn: Turn) -> Option<TerrainP
 }
 
 fn datum(value: &Variant) -> Option<Value> {
-    use pyssel_scene::Typed;
     Some(match value {
         Variant::Bool(flag) => flag.to_value(),
         Variant::Integer(whole) => whole.to_value(),

@@ -1,6 +1,6 @@
 //! A tile set: its grid, its layers of physics, terrain and data, and its sources.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 use std::rc::Rc;
 
 use pyssel_scene::{Cell, Cells, Result, TileId, Value};
@@ -9,6 +9,7 @@ use rustc_hash::FxHashMap;
 
 use super::layout::Layout;
 use super::{GodotCell, atlas, bytes_of};
+use crate::budget::Cost;
 use crate::godot::files::ResourceId;
 use crate::godot::own::{Own, embedded, list, own};
 use crate::godot::text::{Properties, Variant};
@@ -37,7 +38,8 @@ impl Set {
 pub struct Making<'a> {
     pub set: &'a mut Set,
     pub properties: &'a Properties,
-    pub sources: Vec<Own>,
+    /// By id, so that those made for alternatives come last.
+    pub sources: BTreeMap<u16, Own>,
     /// For a source that Godot's set lacks.
     pub next_id: u32,
     /// The kinds of data that its tiles lose.
@@ -80,6 +82,8 @@ impl Converter<'_> {
         let (sources, lost) = Default::default();
         let mut making = Making { set, properties, sources, next_id, lost };
         for (id, source) in numbered {
+            let weight = self.files.of(source).map_or(0, |own| own.properties.weight());
+            self.import.budget.spend(Cost::Bytes, weight)?;
             if let Some((_, scenes)) = self.usable(source, "TileSetScenesCollectionSource") {
                 let scenes = scenes.properties.below("scenes/").filter_map(|(name, scene)| {
                     Some(((id, name.strip_suffix("/scene")?.parse().ok()?), scene.resource()?))
@@ -110,12 +114,13 @@ impl Converter<'_> {
             ("stagger-axis", own(grid.stagger_axis)),
             ("stagger-index", own(grid.stagger_index)),
             ("hex-side", own(grid.hex_side)),
-            ("sources", list(sources)),
+            ("sources", list(sources.into_values())),
             ("stamps", list(stamps)),
         ]))
     }
 
     fn stamp(&self, set: &Set, pattern: &Properties) -> Result<Own> {
+        self.import.budget.spend(Cost::Bytes, pattern.weight())?;
         let (bytes, mut cells) =
             (Vec::from_iter(bytes_of(pattern.get("tile_data"))), Cells::default());
         for own in GodotCell::all_in(&bytes) {
