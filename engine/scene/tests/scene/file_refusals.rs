@@ -39,7 +39,7 @@ fn a_malformed_value_is_refused_with_its_place_and_cause() {
         ("^'a", "\"'\" is a reader macro, which a file cannot hold"),
         (
             "(:cells ^(0 0 \"0:1\"))",
-            "a cell is source:column,row with any of t, h and v, or a dot; not 0:1",
+            "a cell is source:column,row with any of t, h, v and r, or a dot; not 0:1",
         ),
         ("(:cells ^(0 0 \".*9999 0:0,0*9999\"))", "a run is past the limit of 16384 cells"),
         (
