@@ -1,5 +1,6 @@
 //! One editor's folder in the journal, and the lock on it.
 
+use std::ffi::OsStr;
 use std::fs::{self, File};
 use std::io::{self, Read, Write};
 use std::path::{Path, PathBuf};
@@ -85,15 +86,17 @@ pub(super) fn read_entry(file: &Path) -> Result<Entry> {
 
 /// Keeps work that cannot be reopened as a plain file, and says where.
 pub(super) fn set_aside(directory: &Path, file: &Path, error: Error) -> Error {
-    let entry = read_entry(file).ok();
-    let path = entry.as_ref().and_then(|entry| Path::new(entry.path.as_ref()?).file_name());
-    let parts = [file.parent().and_then(Path::file_name), file.file_stem(), path];
-    let name = Vec::from_iter(parts.into_iter().flatten().map(|own| own.to_string_lossy()));
-    let aside = directory.join(name.join("-"));
-    let kept = match entry {
-        Some(entry) => fs::write(&aside, entry.text),
-        None => fs::rename(file, &aside),
+    let named = |last: Option<&OsStr>| {
+        let parts = [file.parent().and_then(Path::file_name), file.file_stem(), last];
+        let parts = parts.into_iter().flatten().map(OsStr::to_string_lossy);
+        directory.join(Vec::from_iter(parts).join("-"))
     };
-    let place = kept.map_or_else(|error| error.to_string(), |()| aside.display().to_string());
+    let as_text = read_entry(file).ok().and_then(|entry| {
+        let aside = named(entry.path.as_ref().and_then(|path| Path::new(path).file_name()));
+        file::replace_file(&aside, &entry.text).is_ok().then_some(aside)
+    });
+    // Its name may be too long, or the disk full. Moving the entry itself needs no room.
+    let kept = as_text.map_or_else(|| fs::rename(file, named(None)).map(|()| named(None)), Ok);
+    let place = kept.map_or_else(|error| error.to_string(), |aside| aside.display().to_string());
     Error::new(format!("unsaved work cannot be reopened: {error}. Its text: {place}"))
 }

@@ -107,3 +107,15 @@ fn a_damaged_entry_is_set_aside_and_a_failed_write_is_told() {
         assert!(journal.flush().is_err() && journal.take_error().is_some());
     }
 }
+
+#[test]
+fn work_that_cannot_be_set_aside_under_its_own_name_is_still_kept() {
+    let ((folder, _), home) = (level(), TempDir::new().unwrap());
+    drop(start(&folder, &home));
+    let listing = || fs::read_dir(home.path()).unwrap().map(|own| own.unwrap().path());
+    let name = "a".repeat(240);
+    let entry = format!(r#"{{"kind": "resource", "path": "{name}.resource", "text": "my work"}}"#);
+    fs::write(listing().find(|own| own.is_dir()).unwrap().join("1.json"), entry).unwrap();
+    assert_eq!(start(&folder, &home).2.errors.len(), 1);
+    assert!(listing().flat_map(fs::read_to_string).any(|text| text.contains("my work")));
+}
