@@ -39,8 +39,8 @@ impl Panel<'_> {
         };
         fields::row(ui, "Origin", "Where the picture lies on its cell.", |ui| {
             let is_custom = self.shared(|tile| tile.origin.is_some());
-            let about = "It stands on the cell's bottom edge.";
-            if fields::option(ui, "Bottom", is_custom == Some(false), about) {
+            let about = "It stands where its sheet's Anchor says.";
+            if fields::option(ui, "As Sheet", is_custom == Some(false), about) {
                 self.change_tiles("Set Tile Origin", |_, tile| tile.origin = None);
             }
             let about = "A pixel of the picture lies on the cell's centre.";
