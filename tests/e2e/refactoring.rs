@@ -83,7 +83,7 @@ fn with_the_levels_closed_all_survives_two_renames_a_moved_folder_and_a_wider_sh
     editor.click("Apply");
 
     std::fs::rename(editor.file("art"), editor.file("things/pictures")).unwrap();
-    editor.wait_for_text("has moved to things/pictures/");
+    editor.wait_for_text("art has moved to things/pictures,");
     editor.click("Relink…");
     editor.click("Apply");
     assert!(!editor.has("Relink…"));
@@ -158,6 +158,11 @@ fn cancelling_the_preview_of_a_nodes_rename_undoes_it() {
         editor.key(PLAIN, Key::F2);
         editor.type_and_enter("arm");
         editor.click(answer);
+        if answer == "Cancel" {
+            editor.key(CTRL_SHIFT, Key::Z);
+            assert!(editor.has("Only Here"));
+            editor.key(PLAIN, Key::Escape);
+        }
         assert_eq!(
             (editor.outline(), editor.read("cave.scene")),
             (vec![name.to_owned()], before.clone())

@@ -49,7 +49,7 @@ pub fn preview(shell: &mut Shell, plan: Plan, follows_step: bool) {
     };
     let cancel = move |shell: &mut Shell| {
         if follows_step {
-            shell.document().undo();
+            shell.undo_node_moves();
         }
     };
     let apply = move |shell: &mut Shell| {

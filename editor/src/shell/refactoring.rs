@@ -155,6 +155,13 @@ impl Shell {
         self.context.request_repaint();
     }
 
+    /// Redo then asks again.
+    pub fn undo_node_moves(&mut self) {
+        let scene = self.workspace.active_mut();
+        scene.undo();
+        self.refactoring.newest_steps.insert(scene.id(), scene.history_position());
+    }
+
     /// Whatever renamed or moved them, be it a dock, the console or a command.
     fn follow_node_moves(&mut self) {
         let (scene, step) =
@@ -169,7 +176,7 @@ impl Shell {
             Ok(None) => {}
             Ok(Some(plan)) => dialogs::preview(self, plan, true),
             Err(error) => {
-                self.document().undo();
+                self.undo_node_moves();
                 self.alert("Other scenes cannot follow that, so it is undone", &error);
             }
         }

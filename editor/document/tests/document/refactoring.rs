@@ -292,6 +292,18 @@ fn undo_waits_for_later_edits_and_merges_with_saved_ones() {
 }
 
 #[test]
+fn a_move_that_can_no_longer_be_undone_says_so_and_lets_earlier_steps_by() {
+    let (folder, mut workspace) = project();
+    workspace.open_scene(&path("cave.scene")).unwrap();
+    turn(workspace.active_mut(), "red", 1.0);
+    apply(&mut workspace, |own| moving(own, "run.replay", "walk.replay"));
+    std::fs::remove_file(folder.path().join("walk.replay")).unwrap();
+    assert!(workspace.undo().unwrap_err().to_string().contains("cannot be undone"));
+    workspace.undo().unwrap();
+    assert!(!workspace.active().is_unsaved());
+}
+
+#[test]
 fn a_property_is_renamed_in_its_class_and_subclasses_and_nowhere_else() {
     let (folder, mut workspace) = project();
     let before = on_disk(folder.path());
@@ -361,6 +373,7 @@ fn files_moved_from_outside_are_found_while_it_runs_and_after_it_was_closed() {
     std::fs::rename(at("actors"), at("cast")).unwrap();
     workspace.refresh();
     assert_eq!(workspace.active().path(), Some(&path("cast/bat.scene")));
+    assert_eq!(workspace.moved_files(), [(path("actors"), path("cast"))]);
     apply(&mut workspace, |own| own.plan_relink(&own.moved_files()));
     assert_saves(workspace.active(), ":rotation 1.0d0");
     assert_whole(&folder);

@@ -10,6 +10,7 @@ use std::path::{Path, PathBuf};
 use pyssel_scene::{ProjectPath, file};
 use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 
+use super::moves::ancestors;
 use crate::{ProjectFiles, Stamp, Workspace};
 
 #[derive(Default, Clone, serde::Serialize, serde::Deserialize)]
@@ -25,6 +26,8 @@ pub(super) struct Sightings {
 
 /// What is kept of a project from one session to the next.
 type Memory = (BTreeMap<String, Stamp>, Sightings);
+
+type Move = (ProjectPath, ProjectPath);
 
 /// How like a missing file another is. The greater the more.
 type Likeness = (bool, usize);
@@ -94,7 +97,7 @@ impl Workspace {
             .collect()
     }
 
-    /// Each file that is used and missing, with the one that it has plainly become.
+    /// Each file or folder that is used and missing, with the one that it has plainly become.
     pub fn moved_files(&self) -> Vec<(ProjectPath, ProjectPath)> {
         let (all, sightings) = (self.all_uses(), &self.refactoring.sightings);
         let mentioned = all.iter().flat_map(|own| &own.1.mentions);
@@ -115,7 +118,38 @@ impl Workspace {
             let search = if is_known { &among_new } else { &among_all };
             Some((path.clone(), search.best(path, self.last_stamp(path))?.1.clone()))
         };
-        missing.filter_map(found).collect()
+        self.by_folder(missing.map(|path| (path, found(path))).collect())
+    }
+
+    /// Has a folder that has gone stand for its missing files, where they all went together.
+    fn by_folder(&self, found: Vec<(&ProjectPath, Option<Move>)>) -> Vec<Move> {
+        let folder_move = |(from, to): &Move| {
+            let levels = Vec::from_iter(ancestors(from).zip(ancestors(to)));
+            let alike =
+                levels.windows(2).take_while(|two| two[0].0.file_name() == two[0].1.file_name());
+            alike
+                .map(|two| two[1].clone())
+                .take_while(|own| !self.library.file(&own.0).exists())
+                .last()
+        };
+        let mut folders =
+            BTreeMap::from_iter(found.iter().filter_map(|own| folder_move(own.1.as_ref()?)));
+        for (path, own) in &found {
+            let went_along = own.as_ref().and_then(folder_move);
+            for above in ancestors(path) {
+                if went_along
+                    .as_ref()
+                    .is_none_or(|(from, to)| *from != above || folders.get(from) != Some(to))
+                {
+                    folders.remove(&above);
+                }
+            }
+        }
+        let files = found.into_iter().filter_map(|own| own.1);
+        let files = Vec::from_iter(
+            files.filter(|own| !ancestors(&own.0).any(|above| folders.contains_key(&above))),
+        );
+        folders.into_iter().chain(files).collect()
     }
 
     /// Takes in what happened to the files since [`Self::surveying`] last left word in `directory`.

@@ -16,7 +16,8 @@ impl Workspace {
         let (mut all, mut new) = (Instances::default(), Vec::new());
         let is_there = |path: &ProjectPath| self.files.stamp(path).is_some();
         // A relink leads to a file that is there, and moves none.
-        let is_relink = moves.iter().any(|(_, to)| is_there(to));
+        let is_relink =
+            moves.iter().any(|(_, to)| is_there(to) || self.files.folders().contains(to));
         for (path, uses) in self.all_uses() {
             let holder = if is_relink { path } else { moves.after(&path) };
             for inner in &uses.instances {

@@ -7,7 +7,7 @@ use pyssel_scene::{Project, ProjectPath, Result, refuse};
 
 use super::moves::{Moves, ancestors};
 use super::plan::{Pair, SceneChange};
-use super::transaction::{Transaction, remove_if_empty};
+use super::transaction::{Transaction, is_taken, remove_if_empty};
 use super::{Content, Plan};
 use crate::edit::Edit;
 use crate::history::History;
@@ -197,6 +197,12 @@ impl Workspace {
 
     fn crossing(&self, step: &Step) -> Result<Crossing> {
         let mut crossing = Crossing { writes: BTreeMap::new(), drafts: Vec::new() };
+        for (from, to) in step.moves.iter() {
+            self.check_movable(from)?;
+            if is_taken(&self.library.file(to), &self.library.file(from)) {
+                refuse!("{to} is there already");
+            }
+        }
         for (path, pairs) in &step.texts {
             let Some(now) = OnDisk::read(&self.library.file(path)).0.transpose()? else { continue };
             let new = self.text_after(path, &now, pairs)?;
