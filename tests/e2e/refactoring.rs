@@ -201,7 +201,8 @@ fn a_deleted_file_goes_to_the_trash_and_its_tab_closes() {
         let mut again = Command::new(std::env::current_exe().unwrap());
         again.arg("a_deleted_file_goes_to_the_trash").env("PYSSEL_OWN_TRASH", "1");
         let ran = again.env("XDG_DATA_HOME", data.path()).output().unwrap();
-        assert!(ran.status.success(), "{}", String::from_utf8_lossy(&ran.stdout));
+        let said = String::from_utf8_lossy(&ran.stdout);
+        assert!(said.contains("ok. 1 passed"), "{said}");
         return assert!(data.path().join("Trash/files/cave.scene").exists());
     }
     let mut editor = Driver::open(with_bats(Template::Empty));
