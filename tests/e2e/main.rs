@@ -27,6 +27,7 @@ mod shell;
 mod story;
 mod templates;
 mod test_classes;
+mod tiled_pictures;
 mod tiles;
 mod viewport;
 mod viewport_aids;

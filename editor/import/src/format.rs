@@ -22,7 +22,7 @@ struct LdtkMarks {
 
 impl Format {
     pub const EXTENSIONS: &[&str] =
-        &["tmx", "tmj", "tsx", "tsj", "json", "ldtk", "ldtkl", "tscn", "tres", "godot"];
+        &["tmx", "tmj", "tsx", "tsj", "tx", "tj", "json", "ldtk", "ldtkl", "tscn", "tres", "godot"];
 
     /// Whether the file is named as one that can be imported.
     pub fn covers(file: &Path) -> bool {
@@ -32,7 +32,7 @@ impl Format {
     pub fn of(file: &Path) -> Result<Self> {
         file.metadata().map_err(|error| file::io_error("read", file, &error))?;
         Ok(match &*extension(file) {
-            "tmx" | "tmj" | "tsx" | "tsj" | "xml" => Self::Tiled,
+            "tmx" | "tmj" | "tsx" | "tsj" | "tx" | "tj" | "xml" => Self::Tiled,
             "ldtk" | "ldtkl" => Self::Ldtk,
             "tscn" | "tres" | "godot" | "scn" | "res" => Self::Godot,
             "json" => match serde_json::from_str(&file::read_text(file)?) {

@@ -7,13 +7,13 @@ use pyssel_scene::{Cell, Cells, ProjectPath, RecordId, Result, Value};
 use pyssel_scene_2d::{Node2D, ParallaxLayer, Sprite2D, TileMapLayer};
 use rustc_hash::FxHashMap;
 
+use super::blocking::Blocking;
 use super::model::{Block, Content, Custom, Layer, Map, Object};
 use super::objects::Setting;
 use super::read::Classes;
 use super::templates::{TemplateScene, Templates};
 use super::tile_set::{self, TileNames};
 use super::{backdrop, properties};
-use crate::budget::Cost;
 use crate::job::Import;
 use crate::names::{self, Unique};
 use crate::scene::{Kind, Scene, of};
@@ -37,7 +37,7 @@ struct Builder<'a> {
 struct Above {
     node: RecordId,
     parallax: DVec2,
-    is_solid: bool,
+    blocking: Blocking,
 }
 
 pub fn add_map(import: &mut Import, classes: &Classes, map: &Map) -> Result<ProjectPath> {
@@ -50,10 +50,13 @@ pub fn add_map(import: &mut Import, classes: &Classes, map: &Map) -> Result<Proj
     }
     let scene = import.scene(of::<Node2D>(), &name);
     let (root, (templates, objects)) = (scene.root(), Default::default());
-    let described = vec![(root, map.custom.clone(), None)];
+    let described = vec![(root, classes.filled(&map.custom, &import.budget)?, None)];
     let mut builder = Builder { import, classes, map, scene, tiles, templates, objects, described };
     for layer in &map.layers {
-        builder.layer(layer, Above { node: root, parallax: DVec2::ONE, is_solid: false })?;
+        builder.layer(
+            layer,
+            Above { node: root, parallax: DVec2::ONE, blocking: Blocking::Nothing },
+        )?;
     }
     builder.describe()?;
     builder.import.add(&map.file, &path, builder.scene)?;
@@ -65,9 +68,8 @@ impl Builder<'_> {
     /// ends scroll, each in a parallax layer of its own.
     fn layer(&mut self, layer: &Layer, above: Above) -> Result<()> {
         let parallax = above.parallax * layer.parallax;
-        let is_solid = above.is_solid
-            || layer.custom.is_solid()
-            || properties::is_among(&layer.name, properties::SOLID);
+        let custom = self.classes.filled(&layer.custom, &self.import.budget)?;
+        let blocking = above.blocking.max(custom.blocking()).max(Blocking::named(&layer.name));
         let repeats = match layer.content {
             Content::Image { repeats, .. } => BVec2::from(repeats),
             _ => BVec2::FALSE,
@@ -94,13 +96,13 @@ impl Builder<'_> {
                 node = self.scene.add(outer, kind, name)?.id;
             }
         }
-        self.described.push((outer, layer.custom.clone(), None));
+        self.described.push((outer, custom, None));
 
         match &layer.content {
             Content::Group(layers) => {
                 layers
                     .iter()
-                    .try_for_each(|own| self.layer(own, Above { node, parallax, is_solid }))?;
+                    .try_for_each(|own| self.layer(own, Above { node, parallax, blocking }))?;
             }
             Content::Tiles(blocks) => {
                 let cells = self.cells(blocks, &layer.name)?;
@@ -114,7 +116,9 @@ impl Builder<'_> {
                     .set("tile-set", set)
                     .set("cells", cells);
                 // What scrolls would block where it is not seen.
-                node.set("draw-order", typed(self.map.order)).set("collision-enabled", !scrolls);
+                node.set("draw-order", typed(self.map.order))
+                    .set("collision-enabled", !scrolls)
+                    .set("all-solid", blocking == Blocking::All);
             }
             Content::Image { image: None, .. } => {}
             Content::Image { image: Some(image), .. } => {
@@ -128,9 +132,8 @@ impl Builder<'_> {
             }
             Content::Objects { objects, sorts_by_y } => {
                 self.scene.node(node).set("y-sort-enabled", *sorts_by_y);
-                let setting = Setting { projection: self.map.grid.projection(), is_solid };
                 let mut names = Unique::default();
-                objects.iter().try_for_each(|own| self.object(own, node, setting, &mut names))?;
+                objects.iter().try_for_each(|own| self.object(own, node, blocking, &mut names))?;
             }
         }
         Ok(())
@@ -176,18 +179,20 @@ impl Builder<'_> {
         &mut self,
         object: &Object,
         layer: RecordId,
-        setting: Setting,
+        blocking: Blocking,
         names: &mut Unique,
     ) -> Result<()> {
-        let (part, custom) = (object.part(setting, &self.import.budget)?, object.whole_custom());
-        self.import.budget.spend(Cost::Bytes, custom.bytes() as u64)?;
+        let custom = object.whole_custom(self.classes, &self.import.budget)?;
+        let is_solid = object.is_solid(blocking.max(custom.blocking()));
+        let setting = Setting { projection: self.map.grid.projection(), is_solid };
+        let part = object.part(&custom, setting, &self.import.budget)?;
         let template = object
             .template
             .as_ref()
             .map(|own| self.templates.scene_of(self.import, self.classes, own, setting));
         let template = template.transpose()?;
         let stem = template.as_ref().map_or("", |own| own.path.stem());
-        let name = [&*object.name, &custom.class, stem, &part.name]
+        let name = [&*object.name, stem, &custom.class, &part.name]
             .into_iter()
             .find(|own| !own.is_empty());
         // Only a name that the designer gave is worth remembering when it has to change.
@@ -217,8 +222,8 @@ impl Builder<'_> {
     /// Properties become metadata, and a class a group as well.
     fn describe(&mut self) -> Result<()> {
         for (node, custom, base) in std::mem::take(&mut self.described) {
-            let (all, mut lost) = (self.classes.filled(&custom, &self.import.budget)?, Vec::new());
-            let entries = properties::entries(&custom.class, &all, &mut |id| {
+            let mut lost = Vec::new();
+            let entries = properties::entries(&custom.class, &custom.properties, &mut |id| {
                 lost.extend((!self.objects.contains_key(&id)).then_some(id));
                 self.objects.get(&id).map_or(Value::Nil, |node| node.stored())
             });

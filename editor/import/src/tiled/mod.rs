@@ -5,6 +5,7 @@
 //! ```
 
 mod backdrop;
+mod blocking;
 mod grid;
 mod layers;
 mod model;
@@ -23,7 +24,9 @@ use glam::UVec2;
 use pyssel_scene::{ProjectPath, Result};
 
 use self::model::Grid;
+use self::objects::Setting;
 use self::read::{Classes, File};
+use self::templates::Templates;
 use crate::job::Import;
 
 /// Returns the file's own scene, if it has one.
@@ -38,12 +41,9 @@ pub fn import(import: &mut Import, file: &Path) -> Result<Option<ProjectPath>> {
             tile_set::add(import, &classes, grid, &[&set]).map(|_| None)
         }
         File::Template(template) => {
-            let (mut all, setting) = Default::default();
-            Ok(Some(
-                templates::Templates::scene_of(&mut all, import, &classes, &template, setting)?
-                    .path
-                    .clone(),
-            ))
+            let scene =
+                Templates::default().scene_of(import, &classes, &template, Setting::default())?;
+            Ok(Some(scene.path.clone()))
         }
     }
 }

@@ -3,16 +3,17 @@
 use std::f64::consts::FRAC_PI_2;
 
 use glam::{DAffine2, DMat2, DVec2, dvec2};
-use pyssel_scene::{Color, Result};
+use pyssel_scene::{Color, Declared, Result};
 use pyssel_scene_2d::{
     AnimatedSprite2D, Area2D, CollisionCapsule2D, CollisionCircle2D, CollisionPolygon2D,
     CollisionRectangle2D, Marker2D, Node2D, Path2D, Sprite2D, StaticBody2D,
 };
 use pyssel_ui::{Label, MouseFilter};
 
-use super::model::{Custom, Object, Shape, Text, Tileset};
+use super::blocking::Blocking;
+use super::model::{Custom, Object, Shape, Text, Tile, Tileset};
 use super::parts::{Field, Frame, Part};
-use super::properties;
+use super::read::Classes;
 use super::shapes::{self, tidy};
 use crate::budget::{Budget, Cost};
 use crate::value::typed;
@@ -21,7 +22,7 @@ use crate::value::typed;
 #[derive(Clone, Copy, Default)]
 pub struct Setting {
     pub projection: DAffine2,
-    /// Whether shapes block, or else are areas.
+    /// Whether a shape blocks, or else is an area, and whether a picture without shapes does.
     pub is_solid: bool,
 }
 
@@ -32,17 +33,23 @@ impl Setting {
 }
 
 impl Object {
-    /// With what it has from its tile.
-    pub fn whole_custom(&self) -> Custom {
-        let tile =
-            if let Shape::Tile { set, id, .. } = &self.shape { set.tiles.get(id) } else { None };
-        let mut custom = tile.map(|tile| tile.custom.clone()).unwrap_or_default();
+    /// With what it has from its tile and its class.
+    pub fn whole_custom(&self, classes: &Classes, budget: &Budget) -> Result<Custom> {
+        let mut custom = self.tile().map(|tile| tile.custom.clone()).unwrap_or_default();
         custom.take_over(&self.custom);
-        custom
+        classes.filled(&custom, budget)
+    }
+
+    pub fn is_solid(&self, blocking: Blocking) -> bool {
+        match &self.shape {
+            Shape::Point | Shape::Text(_) => false,
+            Shape::Tile { .. } => blocking == Blocking::All,
+            _ => blocking >= Blocking::Shapes,
+        }
     }
 
     /// Objects share their templates' and tiles' shapes, so each pays for its own copy.
-    pub fn part(&self, setting: Setting, budget: &Budget) -> Result<Part> {
+    pub fn part(&self, custom: &Custom, setting: Setting, budget: &Budget) -> Result<Part> {
         budget.spend(Cost::Bytes, self.bytes() as u64)?;
         let position = setting.projection.transform_point2(self.position);
         let part = match &self.shape {
@@ -52,11 +59,21 @@ impl Object {
             }
             _ => self.shape_part(setting).set("position", position),
         };
+        let is_one_way = custom.is_one_way() || self.tile().is_some_and(Tile::has_one_way_shape);
+        let part = if part.class == StaticBody2D::class().name {
+            part.set("one-way", is_one_way)
+        } else {
+            part
+        };
         let tint = Color::rgba(1.0, 1.0, 1.0, self.opacity as f32);
         Ok(part
             .set("rotation", self.rotation)
             .set("visible", !self.is_hidden)
             .set("modulate", tint))
+    }
+
+    fn tile(&self) -> Option<&Tile> {
+        if let Shape::Tile { set, id, .. } = &self.shape { set.tiles.get(id) } else { None }
     }
 
     fn bytes(&self) -> usize {
@@ -73,7 +90,7 @@ impl Object {
 
     fn shape_part(&self, setting: Setting) -> Part {
         let (projection, size) = (setting.projection.matrix2, self.size.abs());
-        let is_solid = setting.is_solid || self.custom.is_solid();
+        let is_solid = setting.is_solid;
         if let (Shape::Polyline(points), false) = (&self.shape, is_solid) {
             return path(&Vec::from_iter(points.iter().map(|at| projection * *at)));
         }
@@ -93,7 +110,7 @@ impl Object {
         let shapes = simple
             .map_or_else(|| polygons(outlines), |own| vec![own.set("position", self.size / 2.0)]);
         match is_solid {
-            true => Part::of::<StaticBody2D>("solid").set("one-way", self.custom.is_one_way()),
+            true => Part::of::<StaticBody2D>("solid"),
             false => Part::of::<Area2D>("area"),
         }
         .with(shapes)
@@ -133,7 +150,7 @@ impl Object {
         let name = if set.sheet.is_some() { &set.name } else { image.path.stem() };
         let outlines =
             tile.map(|tile| shapes::tile_outlines(set, tile, picture)).unwrap_or_default();
-        if outlines.is_empty() && !is_transposed {
+        if outlines.is_empty() && !is_transposed && !setting.is_solid {
             let sprite = sprite.set("offset", centre).set("flip-h", flip_h).set("flip-v", flip_v);
             return Part { name: name.into(), ..sprite }.set("scale", scale);
         }
@@ -157,10 +174,10 @@ impl Object {
             corners.iter().map(|at| centre + turn.apply(at - picture / 2.0)).collect()
         };
         let shapes = polygons(outlines.into_iter().map(placed).collect());
-        match shapes.is_empty() {
+        // A body without shapes fits its sprite.
+        match shapes.is_empty() && !setting.is_solid {
             true => Part::of::<Node2D>(name),
-            false => Part::of::<StaticBody2D>(name)
-                .set("one-way", tile.is_some_and(properties::is_one_way)),
+            false => Part::of::<StaticBody2D>(name),
         }
         .set("scale", scale)
         .with([sprite])

@@ -7,7 +7,7 @@ use glam::DVec2;
 use pyssel_scene::{ProjectPath, Result, Stored, Symbol, Value};
 use rustc_hash::FxHashMap;
 
-use super::model::{Shape, Template};
+use super::model::Template;
 use super::objects::Setting;
 use super::parts::Part;
 use super::properties;
@@ -27,7 +27,7 @@ pub struct TemplateScene {
 }
 
 impl Templates {
-    /// An isometric map or a solid layer makes other nodes of a template, and so another scene.
+    /// An isometric map or an instance that blocks makes other nodes of a template, and so another scene.
     pub fn scene_of(
         &mut self,
         import: &mut Import,
@@ -37,14 +37,15 @@ impl Templates {
     ) -> Result<Rc<TemplateScene>> {
         let (file, object) = (&template.file, &template.object);
         setting.projection.translation = DVec2::ZERO;
-        setting.is_solid &=
-            !matches!(object.shape, Shape::Tile { .. } | Shape::Text(_) | Shape::Point);
+        let custom = object.whole_custom(classes, &import.budget)?;
+        let is_solid_itself = object.is_solid(custom.blocking());
+        setting.is_solid |= is_solid_itself;
         let (mut name, mut variant) = (names::stem(file), String::new());
         if setting.is_isometric() {
             name += "-isometric";
             variant = setting.projection.matrix2.x_axis.x.to_string();
         }
-        if setting.is_solid {
+        if setting.is_solid && !is_solid_itself {
             name += "-solid";
             variant += "solid";
         }
@@ -53,12 +54,11 @@ impl Templates {
             return Ok(made.clone());
         }
         let path = import.place(file, &key.1, "templates", &name, "scene")?;
-        let (part, custom) = (object.part(setting, &import.budget)?, object.whole_custom());
+        let part = object.part(&custom, setting, &import.budget)?;
         let mut scene = import.scene(Kind::Class(part.class), path.stem());
         let root = scene.root();
         part.fill(&mut scene, root)?;
-        let all = classes.filled(&custom, &import.budget)?;
-        let meta = properties::entries(&custom.class, &all, &mut |_| Value::Nil);
+        let meta = properties::entries(&custom.class, &custom.properties, &mut |_| Value::Nil);
         for (name, value) in &meta {
             scene.node(root).meta(*name, value.clone());
         }

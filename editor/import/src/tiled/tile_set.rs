@@ -9,6 +9,7 @@ use pyssel_scene_2d::{
 };
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use super::blocking::Blocking;
 use super::model::{Grid, Image, Tileset};
 use super::read::Classes;
 use super::{properties, shapes, terrain};
@@ -199,9 +200,9 @@ impl Maker<'_> {
         let is_whole_cell = self.grid.shape == TileShape::Square
             && (size, set.offset) == (self.grid.cell_size(), DVec2::ZERO)
             && outlines == [Rect::from_corners(DVec2::ZERO, size).corners()];
-        let all = self.classes.filled(&own.custom, &self.import.budget)?;
+        let custom = self.classes.filled(&own.custom, &self.import.budget)?;
         let collision = match outlines.is_empty() {
-            true if properties::is_marked(&all, properties::SOLID) => Collision::Solid,
+            true if custom.blocking() == Blocking::All => Collision::Solid,
             true => Collision::None,
             false if is_whole_cell => Collision::Solid,
             false => Collision::Polygons(outlines),
@@ -215,9 +216,11 @@ impl Maker<'_> {
                 seconds,
             }
         });
-        let data = properties::entries(&own.custom.class, &all, &mut |_| Value::Nil).into_iter();
+        let data =
+            properties::entries(&custom.class, &custom.properties, &mut |_| Value::Nil).into_iter();
         Ok(Tile {
-            one_way: collision != Collision::None && properties::is_one_way(own),
+            one_way: collision != Collision::None
+                && (custom.is_one_way() || own.has_one_way_shape()),
             collision,
             weight: own.probability,
             frames: frames.collect(),

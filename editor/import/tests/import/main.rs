@@ -3,4 +3,5 @@
 mod godot;
 mod ldtk;
 pub mod support;
+mod tiled;
 mod writing;

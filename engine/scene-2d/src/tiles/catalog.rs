@@ -114,9 +114,7 @@ impl Catalog {
         let (centre, size) = (self.grid.centre(at), self.grid.size);
         let mut outlines: SmallVec<[TileOutline; 1]> = match &self.tile(cell.tile).collision {
             Collision::None => SmallVec::new(),
-            Collision::Solid => {
-                smallvec![self.grid.outline().iter().map(|corner| centre + corner).collect()]
-            }
+            Collision::Solid => smallvec![self.cell_outline(at)],
             &Collision::Slope { left, right } => {
                 let corners = [(-0.5, 0.5 - left), (0.5, 0.5 - right), (0.5, 0.5), (-0.5, 0.5)];
                 let corners = corners.map(|at| centre + cell.turn.apply(at.into()) * size);
@@ -135,6 +133,21 @@ impl Catalog {
         };
         outlines.retain(|outline| outline.len() >= 3);
         outlines
+    }
+
+    /// As [`Self::collision`], in a layer where tiles without any may be solid all the same.
+    pub fn collision_in(
+        &self,
+        all_solid: bool,
+        at: IVec2,
+        cell: Cell,
+    ) -> SmallVec<[TileOutline; 1]> {
+        let own = self.collision(at, cell);
+        if all_solid && own.is_empty() { smallvec![self.cell_outline(at)] } else { own }
+    }
+
+    fn cell_outline(&self, at: IVec2) -> TileOutline {
+        self.grid.outline().iter().map(|corner| self.grid.centre(at) + corner).collect()
     }
 
     /// How far any picture may stand out past the box around its cell.

@@ -30,6 +30,9 @@ pub struct TileMapLayer {
     /// Whether its tiles block bodies and hurt them. Switch it off for a backdrop.
     #[property]
     pub collision_enabled: bool,
+    /// Whether every painted cell blocks, as suits a layer of walls. A tile that has a shape keeps it.
+    #[property]
+    pub all_solid: bool,
     /// The physics layers that its tiles are on.
     #[property(layers)]
     pub collision_layer: u32,
@@ -68,6 +71,7 @@ impl Default for TileMapLayer {
             draw_order,
             y_sort_origin: 0.0,
             collision_enabled: true,
+            all_solid: false,
             collision_layer: layers::WORLD,
         }
     }

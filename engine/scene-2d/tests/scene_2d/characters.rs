@@ -300,3 +300,15 @@ fn it_slides_along_an_isometric_wall_and_follows_a_tile_set_that_is_edited() {
     run(&mut tree, 100);
     assert_near(at(&tree, id) - start, (100.0, 100.0), 1e-6);
 }
+
+#[test]
+fn every_cell_of_an_all_solid_layer_blocks_until_it_is_not() {
+    let (mut tree, ground) = level(&["", "", "~~"]);
+    tree.get_mut::<TileMapLayer>(ground).unwrap().all_solid = true;
+    let id = walker(&mut tree, (16.0, 0.0), 0.0);
+    run(&mut tree, 60);
+    assert_near(at(&tree, id), (16.0, 24.0), 1e-6);
+    tree.get_mut::<TileMapLayer>(ground).unwrap().all_solid = false;
+    run(&mut tree, 30);
+    assert!(at(&tree, id).y > 64.0);
+}

@@ -89,8 +89,9 @@ impl Reader<'_> {
         count: u64,
     ) -> Result<Vec<GlobalId>> {
         let (bytes, import) = (from_base64(text)?, &self.import);
-        if count > import.budget.left(Cost::Cells) && !bytes.is_empty() {
-            import.budget.spend(Cost::Cells, count)?;
+        let left = import.budget.left(Cost::Cells);
+        if count > left && !bytes.is_empty() {
+            refuse!("its {count} cells are over the limit of an import, which leaves {left}");
         }
         let bytes = match compression.filter(|_| !bytes.is_empty()) {
             None => bytes,

@@ -42,9 +42,11 @@ impl Classes {
         }))
     }
 
-    /// All the properties of something, as Tiled shows them.
-    pub fn filled(&self, custom: &Custom, budget: &Budget) -> Result<Properties> {
-        self.members(&custom.class, &custom.properties, budget, 0)
+    /// With all its properties, as Tiled shows them.
+    pub fn filled(&self, custom: &Custom, budget: &Budget) -> Result<Custom> {
+        budget.spend(Cost::Bytes, custom.class.len() as u64)?;
+        let properties = self.members(&custom.class, &custom.properties, budget, 0)?;
+        Ok(Custom { class: custom.class.clone(), properties })
     }
 
     fn members(

@@ -59,8 +59,10 @@ pub fn parse<T>(file: &Path, text: &str, read: impl FnOnce(Element) -> Result<T>
 
 fn xml_error(file: &Path, text: &str, error: &roxmltree::Error) -> Error {
     use roxmltree::Error::*;
+    let is_cut_off = matches!(error, UnexpectedEndOfStream | UnclosedRootNode)
+        || !text.trim_end().ends_with('>');
     let (cause, position) = match error {
-        UnexpectedEndOfStream | UnclosedRootNode => {
+        _ if is_cut_off => {
             let last = text.lines().enumerate().last().unwrap_or_default();
             ("it is cut off".into(), (last.0 as u32 + 1, last.1.chars().count() as u32 + 1))
         }

@@ -26,6 +26,7 @@ pub struct Layer {
     resources_seen: u64,
     /// How far a tile's shape may stand out from its cell.
     overhang: f64,
+    all_solid: bool,
     has_collision: bool,
     pub has_hazards: bool,
     shapes: RefCell<FxHashMap<Cell, Rc<CellShape>>>,
@@ -52,7 +53,9 @@ impl Layer {
             cells: node.cells.clone(),
             resources_seen,
             overhang: overhang_of_shapes(&catalog),
-            has_collision: tiles.iter().any(|tile| tile.collision != Collision::None),
+            all_solid: node.all_solid,
+            has_collision: node.all_solid
+                || tiles.iter().any(|tile| tile.collision != Collision::None),
             has_hazards: tiles.iter().any(|tile| tile.damage > 0.0),
             catalog,
             shapes: RefCell::default(),
@@ -112,7 +115,7 @@ impl Layer {
     fn shape_of(&self, cell: Cell) -> Rc<CellShape> {
         let make = || {
             let (grid, tile) = (&self.catalog.grid, self.catalog.tile(cell.tile));
-            let mut outlines = self.catalog.collision(IVec2::ZERO, cell);
+            let mut outlines = self.catalog.collision_in(self.all_solid, IVec2::ZERO, cell);
             outlines.iter_mut().flatten().for_each(|corner| *corner -= grid.centre(IVec2::ZERO));
             let is_solid = !outlines.is_empty();
             if !is_solid && tile.damage > 0.0 {
@@ -145,6 +148,7 @@ impl Space {
         let changed = match old {
             Some(old)
                 if Arc::ptr_eq(&old.catalog, &catalog)
+                    && old.all_solid == node.all_solid
                     && old.transform.matrix2 == transform.matrix2 =>
             {
                 old.resources_seen = resources_seen;

@@ -22,6 +22,7 @@ use crate::{Frame, Image, Rect, TextureFilter};
 pub(crate) struct TileDrawing {
     look: Look,
     cells: Cells,
+    all_solid: bool,
     /// Around the pictures of each chunk, and of all.
     chunk_bounds: FxHashMap<IVec2, Rect>,
     pub bounds: Option<Rect>,
@@ -78,7 +79,7 @@ impl TileDrawing {
             let (overhang, y_sort_origin) = (catalog.overhang(), layer.y_sort_origin);
             let look = Look { overhang, catalog, filter, order, y_sort_origin };
             *self = Self { look, ..Self::default() };
-        } else if self.cells.is_same(&layer.cells) {
+        } else if self.cells.is_same(&layer.cells) && self.all_solid == layer.all_solid {
             return false;
         }
         let mut stamps = Stamps::default();
@@ -90,7 +91,7 @@ impl TileDrawing {
                 None => self.chunk_bounds.remove(&key),
             };
         }
-        self.cells = layer.cells.clone();
+        (self.cells, self.all_solid) = (layer.cells.clone(), layer.all_solid);
         self.bounds = self.chunk_bounds.values().copied().reduce(Rect::union);
         true
     }
@@ -163,7 +164,7 @@ impl TileDrawing {
             return;
         }
         for (at, cell) in self.cells.within(min, max) {
-            let outlines = catalog.collision(at, cell);
+            let outlines = catalog.collision_in(self.all_solid, at, cell);
             let sides = outlines.iter().flat_map(|corners| {
                 corners.iter().zip(corners.iter().cycle().skip(1)).map(|(a, b)| [*a, *b])
             });
