@@ -1,3 +1,5 @@
+mod importing;
+
 use std::fs;
 
 use egui::{Event, Key, ViewportCommand, ViewportEvent, ViewportId};

@@ -275,7 +275,7 @@ fn a_held_file_is_previewed_and_a_scene_is_refused_by_itself() {
 }
 
 #[derive(Debug)]
-struct DesktopFile(PathBuf);
+pub struct DesktopFile(pub PathBuf);
 
 impl egui::DroppedFile for DesktopFile {
     fn path(&self) -> &Path {

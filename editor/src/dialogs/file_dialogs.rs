@@ -95,6 +95,17 @@ pub fn ask_for_scene(shell: &mut Shell) {
     });
 }
 
+pub(super) fn browse_for_import(shell: &mut Shell) {
+    let filter = ("Tiled, LDtk and Godot", pyssel_import::Format::EXTENSIONS);
+    let open = |dialog: AsyncFileDialog| dialog.add_filter(filter.0, filter.1).pick_file();
+    system_dialog(shell, "Import a file", open, |shell, reply| match reply {
+        Reply::Chosen(file) => super::importing::import_file(shell, file),
+        Reply::NoDialog => {
+            super::importing::choose(shell, Some("This system has no file dialog. Type the path."))
+        }
+    });
+}
+
 pub fn ask_for_project(shell: &mut Shell) {
     ask_for_folder(shell, ["Open a project", "The project's folder.", "Open"], |shell, folder| {
         shell.close(Closing::Project(folder))

@@ -4,6 +4,7 @@ mod choosers;
 mod conflicts;
 mod connecting;
 mod file_dialogs;
+mod importing;
 mod layer_names;
 mod picker;
 mod preferences;
@@ -26,6 +27,7 @@ pub use file_dialogs::{
     FileDialogs, ask_for_new_project, ask_for_project, ask_for_scene, ask_where_to_save,
     prompt_where_to_save,
 };
+pub use importing::ask_what_to_import;
 pub use picker::{Item, pick};
 pub use preferences::Preferences;
 pub use preview::{Listing, offer_card, preview, show_listing};
@@ -80,6 +82,7 @@ pub fn open(shell: &mut Shell, dialog: impl Dialog + 'static) {
 }
 
 pub fn show(context: &egui::Context, shell: &mut Shell) {
+    importing::import_dropped_files(shell);
     let Some(mut dialog) = shell.dialog.take() else { return };
     let (title, width) = (dialog.title().to_owned(), dialog.width());
     let id = egui::Id::unique(("dialog", &title));

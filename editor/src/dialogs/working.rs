@@ -17,10 +17,10 @@ const PATIENCE: Duration = Duration::from_millis(250);
 const UPDATE_EVERY: Duration = Duration::from_millis(100);
 
 /// How work tells of itself, and learns that it is not wanted.
-#[derive(Default)]
+#[derive(Default, Clone)]
 pub struct Progress {
-    state: Mutex<(f32, String)>,
-    is_cancelled: AtomicBool,
+    state: Arc<Mutex<(f32, String)>>,
+    is_cancelled: Arc<AtomicBool>,
 }
 
 impl Progress {
@@ -39,7 +39,7 @@ type Finish<T> = Box<dyn FnOnce(&mut Shell, T) -> Result<()>>;
 struct Working<T> {
     title: String,
     started: Instant,
-    progress: Arc<Progress>,
+    progress: Progress,
     result: Receiver<Result<T>>,
     finish: Option<Finish<T>>,
 }
@@ -52,7 +52,7 @@ pub fn in_background<T: Send + 'static>(
     work: impl FnOnce(&Progress) -> Result<T> + Send + 'static,
     finish: impl FnOnce(&mut Shell, T) -> Result<()> + 'static,
 ) {
-    let (progress, (sender, result)) = (Arc::<Progress>::default(), crossbeam_channel::bounded(1));
+    let (progress, (sender, result)) = (Progress::default(), crossbeam_channel::bounded(1));
     let (context, shared) = (shell.context.clone(), progress.clone());
     std::thread::spawn(move || {
         _ = sender.send(Error::catch(|| work(&shared)));

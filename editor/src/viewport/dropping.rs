@@ -74,7 +74,8 @@ pub fn take(response: &Response, shell: &mut Shell, camera: &Camera) {
         });
         shell.report(added);
     }
-    let dropped = response.ctx.input(|input| input.raw.dropped_files.clone());
+    let mut dropped = response.ctx.input(|input| input.raw.dropped_files.clone());
+    dropped.retain(|file| !pyssel_import::Format::covers(file.path()));
     if dropped.is_empty() || shell.dialog.is_some() {
         return;
     }
@@ -126,6 +127,7 @@ pub fn preview(
                 _ => format!("Add under {parent}"),
             })
         }
+        Held::Outside(file) if pyssel_import::Format::covers(file) => Ok("Import".into()),
         Held::Outside(file) => {
             ghost.paint_outside(painter, camera, file, at);
             Ok(format!("Copy into the project, and add under {parent}"))

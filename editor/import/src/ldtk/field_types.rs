@@ -95,6 +95,8 @@ impl FieldTypes {
         let may_be_nil = field.can_be_null || matches!(item, Item::Entity | Item::Tile(_));
         let mut value_type = match item_type {
             Type::Bool | Type::Optional(_) => item_type,
+            // A route has handles only if each of its points is there.
+            Type::Vector if is_array => item_type,
             _ if may_be_nil => Type::Optional(item_type.into()),
             _ => item_type,
         };

@@ -182,7 +182,10 @@ impl Reader<'_> {
                 ];
                 self.scene.embed(*class, parts)
             }
-            Item::Unknown => written.to_string().stored(),
+            Item::Unknown => {
+                self.problems.push("its type is unknown, so it is kept as JSON".into());
+                written.to_string().stored()
+            }
         })
     }
 
