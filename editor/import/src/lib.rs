@@ -35,6 +35,7 @@ pub fn plan(
         let format = Format::of(file)?;
         let source = job::resolve_path(file);
         let mut import = job::Import::new(into, Box::new(progress))?;
+        import.budget.progress(0.0, "Reading")?;
         let own_scene = match format {
             Format::Tiled => tiled::import(&mut import, &source),
             Format::Ldtk => ldtk::import(&mut import, &source),

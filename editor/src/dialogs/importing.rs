@@ -248,7 +248,8 @@ impl Dialog for Reporting {
     fn show(&mut self, ui: &mut Ui, _: &mut Shell) -> Outcome {
         const MOST_SHOWN: usize = 200;
         let area = ScrollArea::vertical().auto_shrink([false, true]);
-        area.max_height(room_for_list(ui, 120.0)).show(ui, |ui| {
+        let room = room_for_list(ui, 120.0);
+        area.max_height(room).min_scrolled_height(room).show(ui, |ui| {
             for line in self.lines.iter().take(MOST_SHOWN) {
                 ui.horizontal_top(|ui| {
                     ui.label(icon_text(line.severity.badge()));

@@ -48,6 +48,7 @@ impl fmt::Display for Note {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         let line = match &*self.node {
             "" => format!("{}: {}", self.file.display(), self.text),
+            "." => format!("{}: its root: {}", self.file.display(), self.text),
             node => format!("{}: {node}: {}", self.file.display(), self.text),
         };
         // A source's names must not steer a terminal.
