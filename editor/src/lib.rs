@@ -13,6 +13,7 @@
 
 mod app;
 mod backdrop;
+mod class_reference;
 mod cli;
 mod colour_picker;
 mod commands;

@@ -31,6 +31,8 @@ pub struct RecentProject {
     /// Scenes and scripts, in the order of their tabs.
     pub open_files: Vec<String>,
     pub active_scene: Option<String>,
+    #[serde(default)]
+    pub export_folder: Option<PathBuf>,
 }
 
 const FILE_NAME: &str = "settings.sexp";
@@ -116,9 +118,11 @@ impl Settings {
             .map(ToString::to_string)
             .collect();
         let directory = workspace.project().directory.clone();
+        let export_folder = self.recent(&directory).and_then(|own| own.export_folder.clone());
         self.recent_projects.retain(|other| other.directory != directory);
         let active_scene = workspace.active().path().map(ToString::to_string);
-        self.recent_projects.insert(0, RecentProject { directory, open_files, active_scene });
+        self.recent_projects
+            .insert(0, RecentProject { directory, open_files, active_scene, export_folder });
         self.recent_projects.truncate(MOST_RECENT_PROJECTS);
     }
 }

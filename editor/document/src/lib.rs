@@ -11,6 +11,7 @@
 
 mod document;
 mod edit;
+mod export;
 mod files;
 mod format;
 mod history;
@@ -38,6 +39,7 @@ mod workspace;
 
 pub use document::{Document, DocumentId, Gesture};
 pub use edit::Holder;
+pub use export::{Export, ReadyExport, check_export_pattern, exported_game};
 pub use files::{ProjectFiles, Stamp};
 pub use format::formatted;
 pub use inspection::{Inspection, PropertyState};

@@ -2,19 +2,22 @@
 //! is 0 for success, 1 for a problem and 2 for wrong usage.
 
 mod check;
+mod export;
 mod fmt;
 mod git_setup;
 mod import;
 mod loaded;
 mod merge;
 mod play;
+mod reference;
 mod render;
 mod tree;
 
+use std::io::Write;
 use std::path::PathBuf;
 use std::process::ExitCode;
 
-use clap::{Parser, Subcommand};
+use clap::{CommandFactory, Parser, Subcommand};
 use pyssel::{Error, Registry};
 
 use self::loaded::Loaded;
@@ -44,6 +47,8 @@ enum Task {
     Import(import::Arguments),
     /// Run a project or a scene without the editor
     Play(play::Arguments),
+    /// Write a folder that plays the game without Pyssel
+    Export(export::Arguments),
     /// Print a scene's nodes as JSON Lines, in tree order
     Tree(tree::Arguments),
     /// Draw a scene into a PNG file
@@ -58,25 +63,18 @@ enum Task {
     Merge(merge::Arguments),
     /// Have a git repository use `pyssel merge` for Pyssel's files
     GitSetup(git_setup::Arguments),
+    /// Print the reference of the classes or of the shortcuts, as Markdown
+    #[command(subcommand)]
+    Reference(reference::Page),
+    /// Print the script that completes these commands in a shell
+    Completions { shell: clap_complete::Shell },
 }
 
-/// Runs the `pyssel` program with these classes.
+/// Runs the `pyssel` program with these classes. A copy of it that an export made plays its game instead.
 pub fn main(registry: Registry) -> ExitCode {
-    let arguments = Arguments::parse();
-    let outcome = match arguments.command {
-        None => launch::open_editor(arguments.path, registry.into()).map(|()| ExitCode::SUCCESS),
-        Some(Task::New { dir, template }) => {
-            template.create(&dir).map(|()| ExitCode::SUCCESS).map_err(Into::into)
-        }
-        Some(Task::Import(arguments)) => import::run(&arguments),
-        Some(Task::Play(arguments)) => play::run(&arguments, registry),
-        Some(Task::Tree(arguments)) => tree::run(&arguments, registry),
-        Some(Task::Render(arguments)) => render::run(&arguments, registry),
-        Some(Task::Check(arguments)) => check::run(&arguments, registry),
-        Some(Task::Diff(arguments)) => merge::diff(&arguments),
-        Some(Task::Merge(arguments)) => merge::run(&arguments, &registry),
-        Some(Task::GitSetup(arguments)) => git_setup::run(&arguments),
-        Some(Task::Fmt(arguments)) => fmt::run(&arguments, &registry),
+    let outcome = match pyssel_document::exported_game() {
+        Some(project) => play::run_exported(project, registry),
+        None => run(Arguments::parse(), registry),
     };
     outcome.unwrap_or_else(|error| {
         // `head` has seen all that it wants.
@@ -90,6 +88,32 @@ pub fn main(registry: Registry) -> ExitCode {
         complain(&format_args!("{}{error:#}", if has_place { "" } else { "pyssel: " }));
         ExitCode::FAILURE
     })
+}
+
+fn run(arguments: Arguments, registry: Registry) -> anyhow::Result<ExitCode> {
+    match arguments.command {
+        None => launch::open_editor(arguments.path, registry.into()).map(|()| ExitCode::SUCCESS),
+        Some(Task::New { dir, template }) => {
+            template.create(&dir).map(|()| ExitCode::SUCCESS).map_err(Into::into)
+        }
+        Some(Task::Import(arguments)) => import::run(&arguments),
+        Some(Task::Play(arguments)) => play::run(&arguments, registry),
+        Some(Task::Tree(arguments)) => tree::run(&arguments, registry),
+        Some(Task::Render(arguments)) => render::run(&arguments, registry),
+        Some(Task::Check(arguments)) => check::run(&arguments, registry),
+        Some(Task::Diff(arguments)) => merge::diff(&arguments),
+        Some(Task::Merge(arguments)) => merge::run(&arguments, &registry),
+        Some(Task::GitSetup(arguments)) => git_setup::run(&arguments),
+        Some(Task::Fmt(arguments)) => fmt::run(&arguments, &registry),
+        Some(Task::Export(arguments)) => export::run(&arguments, registry),
+        Some(Task::Reference(page)) => reference::run(&page, registry),
+        Some(Task::Completions { shell }) => {
+            let mut script = Vec::new();
+            clap_complete::generate(shell, &mut Arguments::command(), "pyssel", &mut script);
+            std::io::stdout().write_all(&script)?;
+            Ok(ExitCode::SUCCESS)
+        }
+    }
 }
 
 /// Tells of a problem, with files named from the current folder.

@@ -2,6 +2,7 @@ use std::io::Write;
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
+use clap::Parser;
 use pyssel::script::Scripts;
 use pyssel::{Mode, Project, Registry, RunOptions, Tree};
 use pyssel_document::ProjectFiles;
@@ -16,6 +17,13 @@ pub struct Arguments {
     /// A project, for its main scene, or a scene
     #[arg(required_unless_present = "replay")]
     path: Option<PathBuf>,
+    #[command(flatten)]
+    options: Options,
+}
+
+#[derive(Parser)]
+#[command(about = "A game made with Pyssel")]
+struct Options {
     /// Open no window, and run frames of 1/60 s as fast as they go
     #[arg(long)]
     headless: bool,
@@ -28,7 +36,26 @@ pub struct Arguments {
 }
 
 pub fn run(arguments: &Arguments, registry: Registry) -> anyhow::Result<ExitCode> {
-    let path = arguments.path.as_ref().or(arguments.replay.as_ref()).expect("clap asks for one");
+    let Arguments { path, options } = arguments;
+    let path = path.as_ref().or(options.replay.as_ref()).expect("clap asks for one");
+    play(path, options, registry, follow_scripts)
+}
+
+/// All that an exported game's program does.
+pub fn run_exported(
+    project: pyssel::Result<PathBuf>,
+    registry: Registry,
+) -> anyhow::Result<ExitCode> {
+    let options = Options::parse();
+    play(&project?, &options, registry, |_, _| None)
+}
+
+fn play(
+    path: &Path,
+    arguments: &Options,
+    registry: Registry,
+    watch: fn(Scripts, &Tree) -> Option<ProjectWatcher>,
+) -> anyhow::Result<ExitCode> {
     if let Some(file) = &arguments.replay {
         return replay(arguments, Project::containing(path)?, file, registry);
     }
@@ -37,7 +64,7 @@ pub fn run(arguments: &Arguments, registry: Registry) -> anyhow::Result<ExitCode
         game.play_headless(arguments.frames.unwrap_or(u64::MAX))?;
     } else {
         game.start()?;
-        let _watcher = follow_scripts(game.scripts, &game.tree);
+        let _watcher = watch(game.scripts, &game.tree);
         pyssel::run(game.tree, RunOptions { frames: arguments.frames, ..(&game.project).into() })?;
     }
     Ok(status(game.failed.get()))
@@ -48,7 +75,7 @@ fn print(text: &str) {
 }
 
 fn replay(
-    arguments: &Arguments,
+    arguments: &Options,
     project: Project,
     file: &Path,
     registry: Registry,

@@ -36,6 +36,7 @@ pub enum Command {
     RecentProjects,
     ProjectSettings,
     Conflicts,
+    Export,
     RefreshFiles,
 
     Quit,
@@ -121,6 +122,7 @@ impl Command {
             Self::RecentProjects => ("Recent Projects…", Icon::FolderClock, None),
             Self::ProjectSettings => ("Project Settings…", Icon::Settings, None),
             Self::Conflicts => ("Merge Conflicts…", Icon::GitMerge, None),
+            Self::Export => ("Export…", Icon::Package, None),
             Self::RefreshFiles => ("Refresh Files", Icon::RefreshCw, None),
             Self::Quit => ("Quit", Icon::LogOut, Some((CTRL, Key::Q))),
 
@@ -154,7 +156,7 @@ impl Command {
     /// Its key as this system writes it, or nothing.
     pub fn keys(self, context: &egui::Context) -> String {
         let keys = Keymap::with_installed(context, |keymap| keymap.shortcut(self));
-        keys.map(|keys| context.format_shortcut(&keys).replace("Quote", "'")).unwrap_or_default()
+        keys.map(|keys| with_signs(&context.format_shortcut(&keys))).unwrap_or_default()
     }
 
     /// Its name with its key, for a tooltip.
@@ -219,6 +221,11 @@ impl Command {
             _ => matches!(keyboard, Keyboard::Editor | Keyboard::List),
         }
     }
+}
+
+/// A shortcut as egui writes it, with the signs that are on the keys in place of their names.
+pub fn with_signs(shortcut: &str) -> String {
+    shortcut.replace("Quote", "'").replace("Comma", ",")
 }
 
 #[cfg(test)]

@@ -106,6 +106,18 @@ pub(super) fn browse_for_import(shell: &mut Shell) {
     });
 }
 
+/// `then` has `None` where the system has no dialog.
+pub(super) fn browse_for_folder(
+    shell: &mut Shell,
+    title: &'static str,
+    then: impl FnOnce(&mut Shell, Option<PathBuf>) + 'static,
+) {
+    system_dialog(shell, title, AsyncFileDialog::pick_folder, |shell, reply| match reply {
+        Reply::Chosen(folder) => then(shell, Some(folder)),
+        Reply::NoDialog => then(shell, None),
+    });
+}
+
 pub fn ask_for_project(shell: &mut Shell) {
     ask_for_folder(shell, ["Open a project", "The project's folder.", "Open"], |shell, folder| {
         shell.close(Closing::Project(folder))
@@ -154,9 +166,9 @@ fn ask_for_folder(
     words: [&'static str; 3],
     then: impl FnOnce(&mut Shell, PathBuf) + 'static,
 ) {
-    system_dialog(shell, words[0], AsyncFileDialog::pick_folder, move |shell, reply| match reply {
-        Reply::Chosen(folder) => then(shell, folder),
-        Reply::NoDialog => {
+    browse_for_folder(shell, words[0], move |shell, folder| match folder {
+        Some(folder) => then(shell, folder),
+        None => {
             let directory = &shell.workspace.project().directory;
             let beside = directory.parent().unwrap_or(directory).to_owned();
             let start = beside.join("").display().to_string();

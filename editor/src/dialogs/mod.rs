@@ -3,6 +3,8 @@
 mod choosers;
 mod conflicts;
 mod connecting;
+mod export_patterns;
+mod exporting;
 mod file_dialogs;
 mod importing;
 mod layer_names;
@@ -23,6 +25,7 @@ pub use choosers::{
 };
 pub use conflicts::{Conflicts, conflict_bar};
 pub use connecting::{choose_handler, parameters, signals_of};
+pub use exporting::export;
 pub use file_dialogs::{
     FileDialogs, ask_for_new_project, ask_for_project, ask_for_scene, ask_where_to_save,
     prompt_where_to_save,

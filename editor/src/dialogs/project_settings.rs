@@ -21,6 +21,7 @@ enum Page {
     InputMap,
     PhysicsLayers,
     Autoloads,
+    Export,
 }
 
 pub struct ProjectSettings {
@@ -62,6 +63,7 @@ impl Dialog for ProjectSettings {
                 (Page::InputMap, "Input Map"),
                 (Page::PhysicsLayers, "Physics Layers"),
                 (Page::Autoloads, "Autoloads"),
+                (Page::Export, "Export"),
             ] {
                 ui.selectable_value(&mut self.page, page, name);
             }
@@ -77,6 +79,7 @@ impl Dialog for ProjectSettings {
                 Page::InputMap => self.input_map(ui),
                 Page::PhysicsLayers => super::layer_names::show(ui, &mut self.project),
                 Page::Autoloads => self.autoloads(ui, shell),
+                Page::Export => super::export_patterns::show(ui, &mut self.project),
             });
         // Enter or Escape in a field leaves the field, and not the dialog.
         if std::mem::replace(&mut self.is_typing, ui.ctx().text_edit_focused()) {
@@ -124,6 +127,10 @@ impl ProjectSettings {
         }
     }
 
+    pub(super) fn at_export(self) -> Self {
+        Self { page: Page::Export, ..self }
+    }
+
     /// From what [`Dialog::unsaved_settings`] gave.
     pub fn recovered(directory: &std::path::Path, [base, edited]: &[String; 2]) -> Result<Self> {
         let read = |text| {
@@ -134,12 +141,13 @@ impl ProjectSettings {
         Ok(Self { as_opened: read(base)?, ..Self::of(&read(edited)?) })
     }
 
-    /// Less the actions and autoloads that no file could have yet.
+    /// Less the actions, autoloads and patterns that no file could have yet.
     fn edited(&self) -> Project {
         let (mut project, mut names) = (self.project.clone(), std::collections::BTreeSet::new());
         project
             .autoloads
             .retain(|own| check_name(&own.name).is_ok() && names.insert(own.name.clone()));
+        project.export_excludes = super::export_patterns::tidied(&project.export_excludes);
         project.input_map.clear();
         for (name, buttons) in self.actions.iter().filter(|(name, _)| !name.trim().is_empty()) {
             buttons
@@ -168,6 +176,7 @@ impl ProjectSettings {
                 refuse!("two autoloads are named \"{}\"", autoload.name);
             }
         }
+        super::export_patterns::check(&self.project)?;
         let (name, now) = (
             &self.project.directory.join(Project::FILE_NAME),
             Project::containing(&self.project.directory)?,
@@ -179,6 +188,7 @@ impl ProjectSettings {
             let versions = texts.each_ref().map(|text| pyssel_document::Text { text, name });
             text = pyssel_document::merge(versions, registry)?.text;
         }
+        file::read_project_text(&text, name, &mut Project::default())?;
         file::replace_file(name, &text)
     }
 

@@ -1,8 +1,9 @@
 //! The Classes tab: a reference of every class, made from the registry.
 
 use egui::{RichText, Ui};
-use pyssel::{Class, Symbol, Type, Value};
+use pyssel::{Class, Symbol};
 
+use crate::class_reference::{self, Member};
 use crate::icons::{self, Icon};
 use crate::shell::Shell;
 use crate::theme;
@@ -24,20 +25,7 @@ impl ClassesDock {
 
     pub fn show(&mut self, ui: &mut Ui, shell: &mut Shell) {
         shell.hint = "F1 turns to the selected node's class.";
-        let mut classes = shell.workspace.library().registry().classes();
-        // Each under its parent.
-        classes.sort_by_cached_key(|class| {
-            (
-                class.kind as u8,
-                class
-                    .lineage()
-                    .map(|c| c.name.name())
-                    .collect::<Vec<_>>()
-                    .into_iter()
-                    .rev()
-                    .collect::<Vec<_>>(),
-            )
-        });
+        let mut classes = class_reference::classes(shell.workspace.library().registry());
         let shown = classes
             .iter()
             .find(|class| Some(class.name) == self.shown)
@@ -124,68 +112,21 @@ impl ClassesDock {
             ui.weak("A tool class: its nodes run while you edit.");
         }
 
-        // What it inherits is on its ancestors' pages.
-        let fresh = (class.construct)();
-        let properties = class.properties.iter().filter(|property| property.owner == class.name);
-        section(
-            ui,
-            "Properties",
-            properties.map(|property| {
-                let default = match property.get(&*fresh) {
-                    Value::Single(number) | Value::Double(number) => number.to_string(),
-                    Value::Vector(vector) => format!("({}, {})", vector.x, vector.y),
-                    Value::True => "true".into(),
-                    Value::Nil if property.value_type == Type::Bool => "false".into(),
-                    other => other.to_string(),
-                };
-                let words = format!("{}; by default {}", property.value_type, default);
-                (property.name.name(), words, property.documentation)
-            }),
-        );
-        let signals = &class.signals[class.parent.map_or(0, |parent| parent.signals.len())..];
-        section(
-            ui,
-            "Signals",
-            signals.iter().map(|signal| {
-                (signal.name.name(), arguments(&signal.arguments), signal.documentation)
-            }),
-        );
-        let methods = &class.methods[class.parent.map_or(0, |parent| parent.methods.len())..];
-        section(
-            ui,
-            "Methods",
-            methods.iter().map(|method| {
-                (method.name.name(), arguments(&method.arguments), method.documentation)
-            }),
-        );
+        for (title, members) in class_reference::sections(class) {
+            section(ui, title, members);
+        }
     }
 }
 
-fn arguments(arguments: &[(&str, Type)]) -> String {
-    let each: Vec<_> =
-        arguments.iter().map(|(name, value_type)| format!("{name}: {value_type}")).collect();
-    format!("({})", each.join("; "))
-}
-
-/// Each member with its name, its type in words, and its documentation.
-fn section<'a>(
-    ui: &mut Ui,
-    title: &str,
-    members: impl Iterator<Item = (&'a str, String, &'a str)>,
-) {
-    for (index, (name, kind, documentation)) in members.enumerate() {
+fn section(ui: &mut Ui, title: &str, members: Vec<Member>) {
+    for (index, Member { name, kind, documentation }) in members.into_iter().enumerate() {
         if index == 0 {
             ui.add_space(2.0 * theme::GAP);
             ui.heading(title);
             ui.separator();
         }
         ui.horizontal_wrapped(|ui| {
-            ui.label(
-                RichText::new(pyssel::script::to_luau(name))
-                    .monospace()
-                    .size(13.0)
-                    .color(theme::colors().accent),
-            );
+            ui.label(RichText::new(name).monospace().size(13.0).color(theme::colors().accent));
             ui.weak(kind);
         });
         if !documentation.is_empty() {

@@ -28,7 +28,10 @@ const MENUS: [(&str, Menu); 7] = [
     ),
     ("Node", NodeCommand::MENU),
     ("View", ViewCommand::MENU),
-    ("Project", &[&[ProjectSettings, Conflicts], &[NewProject, OpenProject, RecentProjects]]),
+    (
+        "Project",
+        &[&[ProjectSettings, Conflicts], &[Export], &[NewProject, OpenProject, RecentProjects]],
+    ),
     ("Play", PlayCommand::MENU),
     ("Help", &[&[ClassReference]]),
 ];

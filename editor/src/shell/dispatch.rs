@@ -88,7 +88,7 @@ impl Shell {
             Command::Save => self.save(in_hand, None),
             Command::SaveAs => dialogs::ask_where_to_save(self, id, None),
             Command::Close => self.close(Closing::File(in_hand)),
-            Command::SaveAll => self.close(Closing::Nothing),
+            Command::SaveAll => self.close(Closing::Nothing { then: None }),
             Command::Reopen => {
                 self.closed_files.pop().into_iter().for_each(|path| self.open(&path, None))
             }
@@ -120,6 +120,7 @@ impl Shell {
             Command::Preferences => dialogs::open(self, dialogs::Preferences::default()),
             Command::LightTheme => self.settings.light_theme ^= true,
             Command::Conflicts => dialogs::open(self, dialogs::Conflicts::default()),
+            Command::Export => dialogs::export(self),
             Command::RefreshFiles => self.refresh(),
             Command::Quit => self.close(Closing::Window),
 

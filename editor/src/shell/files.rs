@@ -11,6 +11,7 @@ use pyssel_replay::Test;
 
 use super::{Line, Severity, Shell};
 
+use crate::commands::Command;
 use crate::dialogs::{self, Answer};
 use crate::docks::Dock;
 use crate::settings::Settings;
@@ -25,7 +26,9 @@ pub enum Closing {
     Project(PathBuf),
     Window,
     /// Save All, which goes through the unsaved files as closing does.
-    Nothing,
+    Nothing {
+        then: Option<Command>,
+    },
 }
 
 /// A closing that waits on a question or a save.
@@ -196,7 +199,7 @@ impl Shell {
         );
         let after_saving = pending.clone();
         pending.given_up.push(id);
-        if let Closing::Nothing = pending.closing {
+        if let Closing::Nothing { .. } = pending.closing {
             return self.save(id, Some(pending));
         }
         let answers = vec![
@@ -234,7 +237,7 @@ impl Shell {
                     Err(error) => self.alert("The project cannot be opened", &error),
                 }
             }
-            Closing::Nothing => {}
+            Closing::Nothing { then } => then.into_iter().for_each(|command| self.queue(command)),
             Closing::Window => {
                 self.may_exit = true;
                 self.close_journal();

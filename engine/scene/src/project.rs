@@ -31,6 +31,8 @@ pub struct Project {
     pub layer_names: [String; Self::LAYERS],
     pub input_map: InputMap,
     pub autoloads: Vec<Autoload>,
+    /// Patterns of the files that an export leaves out.
+    pub export_excludes: Vec<String>,
     pub warnings: Vec<Warning>,
     /// What else the file says, as its text, to be written back.
     pub comments: Vec<String>,
@@ -83,6 +85,7 @@ impl Default for Project {
             }),
             input_map: InputMap::default(),
             autoloads: Vec::new(),
+            export_excludes: Vec::new(),
             warnings: Vec::new(),
             comments: Vec::new(),
             unknown_settings: Vec::new(),
@@ -92,6 +95,8 @@ impl Default for Project {
 
 impl Project {
     pub const FILE_NAME: &str = "project.pyssel";
+    /// The file that marks a folder as an exported game.
+    pub const EXPORT_MARK: &str = ".pyssel-export";
     /// How many physics layers can have names.
     pub const LAYERS: usize = 16;
 

@@ -1,4 +1,4 @@
-//! A project file, compared and merged by setting, by action and by autoload.
+//! A project file, compared and merged by setting, by action, by autoload and by pattern.
 //!
 //! Settings are taken as their text in the standard layout, so a new one needs no code here.
 
@@ -12,8 +12,8 @@ use super::diff::compare;
 use super::lists::{merge_items, merge_keyed, pick};
 use super::{Merged, Text};
 
-/// Those whose items are merged each by itself, under the name that it starts with.
-const LISTS: [&str; 2] = [":input-map", ":autoloads"];
+/// Those whose items are merged each by itself, under the name that it is or starts with.
+const LISTS: [&str; 3] = [":input-map", ":autoloads", ":export-excludes"];
 
 #[derive(Default)]
 struct Settings {
@@ -121,7 +121,8 @@ impl Settings {
         for &[key, value] in file::forms_within(&text)?[1..].as_chunks().0 {
             if LISTS.contains(&key) {
                 for item in file::forms_within(value)? {
-                    let name = file::forms_within(item)?[0];
+                    let name =
+                        if item.starts_with('(') { file::forms_within(item)?[0] } else { item };
                     settings.entries.push((format!("{key} {name}"), item.into()));
                 }
             } else if key[1..] == *CONFLICTS {

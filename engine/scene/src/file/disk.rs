@@ -7,7 +7,7 @@ use walkdir::WalkDir;
 
 use super::MAX_FILE_BYTES;
 use super::places::place_at;
-use crate::{Error, ProjectPath, Result};
+use crate::{Error, Project, ProjectPath, Result};
 
 /// An error that says what could not be done to which file, and why.
 pub fn io_error(verb: &str, path: &Path, error: &io::Error) -> Error {
@@ -87,12 +87,17 @@ pub fn replace_file(path: &Path, text: &str) -> Result<()> {
     write().map_err(|error| io_error("write", path, &error))
 }
 
-/// A project's files and folders, less those that are hidden, build output or caches.
+/// Whether a folder holds build output, a cache or an exported game, and so is no part of a project.
+pub fn is_generated(folder: &Path) -> bool {
+    ["CACHEDIR.TAG", Project::EXPORT_MARK].iter().any(|mark| folder.join(mark).exists())
+}
+
+/// A project's files and folders, less those that are hidden or [generated](is_generated).
 pub fn project_entries(directory: &Path) -> impl Iterator<Item = (ProjectPath, DirEntry)> + use<> {
     // A scene without a project makes one of its folder, which may be someone's whole home.
     const MOST_ENTRIES: usize = 50_000;
     let is_shown = |entry: &DirEntry| {
-        let is_cache = || entry.file_type().is_dir() && entry.path().join("CACHEDIR.TAG").exists();
+        let is_cache = || entry.file_type().is_dir() && is_generated(entry.path());
         entry.depth() == 0
             || !(entry.file_name().as_encoded_bytes().starts_with(b".") || is_cache())
     };

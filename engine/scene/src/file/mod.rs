@@ -19,8 +19,8 @@ mod write_value;
 
 pub(crate) use atoms::{fold_case, symbol_text};
 pub use disk::{
-    DirEntry, decode_text, io_error, project_entries, read_bytes, read_piped_text, read_text,
-    replace_file,
+    DirEntry, decode_text, io_error, is_generated, project_entries, read_bytes, read_piped_text,
+    read_text, replace_file,
 };
 pub use forms::forms_within;
 pub use places::{Places, Subject, place_at};

@@ -10,7 +10,7 @@ use crate::{
     WarningKind, check_name,
 };
 
-/// Of settings, of autoloads and of buttons: each is looked for among those before it.
+/// Of settings, of autoloads, of patterns and of buttons: each is looked for among those before it.
 const MOST_ITEMS: usize = 1000;
 
 /// Sets in `project` what the file says.
@@ -42,6 +42,9 @@ pub fn read_project_text(text: &str, file: &Path, project: &mut Project) -> Resu
             "main-scene" => project.main_scene = Some(project_path(lexer)?),
             "autoloads" => {
                 lexer.list("a list of autoloads", |l| autoload(l, &mut project.autoloads))?
+            }
+            "export-excludes" => {
+                lexer.list("a list of patterns", |l| pattern(l, &mut project.export_excludes))?
             }
             "window-size" => {
                 lexer.open("(width height)")?;
@@ -123,6 +126,13 @@ fn autoload(lexer: &mut Lexer, autoloads: &mut Vec<Autoload>) -> Result<()> {
     };
     autoloads.push(Autoload { name, source });
     lexer.close()
+}
+
+fn pattern(lexer: &mut Lexer, patterns: &mut Vec<String>) -> Result<()> {
+    check_count(lexer, patterns.len(), "patterns")?;
+    let pattern: String = lexer.string("a pattern in quotes, as \"*.psd\"")?.into();
+    patterns.extend((!patterns.contains(&pattern)).then_some(pattern));
+    Ok(())
 }
 
 /// `("world" "" "water")`

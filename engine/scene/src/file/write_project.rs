@@ -48,7 +48,7 @@ pub fn write_project(project: &Project) -> String {
         }
     }
     list(&mut out, ":input-map", &project.input_map.actions(), |out, (action, buttons)| {
-        out.push_str(action.as_str());
+        out.extend(["(", action.as_str()]);
         for button in buttons {
             _ = match button {
                 Button::Key(key) => write!(out, " (:key :{key})"),
@@ -57,26 +57,30 @@ pub fn write_project(project: &Project) -> String {
                 Button::Stick(direction) => write!(out, " (:stick :{direction})"),
             };
         }
+        out.push(')');
     });
     list(&mut out, ":autoloads", &project.autoloads, |out, autoload| {
+        out.push('(');
         write_string(out, &autoload.name);
         out.push(' ');
         match &autoload.source {
             AutoloadSource::Scene(path) => write_string(out, path.as_str()),
             AutoloadSource::Class(class) => out.push_str(class.as_str()),
         }
+        out.push(')');
     });
+    list(&mut out, ":export-excludes", &project.export_excludes, |out, own| write_string(out, own));
     out + ")\n"
 }
 
-/// A setting that is a list of lists, one on each line.
+/// A setting that is a list, with an item on each line.
 fn list<T>(out: &mut String, key: &str, items: &[T], write: impl Fn(&mut String, &T)) {
     for (index, item) in items.iter().enumerate() {
         _ = match index {
-            0 => write!(out, "\n {key} (("),
-            _ => write!(out, "\n{:indent$}(", "", indent = key.len() + 3),
+            0 => write!(out, "\n {key} ("),
+            _ => write!(out, "\n{:indent$}", "", indent = key.len() + 3),
         };
         write(out, item);
-        out.push_str(if index + 1 == items.len() { "))" } else { ")" });
+        out.extend((index + 1 == items.len()).then_some(')'));
     }
 }

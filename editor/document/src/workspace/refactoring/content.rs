@@ -34,7 +34,7 @@ pub struct Uses {
 }
 
 impl Content {
-    pub(super) fn is_in(path: &ProjectPath) -> bool {
+    pub(crate) fn is_in(path: &ProjectPath) -> bool {
         path.as_str() == Project::FILE_NAME
             || ["scene", "resource", "luau", Test::EXTENSION].iter().any(|x| path.has_extension(x))
     }
@@ -43,7 +43,7 @@ impl Content {
         path.has_extension("luau") || path.has_extension(Test::EXTENSION)
     }
 
-    pub(super) fn read(path: &ProjectPath, text: &str, file: &Path) -> Result<Self> {
+    pub(crate) fn read(path: &ProjectPath, text: &str, file: &Path) -> Result<Self> {
         Ok(if path.as_str() == Project::FILE_NAME {
             let folder = file.parent().and_then(Path::file_name).unwrap_or_default();
             let mut project =
@@ -81,7 +81,7 @@ impl Content {
         }
     }
 
-    pub(super) fn uses(&self) -> Uses {
+    pub(crate) fn uses(&self) -> Uses {
         let mut uses = Uses::default();
         match self {
             Self::Records(records) => return Uses::of(records),

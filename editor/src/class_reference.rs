@@ -1,0 +1,59 @@
+//! What the reference says of classes, in the Classes tab and in the manual.
+
+use pyssel::script::to_luau;
+use pyssel::{Class, Registry, Type, Value};
+
+pub struct Member {
+    /// As a script writes it.
+    pub name: String,
+    /// Its type and default, or its arguments.
+    pub kind: String,
+    pub documentation: &'static str,
+}
+
+/// Each under its parent.
+pub fn classes(registry: &Registry) -> Vec<&'static Class> {
+    let mut classes = registry.classes();
+    classes.sort_by_cached_key(|class| {
+        let mut lineage: Vec<_> = class.lineage().map(|own| own.name.name()).collect();
+        lineage.reverse();
+        (class.kind as u8, lineage)
+    });
+    classes
+}
+
+/// A class's own members, under their titles. What it inherits is its ancestors' to tell.
+pub fn sections(class: &'static Class) -> [(&'static str, Vec<Member>); 3] {
+    let member =
+        |name: &str, kind, documentation| Member { name: to_luau(name), kind, documentation };
+    let fresh = (class.construct)();
+    let properties = class.properties.iter().filter(|property| property.owner == class.name);
+    let properties = properties.map(|property| {
+        let default = match property.get(&*fresh) {
+            Value::Single(number) | Value::Double(number) => number.to_string(),
+            Value::Vector(vector) => format!("({}, {})", vector.x, vector.y),
+            Value::True => "true".into(),
+            Value::Nil if property.value_type == Type::Bool => "false".into(),
+            other => other.to_string(),
+        };
+        let kind = format!("{}; by default {default}", property.value_type);
+        member(property.name.name(), kind, property.documentation)
+    });
+    let signals = class.signals[class.parent.map_or(0, |parent| parent.signals.len())..].iter();
+    let signals =
+        signals.map(|own| member(own.name.name(), arguments(&own.arguments), own.documentation));
+    let methods = class.methods[class.parent.map_or(0, |parent| parent.methods.len())..].iter();
+    let methods =
+        methods.map(|own| member(own.name.name(), arguments(&own.arguments), own.documentation));
+    [
+        ("Properties", properties.collect()),
+        ("Signals", signals.collect()),
+        ("Methods", methods.collect()),
+    ]
+}
+
+fn arguments(arguments: &[(&str, Type)]) -> String {
+    let each: Vec<_> =
+        arguments.iter().map(|(name, value_type)| format!("{name}: {value_type}")).collect();
+    format!("({})", each.join("; "))
+}
