@@ -4,9 +4,15 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use kira::backend::{Backend, Renderer};
 use maudio::MaResult;
 use maudio::audio::sample_rate::SampleRate;
+use maudio::backend::Backend::{Alsa, CoreAudio, PulseAudio, Wasapi};
+use maudio::context::{Context, ContextBuilder};
 use maudio::device::Device;
 use maudio::device::device_builder::{DeviceBuilder, DeviceBuilderOps};
 use parking_lot::Mutex;
+
+/// The system's sound library, loaded at the first sound and never unloaded: that can crash a process
+/// that is ending. It is locked while a device opens or closes, which miniaudio cannot do for two at once.
+static SYSTEM: Mutex<Option<Context>> = Mutex::new(None);
 
 /// Where a host has sound go. Clones are the same speaker, on any thread.
 #[derive(Clone)]
@@ -70,10 +76,11 @@ impl Backend for Output {
             *capture.lock() = Some(renderer);
             return Ok(());
         }
-        let speaker = self.speaker.clone();
+        let (speaker, mut system) = (self.speaker.clone(), SYSTEM.lock());
+        let load = || ContextBuilder::new().preferred_backends([Wasapi, CoreAudio, PulseAudio, Alsa]).build();
+        let context = system.take().map_or_else(load, Ok)?;
         let device = DeviceBuilder::playback()
-            .f32()
-            .playback_channels(2)
+            .f32().context(system.insert(context)).playback_channels(2)
             .sample_rate(SampleRate::Sr48000)
             .with_callback(move |_, samples| speaker.fill(&mut renderer, samples))?;
         self.device.insert(device).device_start()
@@ -83,5 +90,9 @@ impl Backend for Output {
 impl Drop for Output {
     fn drop(&mut self) {
         self.speaker.capture.iter().for_each(|capture| *capture.lock() = None);
+if let Some(device) = self.device.take() {
+let _alone = SYSTEM.lock();
+drop(device);
+}
     }
 }
