@@ -8,7 +8,7 @@ use pyssel::{Registry, Result};
 use pyssel_document::Workspace;
 
 use crate::commands::{Command, Keyboard};
-use crate::docks::{self, Dock, Docks, Layout, NodeCommand};
+use crate::docks::{self, Dock, Docks, Layout};
 use crate::input_queue::InputQueue;
 use crate::play::PlayCommand;
 use crate::screen::Screen;
@@ -98,10 +98,7 @@ impl Editor {
                 .into_iter()
                 .for_each(|command| self.shell.queue(command));
         }
-        // Copying thousands of nodes and showing them are each most of a frame's work.
-        if !self.shell.is_queued(Command::Node(NodeCommand::Duplicate)) {
-            self.run_commands();
-        }
+        self.run_commands();
         self.shell.begin_frame();
         let shown = self.shell.shown_state();
         let (notice, revision) =

@@ -104,6 +104,7 @@ const JOBS: &[Job] = &[
     headless(physics::METRICS, physics::frames),
     Job { group: "editor", metrics: editor::METRICS, run: editor::measure },
     Job { group: "edits", metrics: editor::edits::METRICS, run: editor::measure_edits },
+    Job { group: "single", metrics: editor::single::METRICS, run: editor::measure_single },
     Job { group: "play", metrics: editor::play::METRICS, run: editor::measure_play },
     Job { group: "play", metrics: editor::play::ROUND_METRICS, run: editor::measure_rounds },
     Job {
@@ -118,8 +119,6 @@ const JOBS: &[Job] = &[
     },
 ];
 
-const GROUPS: [&str; 5] = ["headless", "window", "editor", "edits", "play"];
-
 fn main() -> Result<ExitCode> {
     let Arguments {
         workload,
@@ -132,7 +131,8 @@ fn main() -> Result<ExitCode> {
         editor_job,
     } = Arguments::parse();
     let metrics: Vec<_> = JOBS.iter().flat_map(|job| job.metrics).copied().collect();
-    let known = [&GROUPS[..], &metrics].concat();
+    let groups = std::collections::BTreeSet::from_iter(JOBS.iter().map(|job| job.group));
+    let known = Vec::from_iter(groups.into_iter().chain(metrics));
     if let Some(unknown) = only.iter().find(|name| !known.contains(&name.as_str())) {
         bail!("there is no group or metric {unknown}; there are {}", known.join(", "));
     }

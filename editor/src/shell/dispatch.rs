@@ -14,10 +14,6 @@ impl Shell {
         self.context.request_repaint();
     }
 
-    pub fn is_queued(&self, command: Command) -> bool {
-        self.queued.contains(&command)
-    }
-
     pub fn take_queued(&mut self) -> Vec<Command> {
         std::mem::take(&mut self.queued)
     }

@@ -57,6 +57,8 @@ use crate::shell::Shell;
 
 /// A tool class's frame is never longer than this, however long the editor has slept.
 const LONGEST_FRAME: f64 = 0.1;
+/// An edit of this many nodes is most of a frame's work, and so is showing it.
+const HEAVY_EDIT: usize = 2_000;
 
 pub struct Viewport {
     screen: Screen,
@@ -74,6 +76,8 @@ pub struct Viewport {
     measures: Measures,
     /// When the live tree last had a frame.
     advanced_at: f64,
+    /// The scene's revision in the last frame, and whether the picture was left behind then.
+    seen: (u64, bool),
 }
 
 impl Viewport {
@@ -95,6 +99,7 @@ impl Viewport {
             ghost,
             measures,
             advanced_at,
+            seen: (0, false),
         }
     }
 
@@ -122,7 +127,10 @@ impl Viewport {
             self.press = Press::Up;
         }
         controls::preview_window(shell);
-        self.advance(ui, shell);
+        let lags = !is_another && self.lags_behind(shell.workspace.active());
+        if !lags {
+            self.advance(ui, shell);
+        }
         let first_look = || first_look(shell.workspace.active(), area);
         let mut camera =
             Camera { area, ..self.cameras.get(&id).copied().unwrap_or_else(first_look) };
@@ -134,6 +142,29 @@ impl Viewport {
         self.pointer = response.hover_pos();
         self.cameras.insert(id, camera);
 
+        if lags || camera.zoom != zoom {
+            ui.ctx().request_repaint();
+        }
+        if !lags {
+            self.update_picture(ui, shell, &camera, is_another);
+        }
+        self.paint(ui, &response, shell, &camera, in_ruler, is_panning);
+        // While painting, the right button erases.
+        if shell.tool != Tool::Tiles {
+            response.context_menu(|ui| self.context_menu(ui, shell));
+        }
+    }
+
+    /// Whether a heavy edit has just been made, which is then shown in the next frame.
+    fn lags_behind(&mut self, document: &Document) -> bool {
+        let (revision, lagged) = self.seen;
+        let is_heavy =
+            document.revision() != revision && document.selection.ids().len() > HEAVY_EDIT;
+        self.seen = (document.revision(), is_heavy && !lagged && self.press.drag().is_none());
+        self.seen.1
+    }
+
+    fn update_picture(&mut self, ui: &Ui, shell: &mut Shell, camera: &Camera, is_another: bool) {
         let previews = shell.view.previews_camera;
         let dims = shell.tool == Tool::Tiles && shell.tiles.dims_others;
         let document = shell.document();
@@ -155,16 +186,8 @@ impl Viewport {
         if let Some(delay) = tree.next_frame_delay() {
             ui.ctx().request_repaint_after(delay);
         }
-        if camera.zoom != zoom {
-            ui.ctx().request_repaint();
-        }
         let only_poses = self.press.drag().is_some_and(Drag::only_poses);
-        self.measures.update(shell.document(), &camera, only_poses);
-        self.paint(ui, &response, shell, &camera, in_ruler, is_panning);
-        // While painting, the right button erases.
-        if shell.tool != Tool::Tiles {
-            response.context_menu(|ui| self.context_menu(ui, shell));
-        }
+        self.measures.update(shell.document(), camera, only_poses);
     }
 
     /// Gives tool classes a frame. If they change the picture, they get another.

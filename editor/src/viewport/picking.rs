@@ -15,7 +15,7 @@ const SCENERY_SIDE: f64 = 128.0;
 /// They are shown as markers, or there would be nothing to click.
 pub fn markers_in(document: &Document, stage: &Stage, area: Rect) -> Vec<(RecordId, DVec2)> {
     let (mirror, tree) = (document.mirror(), document.mirror().tree());
-    let bare = stage.items_touching(area).into_iter().filter(|&id| is_bare(tree, stage, id));
+    let bare = stage.bare_items_touching(area).into_iter().filter(|&id| is_bare(tree, stage, id));
     let markers = bare.filter_map(|id| {
         let record = mirror.record_of(id).filter(|&record| mirror.node(record) == Some(id))?;
         (record != document.records().root()).then_some((record, stage.transform(id)?.translation))

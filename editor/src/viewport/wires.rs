@@ -44,7 +44,7 @@ pub fn of(document: &Document) -> Vec<Wire> {
             *lane = lane.saturating_add(1);
         }
     };
-    for record in records.descendants(records.root()) {
+    for record in mirror.intricate_records(records) {
         for (name, value) in records[record].fields.iter() {
             value.any_ref(&mut |link| {
                 if let Link::Node(target) = link {

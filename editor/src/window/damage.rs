@@ -1,4 +1,4 @@
-//! Finds the part of the window that differs from the last frame, by a hash of what is drawn over
+//! Finds the parts of the window that differ from the last frame, by a hash of what is drawn over
 //! each square of it.
 
 use std::any::Any;
@@ -12,6 +12,8 @@ use rustc_hash::FxBuildHasher;
 
 /// In pixels.
 const SQUARE: u32 = 32;
+/// Shapes are drawn once for each part, so past this many the parts become one.
+const MOST_PARTS: usize = 8;
 
 #[derive(Default)]
 pub struct Damage {
@@ -34,18 +36,18 @@ impl Damage {
         self.last = None;
     }
 
-    /// `scale` is the pixels to a point.
+    /// Parts that do not overlap. `scale` is the pixels to a point.
     pub fn since_last(
         &mut self,
         shapes: &[ClippedPrimitive],
         size: UVec2,
         scale: f32,
-    ) -> PixelRect {
+    ) -> Vec<PixelRect> {
         let new = Picture::of(shapes, size, scale);
         let changed = match self.last.as_ref().filter(|old| (old.size, old.scale) == (size, scale))
         {
             Some(old) => new.differences(old),
-            None => PixelRect { min: UVec2::ZERO, max: size },
+            None => vec![PixelRect::whole(size)],
         };
         self.last = Some(new);
         changed
@@ -97,17 +99,29 @@ impl Picture {
         }
     }
 
-    fn differences(&self, other: &Self) -> PixelRect {
+    fn differences(&self, other: &Self) -> Vec<PixelRect> {
         let columns = self.size.x.div_ceil(SQUARE);
         let pairs = (0..).zip(self.squares.iter().zip(&other.squares));
         let corners = pairs
             .filter(|(_, (new, old))| new != old)
             .map(|(index, _)| uvec2(index % columns, index / columns) * SQUARE);
-        let nothing = PixelRect { min: self.size, max: UVec2::ZERO };
-        corners.fold(nothing, |all, corner| PixelRect {
-            min: all.min.min(corner),
-            max: all.max.max(corner + SQUARE).min(self.size),
-        })
+        let touches =
+            |a: PixelRect, b: PixelRect| a.min.cmple(b.max).all() && b.min.cmple(a.max).all();
+        let around =
+            |a: PixelRect, b: PixelRect| PixelRect { min: a.min.min(b.min), max: a.max.max(b.max) };
+        let mut parts = Vec::new();
+        for corner in corners {
+            let mut new = PixelRect { min: corner, max: (corner + SQUARE).min(self.size) };
+            while let Some(index) = parts.iter().position(|&old| touches(old, new)) {
+                new = around(parts.swap_remove(index), new);
+            }
+            parts.push(new);
+        }
+        if parts.len() > MOST_PARTS {
+            Vec::from_iter(parts.into_iter().reduce(around))
+        } else {
+            parts
+        }
     }
 }
 
@@ -132,14 +146,15 @@ mod tests {
         let (red, blue, far) = ((40.0, Color32::RED), (42.0, Color32::BLUE), (400.0, Color32::RED));
         let mut damage = Damage::default();
         let mut next = |all: &[_], scale| damage.since_last(&boxes(all), SIZE, scale);
-        let near = PixelRect { min: uvec2(32, 32), max: uvec2(64, 64) };
-        assert_eq!(next(&[red, blue, far], 1.0).size(), SIZE);
+        let near = [PixelRect { min: uvec2(32, 32), max: uvec2(64, 64) }];
+        assert_eq!(next(&[red, blue, far], 1.0), [PixelRect::whole(SIZE)]);
         assert!(next(&[red, blue, far], 1.0).is_empty());
         assert_eq!(next(&[blue, red, far], 1.0), near);
         assert_eq!(next(&[blue, (40.0, Color32::GREEN), far], 1.0), near);
         assert_eq!(next(&[far], 1.0), near);
-        let moved = PixelRect { min: uvec2(384, 32), max: uvec2(500, 64) };
+        let moved = [(384, 416), (480, 500)]
+            .map(|(left, right)| PixelRect { min: uvec2(left, 32), max: uvec2(right, 64) });
         assert_eq!(next(&[(495.0, Color32::RED)], 1.0), moved);
-        assert_eq!(next(&[(495.0, Color32::RED)], 2.0).size(), SIZE);
+        assert_eq!(next(&[(495.0, Color32::RED)], 2.0), [PixelRect::whole(SIZE)]);
     }
 }

@@ -3,7 +3,7 @@
 use egui::epaint::textures::TexturesDelta;
 use egui::{ClippedPrimitive, Rect, TextureId, pos2};
 use pyssel::render::Gpu;
-use pyssel::{PixelRect, Surface, UVec2};
+use pyssel::{PixelRect, Surface};
 use winit::window::Window;
 
 use super::damage::Damage;
@@ -58,20 +58,16 @@ impl Painter {
     }
 
     /// Returns whether the picture is a new one.
-    pub fn paint(&mut self, context: &egui::Context, mut shapes: Vec<ClippedPrimitive>) -> bool {
+    pub fn paint(&mut self, context: &egui::Context, shapes: Vec<ClippedPrimitive>) -> bool {
         let (size, scale) = (self.surface.size(), context.pixels_per_point());
         let background = theme::colors().canvas;
         if std::mem::replace(&mut self.background, background) != background {
             self.damage.forget();
         }
         let changed = self.damage.since_last(&shapes, size, scale);
-        let whole = PixelRect { min: UVec2::ZERO, max: size };
-        let part = if self.surface.keeps_pixels(size) { changed } else { whole };
-        let [min, max] = [part.min, part.max].map(|at| pos2(at.x as f32, at.y as f32) / scale);
-        shapes.retain_mut(|shape| {
-            shape.clip_rect = shape.clip_rect.intersect(Rect { min, max });
-            shape.clip_rect.is_positive()
-        });
+        let (whole, is_new) = (vec![PixelRect::whole(size)], !changed.is_empty());
+        let parts = if self.surface.keeps_pixels(size) { changed } else { whole };
+        let shapes = cut_to(shapes, &parts, scale);
 
         let Gpu { device, queue } = self.surface.gpu();
         let screen =
@@ -80,11 +76,28 @@ impl Painter {
         let prepared = self.renderer.update_buffers(device, queue, &mut encoder, &shapes, &screen);
         queue.submit(prepared.into_iter().chain([encoder.finish()]));
         let draw = |pass: &mut _| self.renderer.render(pass, &shapes, &screen);
-        let is_shown = self.surface.present(size, part, background.to_normalized_gamma_f32(), draw);
-        if !is_shown && !whole.is_empty() {
+        let is_shown =
+            self.surface.present(size, &parts, background.to_normalized_gamma_f32(), draw);
+        if !is_shown && size.min_element() > 0 {
             self.damage.forget();
             context.request_repaint();
         }
-        is_shown && !changed.is_empty()
+        is_shown && is_new
     }
+}
+
+/// Each shape once for each of the parts that it may reach.
+fn cut_to(shapes: Vec<ClippedPrimitive>, parts: &[PixelRect], scale: f32) -> Vec<ClippedPrimitive> {
+    let in_points = |part: &PixelRect| {
+        let [min, max] = [part.min, part.max].map(|at| pos2(at.x as f32, at.y as f32) / scale);
+        Rect { min, max }
+    };
+    let mut cut = Vec::new();
+    for ClippedPrimitive { clip_rect, primitive } in shapes {
+        let clips = parts.iter().map(|part| clip_rect.intersect(in_points(part)));
+        let clips: Vec<_> = clips.filter(Rect::is_positive).collect();
+        let copies = std::iter::repeat_n(primitive, clips.len()).zip(clips);
+        cut.extend(copies.map(|(primitive, clip_rect)| ClippedPrimitive { clip_rect, primitive }));
+    }
+    cut
 }

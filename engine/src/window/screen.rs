@@ -26,7 +26,7 @@ impl Screen {
         self.renderer.upload(frame, area.size().as_uvec2(), &mut self.upload);
         let (size, background) = (self.size(), Color { a: 1.0, ..background }.to_array());
         let (corner, extent) = (area.min.as_vec2(), area.size().as_vec2());
-        self.surface.present(size, PixelRect { min: UVec2::ZERO, max: size }, background, |pass| {
+        self.surface.present(size, &[PixelRect::whole(size)], background, |pass| {
             pass.set_viewport(corner.x, corner.y, extent.x, extent.y, 0.0, 1.0);
             self.renderer.draw(&self.upload, pass);
         });

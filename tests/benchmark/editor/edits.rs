@@ -188,15 +188,15 @@ impl Timer {
     }
 }
 
-fn typed(text: &str) -> impl Iterator<Item = Event> {
+pub(super) fn typed(text: &str) -> impl Iterator<Item = Event> {
     [Event::Text(text.into())].into_iter().chain(key(PLAIN, Key::Enter))
 }
 
-fn button(pos: Pos2, pressed: bool, modifiers: Modifiers) -> Event {
+pub(super) fn button(pos: Pos2, pressed: bool, modifiers: Modifiers) -> Event {
     Event::PointerButton { pos, button: PointerButton::Primary, pressed, modifiers }
 }
 
-async fn click(hand: &Hand, name: &str, modifiers: Modifiers) -> Result<()> {
+pub(super) async fn click(hand: &Hand, name: &str, modifiers: Modifiers) -> Result<()> {
     let pos = hand.find(name).await?;
     hand.frame([Event::ModifiersChanged(modifiers), Event::PointerMoved(pos)]).await;
     hand.slowest([true, false].map(|pressed| button(pos, pressed, modifiers))).await;
@@ -204,7 +204,7 @@ async fn click(hand: &Hand, name: &str, modifiers: Modifiers) -> Result<()> {
     Ok(())
 }
 
-async fn command(hand: &Hand, name: &str) {
+pub(super) async fn command(hand: &Hand, name: &str) {
     hand.search(CTRL | Modifiers::SHIFT, name).await;
     hand.slowest(key(PLAIN, Key::Enter)).await;
 }
@@ -216,7 +216,7 @@ async fn open_and_select_all(hand: &Hand, scene: &str) {
     command(hand, "Select All").await;
 }
 
-fn last_rows(hand: &Hand) -> [String; 2] {
+pub(super) fn last_rows(hand: &Hand) -> [String; 2] {
     let editor = hand.editor.borrow();
     let records = editor.workspace().active().records();
     let all: Vec<_> = records.descendants(records.root()).collect();

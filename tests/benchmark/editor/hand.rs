@@ -10,7 +10,7 @@ use anyhow::{Context as _, Result, ensure};
 use egui::{Event, Key, Modifiers, PointerButton, Pos2};
 use pyssel_editor::{Application, Editor, FileDialogs, Graphics};
 
-use super::{edits, jobs, play};
+use super::{edits, jobs, play, single};
 use crate::workload::Workload;
 
 /// Prints the samples of one process, which was started at `launched_ms`.
@@ -39,6 +39,7 @@ pub fn run_sample(workload: &Workload, launched_ms: f64, kind: super::Job) -> Re
             super::Job::Play => Box::pin(play::run(hand.clone())),
             super::Job::Rounds => Box::pin(play::run_rounds(hand.clone())),
             super::Job::Edits => Box::pin(edits::run(hand.clone())),
+            super::Job::Single => Box::pin(single::run(hand.clone())),
             super::Job::Level => Box::pin(jobs::run(hand.clone(), nodes, launched_ms)),
         };
         Driven { hand, job }

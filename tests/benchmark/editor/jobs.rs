@@ -94,7 +94,7 @@ async fn pan(hand: &Hand) -> Result<f64> {
 }
 
 /// The editor's own time in the slowest frame of a drag of the selection.
-async fn drag(hand: &Hand) -> Result<f64> {
+pub(super) async fn drag(hand: &Hand) -> Result<f64> {
     hand.settle().await;
     hand.press(PLAIN, Key::W).await;
     hand.button(PointerButton::Primary, CANVAS, true).await;

@@ -4,6 +4,7 @@ pub mod edits;
 mod hand;
 mod jobs;
 pub mod play;
+pub mod single;
 
 use std::collections::BTreeMap;
 use std::process::Command;
@@ -38,6 +39,7 @@ const PROCESSES: usize = 3;
 pub enum Job {
     Level,
     Edits,
+    Single,
     Play,
     Rounds,
 }
@@ -48,6 +50,10 @@ pub fn measure(workload: &Workload) -> Result<Vec<Samples>> {
 
 pub fn measure_edits(workload: &Workload) -> Result<Vec<Samples>> {
     in_processes(workload, edits::METRICS, Job::Edits)
+}
+
+pub fn measure_single(workload: &Workload) -> Result<Vec<Samples>> {
+    in_processes(workload, single::METRICS, Job::Single)
 }
 
 pub fn measure_play(workload: &Workload) -> Result<Vec<Samples>> {

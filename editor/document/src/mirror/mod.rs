@@ -6,6 +6,7 @@ mod relations;
 mod remaking;
 
 use std::cell::RefCell;
+use std::collections::BTreeSet;
 use std::rc::Rc;
 
 use pyssel_scene::{
@@ -40,6 +41,9 @@ pub struct Mirror {
     unlinked: Vec<u32>,
     /// Newly made nodes that refer to others, which the same step may have yet to make.
     unsettled: Vec<RecordId>,
+    /// Every record that holds a node or a list, and perhaps some that did. Most have neither, so wires
+    /// and conflicts are found without reading the whole scene.
+    intricate: BTreeSet<RecordId>,
     /// What was wrong with the scene when this was built.
     problems: Vec<Warning>,
     messages: Rc<RefCell<Vec<Message>>>,
@@ -73,6 +77,7 @@ impl Mirror {
             misnamed: Vec::new(),
             unlinked: Vec::new(),
             unsettled: Vec::new(),
+            intricate: BTreeSet::new(),
             messages,
         };
         mirror.link(records, records.root(), path)?;
@@ -96,6 +101,7 @@ impl Mirror {
             Err(error) => {
                 // An empty picture, rather than one of other records.
                 self.nodes.clear();
+                self.intricate = records.descendants(records.root()).collect();
                 _ = self.tree.unload_current_scene();
                 return self.after_patch(Err(error));
             }
@@ -215,6 +221,13 @@ impl Mirror {
         if !matches!(inverse, Edit::Resource(..) | Edit::All(_)) {
             self.link_new_resources(records, own);
         }
+        match inverse {
+            Edit::Fields(id, _) | Edit::Meta(id, _) => self.note_if_intricate(records, *id),
+            Edit::Records(old, _) => {
+                old.iter().for_each(|(id, _)| self.note_if_intricate(records, *id))
+            }
+            _ => {}
+        }
         let patched = match inverse {
             Edit::Fields(id, old) => self.patch_fields(*id, old, &records[*id].fields),
             Edit::Meta(id, old) => {
@@ -260,6 +273,17 @@ impl Mirror {
         }
     }
 
+    /// Among them are all the records in the scene that hold a node or a list.
+    pub fn intricate_records(&self, records: &Records) -> impl Iterator<Item = RecordId> {
+        self.intricate.iter().copied().filter(|&id| records.is_in_scene(id))
+    }
+
+    fn note_if_intricate(&mut self, records: &Records, id: RecordId) {
+        if records[id].values().any(|value| matches!(value, Value::List(_)) || value.holds_node()) {
+            self.intricate.insert(id);
+        }
+    }
+
     fn after_patch(&mut self, patched: Result<()>) {
         // The records are right whatever became of the picture of them.
         if let Err(error) = patched {
@@ -281,8 +305,11 @@ impl Mirror {
     }
 
     fn make_branch(&mut self, records: &Records, top: RecordId) -> Result<(NodeId, Vec<Warning>)> {
-        let is_editable = |&id: &RecordId| crate::inner_nodes::has_editable_children(records, id);
-        self.unlisted.extend(records.descendants(top).filter(is_editable));
+        for id in records.descendants(top) {
+            self.unlisted
+                .extend(crate::inner_nodes::has_editable_children(records, id).then_some(id));
+            self.note_if_intricate(records, id);
+        }
         let mut builder = self.tree.builder(Strictness::Editor);
         let node = builder.branch(records, &self.linked, top, &mut self.nodes)?;
         Ok((node, builder.into_warnings()))

@@ -3,16 +3,22 @@
 use std::rc::Rc;
 
 use pyssel_scene::file::CONFLICTS;
-use pyssel_scene::{Project, ProjectPath, Result, file};
+use pyssel_scene::{Project, ProjectPath, Result, Symbol, file};
 
 use super::Workspace;
 use crate::merging::{Held, choices_in, settings};
-use crate::{Choice, ResourceFile, Side};
+use crate::{Choice, Holder, ResourceFile, Side};
 
 impl Workspace {
     /// Those of the active scene, of the resource files and of the project's settings.
     pub fn conflicts(&self) -> Vec<Choice> {
-        let mut all = choices_in(self.active().records(), None);
+        let (scene, name) = (self.active(), Symbol::keyword(CONFLICTS));
+        let (records, mut all) = (scene.records(), Vec::new());
+        let nodes = scene.mirror.intricate_records(records).map(Holder::Node);
+        let mut holders = nodes.chain(records.resources.keys().copied().map(Holder::Resource));
+        if holders.any(|holder| holder.fields(records).is_some_and(|own| own.get(name).is_some())) {
+            all = choices_in(records, None);
+        }
         for file in self.resource_files() {
             all.extend(choices_in(&file.to_save(), Some(file.path())));
         }

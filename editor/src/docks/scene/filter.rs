@@ -35,7 +35,8 @@ impl Filter {
             let entry = mirror.node(id).map(|node| &mirror.tree()[node]);
             let fits = |symbol: Symbol| symbol.name().contains(word.as_str());
             match part {
-                Part::Name => document.name_of(id).to_lowercase().contains(word.as_str()),
+                Part::Name => pyssel::Name::from_str_to_lowercase(document.name_of(id))
+                    .contains(word.as_str()),
                 Part::Class => entry.is_some_and(|entry| {
                     fits(entry.class_name())
                         || !entry.is_placeholder()

@@ -77,10 +77,14 @@ impl Backend for Output {
             return Ok(());
         }
         let (speaker, mut system) = (self.speaker.clone(), SYSTEM.lock());
-        let load = || ContextBuilder::new().preferred_backends([Wasapi, CoreAudio, PulseAudio, Alsa]).build();
+        let load = || {
+            ContextBuilder::new().preferred_backends([Wasapi, CoreAudio, PulseAudio, Alsa]).build()
+        };
         let context = system.take().map_or_else(load, Ok)?;
         let device = DeviceBuilder::playback()
-            .f32().context(system.insert(context)).playback_channels(2)
+            .f32()
+            .context(system.insert(context))
+            .playback_channels(2)
             .sample_rate(SampleRate::Sr48000)
             .with_callback(move |_, samples| speaker.fill(&mut renderer, samples))?;
         self.device.insert(device).device_start()
@@ -90,9 +94,9 @@ impl Backend for Output {
 impl Drop for Output {
     fn drop(&mut self) {
         self.speaker.capture.iter().for_each(|capture| *capture.lock() = None);
-if let Some(device) = self.device.take() {
-let _alone = SYSTEM.lock();
-drop(device);
-}
+        if let Some(device) = self.device.take() {
+            let _alone = SYSTEM.lock();
+            drop(device);
+        }
     }
 }

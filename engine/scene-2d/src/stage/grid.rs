@@ -12,6 +12,8 @@ use crate::Rect;
 const SMALLEST_CELL: f64 = 256.0;
 /// Each size is four times the last. Items too large for all are kept in the last, in one cell.
 const SIZES: usize = 12;
+/// Looking up a cell costs about as much as reading this many members in a row.
+const MEMBERS_TO_A_CELL: f64 = 64.0;
 
 #[derive(Default)]
 pub(super) struct Grid {
@@ -74,23 +76,31 @@ impl Grid {
 
     /// Visits, in no order, every item that touches `area` and some that only lie near it.
     pub fn visit_near(&self, area: Rect, mut visit: impl FnMut(u32)) {
+        let reach = |size| {
+            let near = area.grown(cell_side(size) / 2.0);
+            (cell_at(near.min, size), cell_at(near.max, size))
+        };
+        let count =
+            |(min, max): (IVec2, IVec2)| (max.as_dvec2() - min.as_dvec2() + 1.0).element_product();
+        // With much in view, going in order also spares the cache of whoever reads the items.
+        if count(reach(0)) * MEMBERS_TO_A_CELL > self.members.len() as f64 {
+            let reaches: [_; SIZES] = std::array::from_fn(reach);
+            let is_near = |(size, place): (u8, IVec2)| {
+                let (min, max) = reaches[usize::from(size)];
+                place.cmpge(min).all() && place.cmple(max).all()
+            };
+            let near = (0..).zip(&self.members).filter(|(_, own)| own.cell.is_some_and(is_near));
+            return near.for_each(|(item, _)| visit(item));
+        }
         let mut visit_cell = |first: &u32| {
             std::iter::successors(Some(*first), |&item| self.members[item as usize].next)
                 .for_each(&mut visit);
         };
         for (size, cells) in self.cells.iter().enumerate().filter(|(_, cells)| !cells.is_empty()) {
-            let near = area.grown(cell_side(size) / 2.0);
-            let (min, max) = (cell_at(near.min, size), cell_at(near.max, size));
-            if (max.as_dvec2() - min.as_dvec2() + 1.0).element_product() > cells.len() as f64 {
-                let within = cells
-                    .iter()
-                    .filter(|(place, _)| place.cmpge(min).all() && place.cmple(max).all());
-                within.for_each(|(_, first)| visit_cell(first));
-            } else {
-                let places =
-                    (min.y..=max.y).flat_map(|y| (min.x..=max.x).map(move |x| IVec2::new(x, y)));
-                places.filter_map(|place| cells.get(&place)).for_each(&mut visit_cell);
-            }
+            let (min, max) = reach(size);
+            let places =
+                (min.y..=max.y).flat_map(|y| (min.x..=max.x).map(move |x| IVec2::new(x, y)));
+            places.filter_map(|place| cells.get(&place)).for_each(&mut visit_cell);
         }
     }
 }

@@ -16,15 +16,7 @@ impl Stage {
 
     /// Its frame, or around what it draws or, if that is only guides, those. In its own space.
     pub fn local_bounds(&self, id: NodeId) -> Option<Rect> {
-        let item = self.item(id)?;
-        let guides = |picture: &Picture| {
-            // A patrol's box is its shape, without its route.
-            let all = &picture.recording.guides;
-            all.bounds(|one| one.is_closed && !one.needs_selection)
-                .or_else(|| all.bounds(|one| !one.needs_selection))
-        };
-        let frame = item.frame.map(|size| Rect::from_corners(DVec2::ZERO, size));
-        frame.or_else(|| item.measure(|picture| picture.bounds)).or_else(|| item.measure(guides))
+        self.item(id)?.local_bounds()
     }
 
     /// [`Self::local_bounds`] in the world. Without them, the point where the item stands.
@@ -35,9 +27,8 @@ impl Stage {
     /// Around the [`Self::bounds`] of every visible item that draws or has guides.
     pub fn all_bounds(&self) -> Option<Rect> {
         let visible = self.items.iter().filter(|item| item.placement.visible);
-        let boxes = visible.filter_map(|item| {
-            Some(self.local_bounds(item.node?)?.transformed(&item.placement.transform))
-        });
+        let boxes = visible
+            .filter_map(|item| Some(item.local_bounds()?.transformed(&item.placement.transform)));
         boxes.reduce(Rect::union)
     }
 
@@ -85,6 +76,15 @@ impl Stage {
         found
     }
 
+    /// Those of [`Self::items_touching`] that have no [`Self::local_bounds`].
+    pub fn bare_items_touching(&self, area: Rect) -> Vec<NodeId> {
+        let mut found = Vec::new();
+        self.visit_touching(area, |id, item| {
+            found.extend(item.local_bounds().is_none().then_some(id))
+        });
+        found
+    }
+
     /// The items that draw something at `point`, front first.
     pub fn items_drawn_at(&self, tree: &Tree, point: DVec2) -> Vec<NodeId> {
         let mut found = DrawOrder::default();
@@ -108,5 +108,19 @@ impl Stage {
         });
         found.sort();
         found.iter().rev().filter_map(|&slot| self.items[slot].node).collect()
+    }
+}
+
+impl Item {
+    #[inline]
+    fn local_bounds(&self) -> Option<Rect> {
+        let guides = |picture: &Picture| {
+            // A patrol's box is its shape, without its route.
+            let all = &picture.recording.guides;
+            all.bounds(|one| one.is_closed && !one.needs_selection)
+                .or_else(|| all.bounds(|one| !one.needs_selection))
+        };
+        let frame = self.frame.map(|size| Rect::from_corners(DVec2::ZERO, size));
+        frame.or_else(|| self.measure(|picture| picture.bounds)).or_else(|| self.measure(guides))
     }
 }

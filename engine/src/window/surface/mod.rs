@@ -37,8 +37,8 @@ impl PixelRect {
         self.max.saturating_sub(self.min)
     }
 
-    pub fn is_empty(self) -> bool {
-        self.size().min_element() == 0
+    pub fn whole(size: UVec2) -> Self {
+        Self { min: UVec2::ZERO, max: size }
     }
 }
 
@@ -88,12 +88,12 @@ impl Surface {
         matches!(&self.output, Output::SharedMemory(memory) if memory.holds_picture(size))
     }
 
-    /// Shows `part` of what `draw` makes on `background`, in a window of `size`. Unless the surface
-    /// [keeps its pixels](Self::keeps_pixels), that must be all of it. Returns whether it was shown.
+    /// Shows `parts` of what `draw` makes on `background`, in a window of `size`. Unless the surface
+    /// [keeps its pixels](Self::keeps_pixels), they must be all of it. Returns whether it was shown.
     pub fn present(
         &mut self,
         size: UVec2,
-        part: PixelRect,
+        parts: &[PixelRect],
         background: [f32; 4],
         draw: impl FnOnce(&mut wgpu::RenderPass<'static>),
     ) -> bool {
@@ -108,7 +108,9 @@ impl Surface {
         };
         match &mut self.output {
             Output::Swapchain(chain) => chain.present(&self.gpu, &self.window, size, record),
-            Output::SharedMemory(memory) => memory.present(&self.gpu, size, part, record).is_some(),
+            Output::SharedMemory(memory) => {
+                memory.present(&self.gpu, size, parts, record).is_some()
+            }
         }
     }
 }

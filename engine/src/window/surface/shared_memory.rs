@@ -37,7 +37,7 @@ impl SharedMemory {
         &mut self,
         gpu: &Gpu,
         size: UVec2,
-        part: PixelRect,
+        parts: &[PixelRect],
         record: impl FnOnce(&wgpu::Texture) -> wgpu::CommandEncoder,
     ) -> Option<()> {
         // It is put back only if all goes well, so that a failure is followed by a whole picture.
@@ -45,29 +45,37 @@ impl SharedMemory {
         let kept = self.canvas.take().filter(|_| is_kept);
         let (texture, buffer) = kept.unwrap_or_else(|| new_canvas(&gpu.device, size));
         self.surface.resize(NonZeroU32::new(size.x)?, NonZeroU32::new(size.y)?).ok()?;
-        if !part.is_empty() {
+        let bytes_per_row = row_bytes(size.x);
+        let offset = |at: UVec2| at.y as usize * bytes_per_row as usize + at.x as usize * 4;
+        if !parts.is_empty() {
             let mut encoder = record(&texture);
-            let origin = wgpu::Origin3d { x: part.min.x, y: part.min.y, z: 0 };
-            let bytes_per_row = Some(row_bytes(part.size().x));
-            let layout = wgpu::TexelCopyBufferLayout { bytes_per_row, ..Default::default() };
-            encoder.copy_texture_to_buffer(
-                wgpu::TexelCopyTextureInfo { origin, ..texture.as_image_copy() },
-                wgpu::TexelCopyBufferInfo { buffer: &buffer, layout },
-                extent(part.size()),
-            );
+            for part in parts {
+                let origin = wgpu::Origin3d { x: part.min.x, y: part.min.y, z: 0 };
+                let layout = wgpu::TexelCopyBufferLayout {
+                    offset: offset(part.min) as u64,
+                    bytes_per_row: Some(bytes_per_row),
+                    rows_per_image: None,
+                };
+                encoder.copy_texture_to_buffer(
+                    wgpu::TexelCopyTextureInfo { origin, ..texture.as_image_copy() },
+                    wgpu::TexelCopyBufferInfo { buffer: &buffer, layout },
+                    extent(part.size()),
+                );
+            }
             gpu.queue.submit([encoder.finish()]);
             buffer.map_async(wgpu::MapMode::Read, .., drop);
             gpu.device.poll(wgpu::PollType::wait_indefinitely()).ok()?;
         }
         let mut pixels = self.surface.buffer_mut().ok()?;
-        if !part.is_empty() {
+        if !parts.is_empty() {
             let drawn = buffer.get_mapped_range(..).ok()?;
-            let rows = pixels.chunks_mut(size.x as usize).take(part.max.y as usize);
-            let drawn_rows = drawn.chunks(row_bytes(part.size().x) as usize);
-            for (row, new) in rows.skip(part.min.y as usize).zip(drawn_rows) {
-                let row: &mut [u8] =
-                    bytemuck::cast_slice_mut(&mut row[part.min.x as usize..part.max.x as usize]);
-                row.copy_from_slice(&new[..row.len()]);
+            for part in parts {
+                for start in (part.min.y..part.max.y).map(|y| part.min.with_y(y)) {
+                    let row = &mut pixels[(start.y * size.x + start.x) as usize..];
+                    let row: &mut [u8] =
+                        bytemuck::cast_slice_mut(&mut row[..part.size().x as usize]);
+                    row.copy_from_slice(&drawn[offset(start)..][..row.len()]);
+                }
             }
             drop(drawn);
             buffer.unmap();
