@@ -35,8 +35,7 @@ impl Filter {
             let entry = mirror.node(id).map(|node| &mirror.tree()[node]);
             let fits = |symbol: Symbol| symbol.name().contains(word.as_str());
             match part {
-                Part::Name => pyssel::Name::from_str_to_lowercase(document.name_of(id))
-                    .contains(word.as_str()),
+                Part::Name => holds(document.name_of(id), word),
                 Part::Class => entry.is_some_and(|entry| {
                     fits(entry.class_name())
                         || !entry.is_placeholder()
@@ -46,6 +45,14 @@ impl Filter {
             }
         })
     }
+}
+
+/// `word` is in lower case. Most are ASCII, and need no copy of each of 100,000 names.
+fn holds(name: &str, word: &str) -> bool {
+    if !word.is_ascii() {
+        return name.to_lowercase().contains(word);
+    }
+    name.as_bytes().windows(word.len()).any(|part| part.eq_ignore_ascii_case(word.as_bytes()))
 }
 
 /// Fills the rest of a toolbar. Escape empties it. Returns whether Enter was pressed in it.
