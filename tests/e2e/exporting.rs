@@ -205,7 +205,6 @@ fn the_editor_saves_first_and_exports_less_the_patterns() {
         editor.key(CTRL, Key::A);
         editor.type_text(patterns);
         editor.click("Save");
-        editor.command("export");
         editor.fill("Folder to export to", out.path().to_str().unwrap());
     };
     fs::write(editor.file("plan.txt"), "").unwrap();

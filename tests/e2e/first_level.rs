@@ -53,7 +53,11 @@ fn an_empty_project_becomes_a_game() {
     editor.click("Solid");
     editor.key(PLAIN, Key::R);
     editor.drag(editor.on_screen(8.0, 216.0), editor.on_screen(200.0, 260.0));
+    editor.key(PLAIN, Key::Q);
+    editor.select("tile-map-layer");
     editor.drag(editor.on_screen(264.0, 216.0), editor.on_screen(470.0, 260.0));
+    let layer = editor.tree().get::<pyssel::TileMapLayer>(editor.node("tile-map-layer")).unwrap();
+    assert_eq!(layer.cells.len(), (13 + 14) * 4);
     editor.key(PLAIN, Key::Q);
 
     for (class, image, x) in [
@@ -64,6 +68,9 @@ fn an_empty_project_becomes_a_game() {
         add_here(&mut editor, class, x, 196.0);
         drop_image(&mut editor, image);
     }
+    drop_image(&mut editor, "gem.png");
+    assert_eq!(editor.selected(), ["gem"], "far from the patrol, it is no part of it");
+    editor.key(CTRL, Key::Z);
     editor.select("patrol");
     editor.key(CTRL, Key::A);
     editor.type_and_enter("hit box");

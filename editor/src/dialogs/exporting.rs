@@ -30,7 +30,7 @@ pub fn export(shell: &mut Shell) {
         Answer::new("Save All", |shell| {
             shell.close(Closing::Nothing { then: Some(Command::Export) })
         }),
-        Answer::new("Export Without Them", ask_for_folder),
+        Answer::new("Don't Save", ask_for_folder),
     ];
     ask(shell, "Save before exporting?", text, answers);
 }
@@ -69,9 +69,10 @@ impl Dialog for Choosing {
             Some(1) => return Outcome::Cancelled,
             Some(2) => Box::new(|shell| browse(shell, folder)),
             Some(3) => Box::new(|shell| {
+                let back = |shell: &mut Shell| open(shell, Choosing { folder, error: None });
                 let project = Project::containing(&shell.workspace.project().directory);
                 if let Some(project) = shell.report(project) {
-                    open(shell, ProjectSettings::of(&project).at_export());
+                    open(shell, ProjectSettings::of(&project).for_export(Box::new(back)));
                 }
             }),
             _ => return Outcome::StillOpen,

@@ -8,7 +8,7 @@ use pyssel::{
 };
 use strum::IntoEnumIterator;
 
-use super::{Dialog, Outcome, buttons};
+use super::{Action, Dialog, Outcome, buttons};
 use crate::colour_picker::colour_button;
 use crate::icons::Icon;
 use crate::shell::Shell;
@@ -35,6 +35,7 @@ pub struct ProjectSettings {
     gamepads: Option<Gamepads>,
     is_typing: bool,
     error: Option<Error>,
+    back: Option<Action>,
 }
 
 impl Dialog for ProjectSettings {
@@ -96,12 +97,16 @@ impl Dialog for ProjectSettings {
             Some(0) => {
                 self.error = self.save(shell.workspace.base_registry()).err();
                 if self.error.is_none() {
-                    Outcome::Done(Box::new(Shell::refresh))
+                    let back = self.back.take();
+                    Outcome::Done(Box::new(|shell| {
+                        back.into_iter().for_each(|back| back(shell));
+                        shell.refresh()
+                    }))
                 } else {
                     Outcome::StillOpen
                 }
             }
-            Some(_) => Outcome::Cancelled,
+            Some(_) => self.back.take().map_or(Outcome::Cancelled, Outcome::Done),
             None => Outcome::StillOpen,
         }
     }
@@ -124,11 +129,13 @@ impl ProjectSettings {
             gamepads: None,
             is_typing: false,
             error: None,
+            back: None,
         }
     }
 
-    pub(super) fn at_export(self) -> Self {
-        Self { page: Page::Export, ..self }
+    /// `back` leads to the dialog that it was opened from.
+    pub(super) fn for_export(self, back: Action) -> Self {
+        Self { page: Page::Export, back: Some(back), ..self }
     }
 
     /// From what [`Dialog::unsaved_settings`] gave.

@@ -101,6 +101,13 @@ impl Shell {
         }
     }
 
+    /// Has a layer that is selected already count as newly so.
+    pub fn resume_painting(&mut self) {
+        if self.tool != Tool::Tiles && self.workspace.active().selected_tile_layer().is_some() {
+            self.tiles.layer = None;
+        }
+    }
+
     /// Painting begins when a layer is selected, and ends when something else is. But a click on a
     /// level's ground only selects it, as the next one would otherwise paint.
     pub fn follow_tile_layer(&mut self, is_by_viewport: bool) {

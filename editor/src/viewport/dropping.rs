@@ -3,9 +3,13 @@
 use std::path::{Path, PathBuf};
 
 use egui::{CursorIcon, Painter, Response};
-use pyssel::{CollisionObject2D, DVec2, ProjectPath, RecordId, Sound, Texture, Tree2D};
+use pyssel::{
+    Area2D, CharacterBody2D, CollisionObject2D, DVec2, ProjectPath, RecordId, Rect, Sound, Texture,
+    Tree2D,
+};
 use pyssel_document::Document;
 
+use super::bounds::Bounds;
 use super::camera::Camera;
 use super::ghost::Ghost;
 use super::snapping::Snapper;
@@ -29,6 +33,21 @@ pub fn parent_for(document: &Document) -> RecordId {
     document.selection.last().and_then(|id| document.shown_parent(id)).unwrap_or(records.root())
 }
 
+/// Beside the selected node. If that is a part of a character or an area, such as its sprite, what
+/// is put somewhere else is no such part, and goes beside the whole.
+pub fn parent_at(document: &Document, place: DVec2) -> RecordId {
+    let (mirror, mut parent) = (document.mirror(), parent_for(document));
+    while let Some((node, above)) = mirror.node(parent).zip(document.shown_parent(parent))
+        && (mirror.tree().get::<CharacterBody2D>(node).is_some()
+            || mirror.tree().get::<Area2D>(node).is_some())
+        && !Bounds::of_node(document, parent)
+            .is_some_and(|own| own.in_world().grown(8.0).touches(Rect::at(place)))
+    {
+        parent = above;
+    }
+    parent
+}
+
 /// The parent and the place of a file that is let go `at` a point. A selected body takes a sound,
 /// and an image if it has no sprite yet, at its origin.
 fn home_for(document: &Document, file: &Path, at: DVec2) -> (RecordId, DVec2) {
@@ -46,7 +65,7 @@ fn home_for(document: &Document, file: &Path, at: DVec2) -> (RecordId, DVec2) {
         {
             (id, tree.global_transform(body).translation)
         }
-        _ => (parent_for(document), at),
+        _ => (parent_at(document, at), at),
     }
 }
 
@@ -83,7 +102,7 @@ pub fn take(response: &Response, shell: &mut Shell, camera: &Camera) {
     let document = shell.workspace.active();
     let (parent, at) = match &dropped[..] {
         [only] => home_for(document, only.path(), at),
-        _ => (parent_for(document), at),
+        _ => (parent_at(document, at), at),
     };
     let places = (0_u32..).map(|index| at + fan * f64::from(index));
     let files: Vec<_> = dropped.iter().map(|file| file.path().to_owned()).zip(places).collect();

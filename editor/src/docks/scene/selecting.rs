@@ -20,6 +20,9 @@ pub fn click(ui: &Ui, shell: &mut Shell, outline: &Outline, row: OutlineRow, res
         selection.extend(outline.rows()[from.min(to)..=from.max(to)].iter().map(|row| row.id));
     } else if response.clicked() || acts_on_selection && !selection.contains(row.id) {
         *selection = [row.id].into_iter().collect();
+        if response.clicked() {
+            shell.resume_painting();
+        }
     }
 }
 
