@@ -5,6 +5,7 @@ mod controls;
 mod display;
 mod editor;
 mod frames;
+mod importing;
 mod physics;
 mod problems;
 mod replays;
@@ -102,6 +103,7 @@ const JOBS: &[Job] = &[
     }),
     headless(controls::METRICS, controls::change_label),
     headless(physics::METRICS, physics::frames),
+    Job { group: "import", metrics: importing::METRICS, run: importing::measure },
     Job { group: "editor", metrics: editor::METRICS, run: editor::measure },
     Job { group: "edits", metrics: editor::edits::METRICS, run: editor::measure_edits },
     Job { group: "single", metrics: editor::single::METRICS, run: editor::measure_single },

@@ -16,7 +16,7 @@ const MENUS: [(&str, Menu); 7] = [
     (
         "File",
         &[
-            &[NewScene, NewMenuScene, NewClass, OpenScene, QuickOpen],
+            &[NewScene, NewMenuScene, NewClass, OpenScene, QuickOpen, Import],
             &[Save, SaveAs, SaveAll],
             &[NextScene, PreviousScene, Close, Reopen],
             &[Quit],
@@ -101,17 +101,7 @@ fn menu_items(ui: &mut Ui, shell: &mut Shell, groups: &[&[Command]]) {
             if item.on_disabled_hover_text(obstacle.unwrap_or_default()).clicked() {
                 shell.queue(command);
             }
-            if command == QuickOpen {
-                import_item(ui, shell);
-            }
         }
-    }
-}
-
-fn import_item(ui: &mut Ui, shell: &mut Shell) {
-    let icon = widgets::icon_text((crate::icons::Icon::Import, theme::colors().text_weak));
-    if ui.add(Button::new((icon, "Import…")).gap(8.0)).accessible_name("Import…").clicked() {
-        crate::dialogs::ask_what_to_import(shell);
     }
 }
 

@@ -81,6 +81,7 @@ impl Shell {
             Command::NewMenuScene => self.workspace.new_menu_scene()?,
             Command::OpenScene => dialogs::ask_for_scene(self),
             Command::QuickOpen => dialogs::quick_open(self),
+            Command::Import => dialogs::ask_what_to_import(self),
             Command::Save => self.save(in_hand, None),
             Command::SaveAs => dialogs::ask_where_to_save(self, id, None),
             Command::Close => self.close(Closing::File(in_hand)),
