@@ -329,9 +329,7 @@ impl Viewport {
             FrameSelection
                 if document.selected_tile_layer().is_some() && target().size() == DVec2::ZERO =>
             {
-                let window = document.mirror().tree().viewport_size().as_dvec2();
-                let window = pyssel::Rect::from_corners(DVec2::ZERO, window);
-                *camera = Camera::framing(window.grown(8.0), camera.area)
+                *camera = Camera::framing(whole_scene(document).grown(8.0), camera.area)
             }
             FrameSelection => *camera = Camera::framing(target().grown(8.0), camera.area),
             ZoomIn => camera.zoom_by_steps(1.0, 2.0, camera.area.center()),

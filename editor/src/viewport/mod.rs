@@ -218,11 +218,16 @@ fn first_look(document: &Document, area: egui::Rect) -> Camera {
 /// All that the scene shows or, if that is nothing, the game's window.
 fn whole_scene(document: &Document) -> Rect {
     let tree = document.mirror().tree();
+    let window = Rect::from_corners(DVec2::ZERO, tree.viewport_size().as_dvec2());
+    // A level that is yet to be painted needs more room than its layer's origin.
+    let unpainted = || {
+        let is_layer = |id| tree.get::<pyssel::TileMapLayer>(id).is_some();
+        tree.descendants(tree.current_scene()?).any(is_layer).then_some(window)
+    };
     let shown = tree.stage().and_then(|stage| {
         let markers = picking::markers_in(document, stage, Rect::default().grown(1e12));
         let markers = markers.into_iter().map(|(_, position)| Rect::at(position).grown(16.0));
-        markers.chain(stage.all_bounds()).reduce(Rect::union)
+        markers.chain(stage.all_bounds().or_else(unpainted)).reduce(Rect::union)
     });
-    let window = Rect::from_corners(DVec2::ZERO, tree.viewport_size().as_dvec2());
     shown.filter(|bounds| bounds.size().is_finite()).unwrap_or(window)
 }
