@@ -11,7 +11,7 @@ use crate::commands::{Command, Keyboard};
 use crate::docks::{self, Dock, Docks, Layout};
 use crate::input_queue::InputQueue;
 use crate::play::PlayCommand;
-use crate::screen::Screen;
+
 use crate::settings::Settings;
 use crate::shell::{self, Closing, Line, Severity, Shell};
 use crate::window::{Application, Graphics, WINDOW_SIZE};
@@ -49,15 +49,15 @@ impl Editor {
     ) -> Self {
         theme::install(context);
         start.settings.apply(context);
-        crate::backdrop::install(context, graphics);
-        let screen = Screen::new(graphics);
+
         let mut layout = start.settings.layout.clone().unwrap_or_default().build();
         start.settings.front_docks.iter().for_each(|&dock| docks::bring_forward(&mut layout, dock));
+        let shell = Shell::new(context.clone(), start, graphics, file_dialogs);
         Self {
-            docks: Docks::new(screen.another()),
-            docks_project: start.workspace.project().directory.clone(),
+            docks: Docks::new(shell.screen.another()),
+            docks_project: shell.workspace.project().directory.clone(),
             layout,
-            shell: Shell::new(context.clone(), start, screen, file_dialogs),
+            shell,
             input: InputQueue::default(),
             title: String::new(),
         }

@@ -2,6 +2,7 @@
 //! without a GPU is a large share of a frame.
 
 use egui_wgpu::{Callback, CallbackResources, CallbackTrait};
+use rustc_hash::FxHashMap;
 
 use crate::window::Graphics;
 
@@ -18,44 +19,49 @@ struct Corner { @builtin(position) position: vec4f, @location(0) @interpolate(fl
     return vec4f(corner.color, 1);
 }";
 
-pub fn install(context: &egui::Context, Graphics { gpu, format }: &Graphics) {
-    let source = wgpu::ShaderSource::Wgsl(SHADER.into());
-    let label = Some("backdrop");
-    let module = &gpu.device.create_shader_module(wgpu::ShaderModuleDescriptor { label, source });
-    let (entry_point, compilation_options) = (None, wgpu::PipelineCompilationOptions::default);
-    let pipeline = gpu.device.create_render_pipeline(&wgpu::RenderPipelineDescriptor {
-        label,
-        layout: None,
-        vertex: wgpu::VertexState {
-            module,
-            entry_point,
-            compilation_options: compilation_options(),
-            buffers: &[],
-        },
-        fragment: Some(wgpu::FragmentState {
-            module,
-            entry_point,
-            compilation_options: compilation_options(),
-            targets: &[Some((*format).into())],
-        }),
-        primitive: Default::default(),
-        depth_stencil: None,
-        multisample: Default::default(),
-        multiview_mask: None,
-        cache: None,
-    });
-    context.data_mut(|data| data.insert_temp(egui::Id::NULL, pipeline));
+pub struct Backdrop {
+    pipeline: wgpu::RenderPipeline,
+    /// One for each colour, by which the window knows that an area has not changed.
+    callbacks: FxHashMap<egui::Color32, egui::PaintCallback>,
 }
 
-/// `color` is taken as opaque.
-pub fn fill(painter: &egui::Painter, rect: egui::Rect, color: egui::Color32) {
-    // One callback for each colour, by which the window knows that the area has not changed.
-    let callback = painter.ctx().data_mut(|data| {
-        let fill = Fill(data.get_temp(egui::Id::NULL)?, color);
-        let new = || Callback::new_paint_callback(rect, fill);
-        Some(data.get_temp_mut_or_insert_with(egui::Id::unique(color), new).clone())
-    });
-    painter.extend(callback.map(|callback| egui::PaintCallback { rect, ..callback }.into()));
+impl Backdrop {
+    pub fn new(Graphics { gpu, format }: &Graphics) -> Self {
+        let source = wgpu::ShaderSource::Wgsl(SHADER.into());
+        let label = Some("backdrop");
+        let module =
+            &gpu.device.create_shader_module(wgpu::ShaderModuleDescriptor { label, source });
+        let (entry_point, compilation_options) = (None, wgpu::PipelineCompilationOptions::default);
+        let pipeline = gpu.device.create_render_pipeline(&wgpu::RenderPipelineDescriptor {
+            label,
+            layout: None,
+            vertex: wgpu::VertexState {
+                module,
+                entry_point,
+                compilation_options: compilation_options(),
+                buffers: &[],
+            },
+            fragment: Some(wgpu::FragmentState {
+                module,
+                entry_point,
+                compilation_options: compilation_options(),
+                targets: &[Some((*format).into())],
+            }),
+            primitive: Default::default(),
+            depth_stencil: None,
+            multisample: Default::default(),
+            multiview_mask: None,
+            cache: None,
+        });
+        Self { pipeline, callbacks: FxHashMap::default() }
+    }
+
+    /// `color` is taken as opaque.
+    pub fn fill(&mut self, painter: &egui::Painter, rect: egui::Rect, color: egui::Color32) {
+        let new = || Callback::new_paint_callback(rect, Fill(self.pipeline.clone(), color));
+        let callback = self.callbacks.entry(color).or_insert_with(new).clone();
+        painter.add(egui::PaintCallback { rect, ..callback });
+    }
 }
 
 struct Fill(wgpu::RenderPipeline, egui::Color32);

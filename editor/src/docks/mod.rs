@@ -27,8 +27,8 @@ use crate::commands::Command;
 use crate::icons::Icon;
 use crate::screen::Screen;
 use crate::shell::Shell;
+use crate::theme;
 use crate::viewport::Viewport;
-use crate::{backdrop, theme};
 
 #[derive(
     Debug,
@@ -180,7 +180,7 @@ impl TabViewer for Viewer<'_> {
         let (docks, shell) = (&mut *self.docks, &mut *self.shell);
         // These two stand on the colour that the window is cleared to.
         if !matches!(dock, Dock::Viewport | Dock::Game) {
-            backdrop::fill(ui.painter(), ui.clip_rect(), theme::colors().panel);
+            shell.backdrop.fill(ui.painter(), ui.clip_rect(), theme::colors().panel);
         }
         // Save and Close mean the file that was last brought forward or clicked in.
         let is_new = docks

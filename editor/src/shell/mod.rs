@@ -22,6 +22,7 @@ use pyssel_document::{Document, DocumentId, Survey, Workspace};
 use pyssel_replay::Session;
 
 use crate::app::Start;
+use crate::backdrop::Backdrop;
 use crate::commands::Command;
 use crate::dialogs::{Dialog, FileDialogs};
 use crate::docks::Dock;
@@ -30,6 +31,7 @@ use crate::screen::Screen;
 use crate::settings::Settings;
 use crate::viewport::Tool;
 use crate::watcher::ProjectWatcher;
+use crate::window::Graphics;
 
 pub struct Shell {
     pub context: egui::Context,
@@ -62,6 +64,7 @@ pub struct Shell {
     pub may_exit: bool,
     queued: Vec<Command>,
     pub screen: Screen,
+    pub backdrop: Backdrop,
     home: Option<PathBuf>,
     safety: safety::Safety,
     pub refactoring: refactoring::Refactoring,
@@ -74,9 +77,10 @@ impl Shell {
     pub fn new(
         context: egui::Context,
         start: Start,
-        screen: Screen,
+        graphics: &Graphics,
         file_dialogs: FileDialogs,
     ) -> Self {
+        let screen = Screen::new(graphics);
         let mut shell = Self {
             problems: problems::new_survey(&context),
             context,
@@ -98,6 +102,7 @@ impl Shell {
             may_exit: false,
             queued: Vec::new(),
             screen,
+            backdrop: Backdrop::new(graphics),
             home: start.home,
             safety: Default::default(),
             refactoring: Default::default(),

@@ -94,7 +94,7 @@ impl GameDock {
             .map(|corner| area.min + vec2(corner.x as f32, corner.y as f32) / pixels);
         let picture = looking::Picture { rect: Rect::from_min_max(min, max), size };
         let [r, g, b, _] = project.background.to_bytes();
-        crate::backdrop::fill(ui.painter(), picture.rect, Color32::from_rgb(r, g, b));
+        shell.backdrop.fill(ui.painter(), picture.rect, Color32::from_rgb(r, g, b));
         if let Some(shot) = &session.sight.shot {
             if !play
                 .picture
