@@ -6,18 +6,12 @@ use egui::{Key, KeyboardShortcut, Modifiers};
 use serde::{Deserialize, Serialize};
 
 use super::Command;
+use super::spelling::{parse, spell};
 
 /// Holds only the changes, by the command's name, as "Ctrl+Shift+Z" or "" for no key.
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
 #[serde(transparent)]
 pub struct Keymap(BTreeMap<String, String>);
-
-const MODIFIERS: [(&str, Modifiers); 4] = [
-    ("Ctrl+", Modifiers::COMMAND),
-    ("Control+", Modifiers::CTRL),
-    ("Alt+", Modifiers::ALT),
-    ("Shift+", Modifiers::SHIFT),
-];
 
 impl Keymap {
     /// Makes this the map of a window, whose menus and tooltips read it from egui's memory.
@@ -81,22 +75,6 @@ pub fn clipboard_key(event: &egui::Event) -> Option<KeyboardShortcut> {
 
 fn name(command: Command) -> String {
     format!("{command:?}")
-}
-
-fn spell(keys: KeyboardShortcut) -> String {
-    let Modifiers { command, ctrl, alt, shift, .. } = keys.modifiers;
-    let held = MODIFIERS.iter().zip([command, ctrl, alt, shift]).filter(|(_, is_held)| *is_held);
-    held.map(|((prefix, _), _)| *prefix).chain([keys.logical_key.name()]).collect()
-}
-
-fn parse(mut text: &str) -> Option<KeyboardShortcut> {
-    let mut modifiers = Modifiers::NONE;
-    for (prefix, modifier) in MODIFIERS {
-        if let Some(rest) = text.strip_prefix(prefix) {
-            (text, modifiers) = (rest, modifiers.plus(modifier));
-        }
-    }
-    Some(KeyboardShortcut::new(modifiers, Key::from_name(text)?))
 }
 
 #[cfg(test)]

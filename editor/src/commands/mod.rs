@@ -1,6 +1,7 @@
 //! Every command, with its name, icon and key. Menus, toolbars and shortcuts all read this.
 
 mod keymap;
+mod spelling;
 
 use egui::{Key, KeyboardShortcut, Modifiers};
 pub use keymap::{Keymap, clipboard_key, shortcut_of};
