@@ -117,6 +117,14 @@ fn a_file_past_the_size_limit_is_not_read() {
 }
 
 #[test]
+fn tiny_values_are_refused_before_they_fill_the_memory() {
+    let items = "1 ".repeat(120_000_000);
+    let text = scene(&format!(":root ({NODE} :x (:list {items}))"));
+    let words = ["bad.scene:1:", "limit of 10000000 values"];
+    assert_refused(&with_files([("bad.scene", text)]), &COMMANDS[..1], &words);
+}
+
+#[test]
 fn short_runs_cannot_stand_for_more_cells_than_the_limit() {
     let run = |y| format!("(0 {} \"0:0,0*16384\")", y * 32);
     let layer = format!("({NODE} :cells (:cells {}))", String::from_iter((0..100).map(run)));

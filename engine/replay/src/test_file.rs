@@ -61,7 +61,7 @@ impl Test {
     pub fn from_text(text: &str, path: &Path) -> Result<Self> {
         let (mut reader, mut last) = (Reader::default(), 1);
         let place = |line| Place { file: path.into(), position: Some((line, 1)) };
-        for (number, line) in (1..).zip(text.lines()) {
+        for (number, line) in (1..).zip(file::lines(text.trim_end())) {
             last = number;
             if line.trim().is_empty() || line.trim_start().starts_with(';') {
                 continue;

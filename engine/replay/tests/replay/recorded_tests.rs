@@ -116,7 +116,12 @@ fn a_damaged_file_gets_its_line_and_a_cause() {
             Test::from_text(&good.replace(old, new), Path::new("run")).err().unwrap().to_string();
         assert!(error.starts_with(expected), "{error}");
     }
-    assert!(Test::from_text(&good.replace('\n', "\r\n"), Path::new("run")).is_ok());
+    for end in ["\r\n", "\r"] {
+        let read = |text: &str| Test::from_text(&text.replace('\n', end), Path::new("run"));
+        assert_eq!(read(&format!("; A comment\n{good}")).unwrap().recording.cues.len(), 1);
+        let error = read(&good.replace("press", "poke")).err().unwrap().to_string();
+        assert!(error.starts_with("run:3:1: "), "{error}");
+    }
 }
 
 #[test]

@@ -7,7 +7,7 @@ use std::path::Path;
 use rustc_hash::FxHashMap;
 
 use super::places::place_at;
-use super::{FORMAT, atoms};
+use super::{FORMAT, MAX_VALUES, atoms, too_many_values};
 use crate::{Error, Place, Result, Symbol, Value};
 
 #[derive(Debug, Clone, Copy, PartialEq)]
@@ -32,6 +32,7 @@ pub(super) struct Lexer<'a> {
     pub comments: Vec<(usize, &'a str)>,
     /// Spares the shared table's lock, and the parsing.
     symbols: FxHashMap<&'a str, Symbol>,
+    values: usize,
 }
 
 /// The bytes that end an atom's plain run.
@@ -52,7 +53,7 @@ impl<'a> Lexer<'a> {
     pub fn new(text: &'a str, file: &'a Path) -> Result<Self> {
         let (comments, symbols) = Default::default();
         let mut lexer =
-            Self { text, file, token: Token::End, offset: 0, end: 0, comments, symbols };
+            Self { text, file, token: Token::End, offset: 0, end: 0, comments, symbols, values: 0 };
         lexer.advance()?;
         Ok(lexer)
     }
@@ -83,6 +84,16 @@ impl<'a> Lexer<'a> {
             }
         };
         self.error_at(self.offset, format_args!("expected {wanted}, but found {found}"))
+    }
+
+    /// Called for each thing that is kept, before it is.
+    #[inline]
+    pub fn count_value(&mut self) -> Result<()> {
+        self.values += 1;
+        match self.values > MAX_VALUES {
+            true => Err(self.error_at(self.offset, too_many_values())),
+            false => Ok(()),
+        }
     }
 
     pub fn advance(&mut self) -> Result<()> {
@@ -164,6 +175,7 @@ impl<'a> Lexer<'a> {
             }
             _ => return Err(self.reader_macro(start, 2)),
         };
+        self.count_value()?;
         self.comments.push((start, &self.text[start..start + length]));
         Ok(start + length)
     }
@@ -182,7 +194,7 @@ impl<'a> Lexer<'a> {
 
     fn is_conflict_marker(&self, at: usize) -> bool {
         let (before, rest) = self.text.split_at(at);
-        (before.is_empty() || before.ends_with('\n'))
+        (before.is_empty() || before.ends_with(['\n', '\r']))
             && ["<<<<<<<", "=======", ">>>>>>>"].iter().any(|marker| rest.starts_with(marker))
     }
 
@@ -223,6 +235,7 @@ impl<'a> Lexer<'a> {
     ) -> Result<()> {
         if self.open_list(wanted)? {
             while !self.eat(Token::Close)? {
+                self.count_value()?;
                 item(self)?;
             }
         }

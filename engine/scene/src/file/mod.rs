@@ -23,7 +23,7 @@ pub use disk::{
     read_text, replace_file,
 };
 pub use forms::forms_within;
-pub use places::{Places, Subject, place_at};
+pub use places::{Places, Subject, lines, place_at};
 pub(crate) use read_project::read_project;
 pub use read_project::read_project_text;
 pub use read_records::{FileKind, read_records};
@@ -45,3 +45,10 @@ pub const MAX_NODE_DEPTH: usize = 512;
 /// After instances are expanded.
 pub const MAX_NODES: usize = 5_000_000;
 pub const MAX_LIST_DEPTH: usize = 64;
+/// With list items, groups, resources, connections and comments. Each takes many times its bytes
+/// in memory, so a file's size is no bound on that.
+pub const MAX_VALUES: usize = 10_000_000;
+
+fn too_many_values() -> String {
+    format!("the file is past the limit of {MAX_VALUES} values")
+}

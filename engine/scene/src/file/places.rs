@@ -49,8 +49,12 @@ pub fn place_at(file: &Path, text: &str, offset: usize) -> Place {
 }
 
 fn advance(position: (u32, u32), text: &str) -> (u32, u32) {
-    text.chars().fold(position, |(line, column), c| match c {
-        '\n' => (line + 1, 1),
-        _ => (line, column + 1),
-    })
+    let (ends, last) = lines(text).fold((0, ""), |(count, _), line| (count + 1, line));
+    let column = if ends > 1 { 1 } else { position.1 };
+    (position.0 + ends - 1, column + last.chars().count() as u32)
+}
+
+/// What stands between line ends of any system: LF, CR LF or CR. There is always a last line.
+pub fn lines(text: &str) -> impl Iterator<Item = &str> {
+    text.split("\r\n").flat_map(|part| part.split(['\n', '\r']))
 }

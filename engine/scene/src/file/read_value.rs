@@ -29,6 +29,7 @@ impl ValueContext {
     }
 
     fn nested_value(&mut self, lexer: &mut Lexer, depth: usize) -> Result<Stored> {
+        lexer.count_value()?;
         match lexer.token {
             Token::Open => self.form(lexer, depth),
             Token::Text(_) => Ok(Value::String(lexer.string("a string")?.into())),

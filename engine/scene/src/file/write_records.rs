@@ -3,7 +3,9 @@
 use std::fmt::Write;
 
 use super::cells::{too_many_cells, write_cells};
-use super::{FORMAT, FileKind, MAX_FILE_BYTES, write_string, write_value};
+use super::{
+    FORMAT, FileKind, MAX_FILE_BYTES, MAX_VALUES, too_many_values, write_string, write_value,
+};
 use crate::{
     Cells, Error, Link, RecordId, RecordKind, Records, ResourceRecord, Result, Stored, Symbol,
     Value, refuse,
@@ -32,11 +34,31 @@ impl Records {
         if values.map(chunks_in).sum::<usize>() > Cells::MAX_CHUNKS {
             return Err(Error::new(too_many_cells()));
         }
+        if self.count_values() > MAX_VALUES {
+            return Err(Error::new(too_many_values()));
+        }
         let text = write_records(self);
         if text.len() as u64 > MAX_FILE_BYTES {
             refuse!("it would be over the limit of {} MiB a file", MAX_FILE_BYTES >> 20);
         }
         Ok(text)
+    }
+
+    /// As the reader will count them, with the header among the comments.
+    fn count_values(&self) -> usize {
+        fn within(value: &Stored) -> usize {
+            1 + if let Value::List(items) = value { items.iter().map(within).sum() } else { 0 }
+        }
+        let nodes = self.descendants(self.root()).map(|id| &self[id]).map(|node| {
+            node.values().map(within).sum::<usize>() + node.groups().len() + node.comments().len()
+        });
+        let resources = self.resources.values().map(|resource| match resource {
+            ResourceRecord::File(_) => 1,
+            ResourceRecord::Embedded { fields, .. } => {
+                1 + fields.iter().map(|(_, value)| within(value)).sum::<usize>()
+            }
+        });
+        nodes.chain(resources).sum::<usize>() + self.connections.len() + self.comments.len() + 1
     }
 }
 

@@ -106,6 +106,31 @@ fn a_file_that_is_too_large_or_is_not_text_is_refused() {
     assert_eq!(world.try_open("a.scene").unwrap_err(), refusal);
 }
 
+#[test]
+fn a_place_is_the_same_with_the_line_ends_of_any_system() {
+    for end in ["\n", "\r\n", "\r"] {
+        let text = "; é\n(:scene\n\n<<<<<<< HEAD".replace('\n', end);
+        let error = file::read_records(&text, "a".as_ref()).err().unwrap().to_string();
+        assert!(error.starts_with("a:4:1: git left a conflict marker"), "{error}");
+    }
+}
+
+#[test]
+fn a_file_is_saved_only_with_as_many_values_as_are_read() {
+    // With the header, the list, the resource and its value, the group and the connection.
+    let items = "t ".repeat(file::MAX_VALUES - 6);
+    let text = format!(
+        r#"; Not the header, which a save adds
+        (:scene :format 1 :resources ((1 :embedded (a :x 1))) :connections (("." a "." b))
+         :root ((a :x (:list {items})) :groups (:g)))"#
+    );
+    let refusal = "the file is past the limit of 10000000 values";
+    let mut records = read(&text).unwrap();
+    assert_eq!(cause(records.text_to_save()), refusal);
+    records.comments.clear();
+    assert_eq!(cause(read(&(records.text_to_save().unwrap() + "; One more"))), refusal);
+}
+
 fn nested(depth: usize) -> String {
     let (open, close) = ("((test::unit) :children (".repeat(depth - 1), "))".repeat(depth - 1));
     format!(":root {open}(test::unit){close}")

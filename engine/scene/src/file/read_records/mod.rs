@@ -134,6 +134,7 @@ impl<'a> Reader<'a> {
     /// `(1 :file "a.png")` or `(1 :embedded (class property value …))`
     fn resource(&mut self) -> Result<()> {
         let start = self.lexer.offset;
+        self.lexer.count_value()?;
         self.lexer.open("a resource, as (1 :file \"art/a.png\")")?;
         let number = self.lexer.integer("a resource's number")?;
         self.note(Subject::Resource(number), None, start);
@@ -165,6 +166,7 @@ impl<'a> Reader<'a> {
     fn connection(&mut self) -> Result<()> {
         self.note(Subject::Connection(self.records.connections.len()), None, self.lexer.offset);
         let lexer = &mut self.lexer;
+        lexer.count_value()?;
         lexer.open("a connection, as (\"source\" signal \"target\" function)")?;
         let source = NodeLink { record: RecordId::FIRST, rest: lexer.path()?.into() };
         let signal = lexer.symbol("a signal")?;

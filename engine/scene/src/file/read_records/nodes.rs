@@ -94,6 +94,7 @@ impl Reader<'_> {
         let (option, offset) = self.new_key(seen, ":groups, :meta, :changes or :children")?;
         match option.name() {
             "groups" => self.list("a list of groups", |reader| {
+                reader.lexer.count_value()?;
                 let group = reader.lexer.symbol("a group, as :enemies")?;
                 reader.records[id].groups_mut().push(group);
                 Ok(())
