@@ -145,7 +145,7 @@ fn files_are_dragged_into_a_new_folder() {
             && editor.read("cave.scene").contains("cast/bat.scene")
     );
     editor.menu_of("cast", "Show What Uses It…");
-    assert!(editor.shows("named in 1 file") && editor.has("cast/bat.scene"));
+    assert!(editor.shows("used in 1 file") && editor.has("cast/bat.scene"));
 }
 
 #[test]
@@ -187,7 +187,10 @@ fn a_rename_in_a_script_and_one_made_while_the_editor_was_closed_are_offered() {
     std::fs::rename(editor.file("bat.scene"), editor.file("owl.scene")).unwrap();
     let mut editor = editor.restart();
     editor.wait_for_text("bat.scene has moved to owl.scene");
-    editor.click("Relink…");
+    editor.click("Not Now");
+    editor.click_text("Problems");
+    editor.wait_for_text("Relink Moved Files…");
+    editor.click("Relink Moved Files…");
     editor.key(PLAIN, Key::Enter);
     assert!(editor.read("cave.scene").contains("owl.scene"));
 }

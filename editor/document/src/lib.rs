@@ -58,5 +58,5 @@ pub use script_file::ScriptFile;
 pub use selection::Selection;
 pub use several::Several;
 pub use tiles::{CellBox, Flood, MOST_CELLS, Paint, TileLayer, TileStamp, flood, line};
-pub use workspace::refactoring::{Content, Listed, Plan, Uses, moved_candidates};
+pub use workspace::refactoring::{Content, Listed, Plan, Uses};
 pub use workspace::{Clash, Follower, NewHandler, Refreshed, Workspace};

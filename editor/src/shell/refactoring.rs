@@ -18,6 +18,8 @@ pub struct Refactoring {
     is_survey_due: bool,
     /// What the card in the corner offers. The first is shown.
     pub offers: Vec<Offer>,
+    /// Whether files in use have been found elsewhere, even if that offer was turned down.
+    pub has_moved_files: bool,
     /// The words of those that have been turned down.
     declined: Vec<String>,
     /// Each scene's newest step that has been looked at for nodes that moved.
@@ -127,7 +129,7 @@ impl Shell {
         let plan = match &offer.earlier {
             _ if !is_taken => None,
             Some(earlier) => self.workspace.plan_after_script_edit(earlier).map(|own| own.1),
-            None => Some(self.workspace.plan_relink(&self.workspace.moved_files())?),
+            None => return self.relink_moved_files(),
         };
         match plan {
             Some(plan) => self.preview(plan),
@@ -136,8 +138,13 @@ impl Shell {
         Ok(())
     }
 
+    pub fn relink_moved_files(&mut self) -> Result<()> {
+        self.workspace.plan_relink(&self.workspace.moved_files()).map(|plan| self.preview(plan))
+    }
+
     fn offer_relinking(&mut self) {
         let moved = self.workspace.moved_files();
+        self.refactoring.has_moved_files = !moved.is_empty();
         let text = match &moved[..] {
             [] => None,
             [(from, to)] => {

@@ -75,6 +75,11 @@ impl Scripts {
         self.linker.origin(class).map(|module| &module.path)
     }
 
+    /// As [`Self::file_of`], for a named function.
+    pub fn file_of_function(&self, function: Symbol) -> Option<&ProjectPath> {
+        self.linker.function_files.get(&function).copied()
+    }
+
     fn scan(&mut self) -> bool {
         let mut before = std::mem::take(&mut self.files);
         let mut has_changed = false;

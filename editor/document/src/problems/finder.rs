@@ -6,7 +6,7 @@ use std::sync::Arc;
 use pyssel_scene::file::{FileKind, Places, Subject};
 use pyssel_scene::{
     Error, Library, Linked, Message, Name, PinnedFiles, Project, ProjectPath, RecordKind, Records,
-    Registry, Result, WarningKind,
+    Registry, Result, Symbol, WarningKind,
 };
 use pyssel_scene_2d::Texture;
 use pyssel_script::Scripts;
@@ -33,7 +33,8 @@ pub fn find_problems(
     let mut seen = waiting.clone();
     while let Some(path) = waiting.pop_first() {
         if kind_of(&path).is_some() && finder.library.file(&path).exists() {
-            let report = finder.in_file(&path);
+            let mut report = finder.in_file(&path);
+            report.problems.sort_by_key(|problem| problem.position);
             waiting.extend(report.made_from.into_iter().filter(|used| seen.insert(used.clone())));
             problems.extend(report.problems);
         }
@@ -114,15 +115,18 @@ impl Finder {
                 problem.position = places.find(subject, problem.property).position;
             }
         }
-        report.problems.sort_by_key(|problem| problem.position);
         report
     }
 
     pub fn in_records(&mut self, path: Option<&ProjectPath>, records: &Records) -> Report {
         let examined = Error::catch(|| self.examine(path, records));
-        let (problems, mut mentioned) = examined.unwrap_or_else(|error| {
+        let (mut problems, mut mentioned) = examined.unwrap_or_else(|error| {
             (vec![Problem::of_error(&self.library, path, &error)], Vec::new())
         });
+        // A scene's properties are put in order when it opens, and its rows must not move then.
+        for of_one_site in problems.chunk_by_mut(|one, next| one.site == next.site) {
+            of_one_site.sort_by_key(|problem| problem.property.map(Symbol::name));
+        }
         let (mut instanced, mut names) = (FxHashSet::default(), Vec::new());
         for id in records.descendants(records.root()) {
             if let RecordKind::Instance(number) = records[id].kind {

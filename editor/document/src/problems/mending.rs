@@ -39,8 +39,13 @@ pub(super) fn mend_records(records: &mut Records, problems: &[&Problem], action:
     let mut mending = Mending { records, action, nodes, resources, connections: gone };
     let mut mend = |problem: &Problem| match (&problem.fault, connections.get(&problem.site)) {
         (_, Some(all)) => all.iter().filter_map(|&at| mending.connection(at, problem)).last(),
-        (Fault::MissingFile(path), _) if mending.file(path) => Some(()),
-        _ => mending.holder(*holders.get(&problem.site)?, problem),
+        (fault, None) => {
+            // One file may be named both in the table of resources and by a property's string.
+            let in_table = matches!(fault, Fault::MissingFile(path) if mending.file(path));
+            let in_holder =
+                holders.get(&problem.site).and_then(|&own| mending.holder(own, problem));
+            in_holder.or(in_table.then_some(()))
+        }
     };
     let count = problems.iter().filter_map(|problem| mend(problem)).count();
     mending.take_out();

@@ -276,6 +276,61 @@ fn a_remap_joins_an_override_that_is_there_and_never_replaces_its_values() {
 }
 
 #[test]
+fn a_relink_that_would_put_a_scene_inside_itself_is_refused_with_the_chain() {
+    let holding = |file: &str| scene(&format!("(1 :file \"{file}\")"), "(:instance 1)", "");
+    let (lost, outer) = (holding("gone.scene"), holding("a.scene"));
+    let mut project = Project::with(&[("a.scene", &lost), ("b.scene", &lost), ("c.scene", &outer)]);
+    let findings = project.findings();
+    let relink = |problems: &[_]| {
+        let repairs = findings.repairs(&project.workspace, problems);
+        let repair = repairs.iter().find(|own| own.object == "c.scene").unwrap();
+        project.workspace.plan_repair(problems, repair).err().map(|error| error.to_string())
+    };
+    let (both, chain) = (&findings.groups[0].problems, "a.scene → c.scene → a.scene");
+    assert_eq!(relink(both), Some(format!("a scene cannot hold an instance of itself: {chain}")));
+    assert_eq!(relink(&both[1..]), None);
+}
+
+#[test]
+fn a_relink_mends_a_file_that_is_named_as_a_resource_and_by_its_path() {
+    let sign = r#"local Sign = class("game::sign", Node2D)
+        Sign.goal = property("string", "", { file = { "scene" } })"#;
+    let children = "(game::sign :goal \"gone.scene\") (:instance 1)";
+    let level = scene("(1 :file \"gone.scene\")", children, "");
+    let mut project = Project::with(&[("sign.luau", sign), ("a.scene", &level)]);
+    assert_eq!(project.listed().len(), 2);
+    project.repair("gone.scene", "Relink to bat.scene");
+    assert_eq!(project.listed(), [""; 0]);
+}
+
+#[test]
+fn problems_keep_their_order_when_their_scene_opens() {
+    let children = "(game::dragon) (pyssel/scene-2d:sprite-2d :texture (:resource 1) :rotation t)";
+    let mut project = Project::with(&[("a.scene", &scene("(1 :file \"gone.png\")", children, ""))]);
+    let closed = project.listed();
+    project.workspace.open_scene(&path("a.scene")).unwrap();
+    assert_eq!((closed.len(), project.listed()), (3, closed));
+}
+
+#[test]
+fn a_repair_of_what_an_unsaved_edit_broke_leaves_the_saved_file_alone() {
+    let level = scene("", "(game::guard :name \"guard\" :speed 3.0d0 :odd 1)", "");
+    let mut project = Project::with(&[("a.scene", &level)]);
+    project.workspace.open_scene(&path("a.scene")).unwrap();
+    let plain = project.workspace.library().registry().class("pyssel/scene-2d:node-2d".into());
+    let document = project.workspace.active_mut();
+    select(document, &["guard"]);
+    document.change_class(plain.unwrap()).unwrap();
+    project.repair(":speed", "Remove");
+    project.repair(":odd", "Remove");
+    assert_eq!(project.listed(), [""; 0]);
+    project.assert_has("a.scene", "(game::guard :name \"guard\" :speed 3.0d0)");
+    project.workspace.undo().unwrap();
+    project.workspace.undo().unwrap();
+    assert_saves(project.workspace.active(), ":speed 3.0d0");
+}
+
+#[test]
 fn unsaved_edits_count_in_their_scene_and_in_those_that_are_made_from_it() {
     let level = scene(
         "(1 :file \"bat.scene\")",

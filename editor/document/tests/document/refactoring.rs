@@ -455,3 +455,23 @@ fn every_way_to_put_a_scene_in_itself_is_refused_with_the_chain() {
     let said = refusal(moving(&workspace, "level.scene", "actors/bat.scene"));
     assert!(said.ends_with(&CHAIN.replace("level", "actors/bat")), "{said}");
 }
+
+#[test]
+fn a_script_is_used_by_all_that_has_its_classes_their_heirs_or_its_functions() {
+    let (folder, _) = project();
+    let arena = "local Arena = functions(\"arena\")\nfunction Arena.cheer() end";
+    let hall = format!(
+        "(:scene :format 1 :root ({NODE}) :connections ((\".\" ready \".\" arena::cheer)))"
+    );
+    std::fs::write(folder.path().join("arena.luau"), arena).unwrap();
+    std::fs::write(folder.path().join("hall.scene"), hall).unwrap();
+    let workspace = open(folder.path());
+    let users = |file| {
+        Vec::from_iter(workspace.users_of(&path(file)).iter().map(|own| own.to_string())).join(" ")
+    };
+    assert_eq!(
+        users("actors/bat.luau"),
+        "actors/bat.scene actors/calm.resource giant.luau level.scene project.pyssel"
+    );
+    assert_eq!([users("giant.luau"), users("arena.luau")], ["level.scene", "hall.scene"]);
+}

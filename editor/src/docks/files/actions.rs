@@ -177,7 +177,7 @@ fn show_users(shell: &mut Shell, all: &[ProjectPath]) {
     let (title, files) = (format!("What uses {}", in_words(all)), users(shell, all));
     let text = match files.len() {
         0 => "No file does.".into(),
-        count => format!("It is named in {}.", count_of(count, "file")),
+        count => format!("It is used in {}.", count_of(count, "file")),
     };
     let answers: Vec<(_, Action)> = vec![("Close", Box::new(|_| {}))];
     dialogs::show_listing(shell, Listing { title, text, files, warnings: Vec::new(), answers });

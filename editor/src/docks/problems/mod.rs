@@ -56,7 +56,7 @@ impl ProblemsDock {
             ui.centered_and_justified(|ui| ui.weak(text));
             return;
         }
-        widgets::toolbar(ui, |ui| self.toolbar(ui, &findings));
+        widgets::toolbar(ui, |ui| self.toolbar(ui, shell, &findings));
         let rows = self.rows.take().unwrap_or_else(|| self.list(&findings));
         if rows.is_empty() {
             ui.centered_and_justified(|ui| ui.weak("None of the problems matches."));
@@ -69,7 +69,7 @@ impl ProblemsDock {
         self.rows = Some(rows).filter(|_| self.unfolded.len() == unfolded);
     }
 
-    fn toolbar(&mut self, ui: &mut Ui, findings: &Findings) {
+    fn toolbar(&mut self, ui: &mut Ui, shell: &mut Shell, findings: &Findings) {
         ui.add_space(theme::GAP);
         let mut counts = format!(
             "{}, {}",
@@ -81,6 +81,10 @@ impl ProblemsDock {
         }
         ui.weak(counts);
         ui.add_space(theme::GAP);
+        if shell.refactoring.has_moved_files && ui.button("Relink Moved Files…").clicked() {
+            let outcome = shell.relink_moved_files();
+            shell.report(outcome);
+        }
         let name = "Show Warnings";
         let button =
             widgets::icon_button(ui, Severity::Warning.badge(), name, !self.hides_warnings);

@@ -3,8 +3,8 @@
 use std::sync::Arc;
 
 use pyssel_scene::{
-    Class, ClassKind, Declared, Error, Function, Node, Property, Registry, Result, Symbol, Type,
-    Value, refuse,
+    Class, ClassKind, Declared, Error, Function, Node, ProjectPath, Property, Registry, Result,
+    Symbol, Type, Value, refuse,
 };
 use rustc_hash::FxHashMap;
 
@@ -27,6 +27,8 @@ pub struct Linker {
     /// The classes in the newest registry.
     in_force: FxHashMap<Symbol, (&'static Class, &'static Module)>,
     functions: FxHashMap<usize, Function>,
+    /// The file of each named function in the newest registry.
+    pub function_files: FunctionFiles,
 }
 
 struct Built {
@@ -46,6 +48,8 @@ struct Pass<'a> {
     /// The module of the innermost class that failed.
     at_fault: Option<&'static Module>,
 }
+
+type FunctionFiles = FxHashMap<Symbol, &'static ProjectPath>;
 
 /// An error, with the module whose declaration is at fault.
 type Fault = (&'static Module, Error);
@@ -100,10 +104,10 @@ impl Linker {
                     .map_err(|error| (module, error.at(module.place(used.line))))?;
             }
         }
-        pass.define_functions(frozen.iter().chain(modules).copied())?;
+        let function_files = pass.define_functions(frozen.iter().chain(modules).copied())?;
         let registry = pass.registry;
         *self.newest.lock() = Arc::new(registry);
-        self.in_force = in_force;
+        (self.in_force, self.function_files) = (in_force, function_files);
         Ok(())
     }
 }
@@ -118,7 +122,7 @@ impl Pass<'_> {
     fn define_functions(
         &mut self,
         modules: impl Iterator<Item = &'static Module>,
-    ) -> Result<(), Fault> {
+    ) -> Result<FunctionFiles, Fault> {
         let mut owners = FxHashMap::default();
         for module in modules {
             for (name, function) in &module.declared.functions {
@@ -134,7 +138,7 @@ impl Pass<'_> {
                 self.registry.define_function(*name, *made);
             }
         }
-        Ok(())
+        Ok(owners)
     }
 
     fn name(&self, written: &str) -> Result<Symbol> {

@@ -8,8 +8,9 @@ use pyssel_scene::{
     AutoloadSource, Project, ProjectPath, RecordKind, Records, ResourceRecord, Result, Stored,
     Symbol, Value, file,
 };
+use rustc_hash::FxHashSet;
 
-use crate::luau;
+use crate::luau::{self, Kind};
 use crate::merging::merge_lines;
 
 pub enum Content {
@@ -29,6 +30,10 @@ pub struct Uses {
     /// Its strings that look like paths.
     pub mentions: BTreeSet<ProjectPath>,
     pub classes: Vec<Symbol>,
+    /// The methods and functions that its connections call.
+    pub(super) handlers: FxHashSet<Symbol>,
+    /// A script's capitalised words, which may be classes.
+    pub(super) type_names: FxHashSet<String>,
     /// Whether all that is unknown, as the file cannot be read.
     pub(super) is_unreadable: bool,
 }
@@ -63,7 +68,7 @@ impl Content {
     pub(super) fn write(&self, old: &str, file: &Path) -> Result<String> {
         match self {
             Self::Records(records) => {
-                let text = file::write_records(records);
+                let text = records.text_to_save().map_err(|error| error.in_file(file))?;
                 let unreadable = |error: pyssel_scene::Error| {
                     pyssel_scene::Error::new(error.cause()).context("it cannot be changed so")
                 };
@@ -98,7 +103,11 @@ impl Content {
                 let of_goals = test.goals.iter().filter_map(|goal| goal.node().scene.clone());
                 uses.files.extend(of_goals.chain([test.scene.clone()]));
             }
-            Self::Script(text) => luau::strings(text).for_each(|at| uses.mention(&text[at])),
+            Self::Script(text) => {
+                luau::strings(text).for_each(|at| uses.mention(&text[at]));
+                let words = luau::code(text).into_iter().filter(|own| own.0 == Kind::TypeName);
+                uses.type_names.extend(words.map(|(_, at)| text[at].into()));
+            }
         }
         uses
     }
@@ -107,6 +116,7 @@ impl Content {
 impl Uses {
     pub(super) fn of(records: &Records) -> Self {
         let mut uses = Self::default();
+        uses.handlers.extend(records.connections.iter().map(|own| own.handler));
         for resource in records.resources.values() {
             match resource {
                 ResourceRecord::File(path) => _ = uses.files.insert(path.clone()),

@@ -67,7 +67,7 @@ impl Workspace {
     }
 
     fn plan_paths(&self, label: &str, moves: &Moves) -> Result<Plan> {
-        self.check_no_new_loop(moves)?;
+        self.check_no_new_loop(moves, |_| true)?;
         let properties =
             self.library.registry().classes().into_iter().flat_map(|own| &own.properties);
         let for_paths = properties.filter(|own| matches!(own.hint, Some(Hint::File(_))));

@@ -32,15 +32,6 @@ type Move = (ProjectPath, ProjectPath);
 /// How like a missing file another is. The greater the more.
 type Likeness = (bool, usize);
 
-/// The files that one which is missing may now be, by their names alone. The likeliest is first.
-pub fn moved_candidates(files: &ProjectFiles, missing: &ProjectPath) -> Vec<ProjectPath> {
-    Search::among(files, files.paths())
-        .ranked(missing, None)
-        .into_iter()
-        .map(|own| own.1.clone())
-        .collect()
-}
-
 struct Search<'a> {
     files: &'a ProjectFiles,
     by_name: FxHashMap<String, Vec<&'a ProjectPath>>,

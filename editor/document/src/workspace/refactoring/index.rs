@@ -5,6 +5,7 @@ use std::sync::{Arc, Mutex, PoisonError};
 
 use pyssel_scene::file::{self, FileKind};
 use pyssel_scene::{Library, ProjectPath, Records, Result};
+use pyssel_script::names::registry_type_names;
 use rustc_hash::FxHashMap;
 
 use super::{Content, Uses};
@@ -69,7 +70,8 @@ impl Workspace {
         all
     }
 
-    /// The other files that name any of these files or anything in these folders, with what they name.
+    /// The other files that use any of these files or anything in these folders, with what they use.
+    /// A script is used through its classes and functions.
     pub fn users_within(
         &self,
         tops: &[ProjectPath],
@@ -77,8 +79,17 @@ impl Workspace {
         let (mut users, tops) = (BTreeMap::<_, BTreeSet<_>>::new(), BTreeSet::from_iter(tops));
         let is_within =
             |path: &&ProjectPath| super::moves::ancestors(path).any(|own| tops.contains(&own));
+        let registry = self.library.registry();
+        let globals = FxHashMap::from_iter(registry_type_names(registry));
         for (user, uses) in self.all_uses().iter().filter(|(user, _)| !is_within(&user)) {
-            for used in uses.paths().filter(is_within) {
+            let named = uses.type_names.iter().filter_map(|word| globals.get(word));
+            let classes = uses.classes.iter().chain(named).filter_map(|&own| registry.class(own));
+            let classes =
+                classes.flat_map(|own| std::iter::successors(Some(own), |own| own.parent));
+            let functions =
+                uses.handlers.iter().filter_map(|&own| self.classes.file_of_function(own));
+            let scripts = classes.filter_map(|own| self.script_of(own)).chain(functions);
+            for used in uses.paths().chain(scripts).filter(is_within) {
                 users.entry(user.clone()).or_default().insert(used.clone());
             }
         }

@@ -11,17 +11,31 @@ use crate::Workspace;
 type Instances = FxHashMap<ProjectPath, Vec<ProjectPath>>;
 
 impl Workspace {
+    /// For a relink in only some of the files that name `old`.
+    pub(crate) fn check_relink(
+        &self,
+        [old, new]: [&ProjectPath; 2],
+        is_changed: impl Fn(&ProjectPath) -> bool,
+    ) -> Result<()> {
+        self.check_no_new_loop(&Moves::new(&[(old.clone(), new.clone())]), is_changed)
+    }
+
     /// A move or a relink may give an instance the scene that it lacked, and that may lead back.
-    pub(super) fn check_no_new_loop(&self, moves: &Moves) -> Result<()> {
+    pub(super) fn check_no_new_loop(
+        &self,
+        moves: &Moves,
+        is_changed: impl Fn(&ProjectPath) -> bool,
+    ) -> Result<()> {
         let (mut all, mut new) = (Instances::default(), Vec::new());
         let is_there = |path: &ProjectPath| self.files.stamp(path).is_some();
         // A relink leads to a file that is there, and moves none.
         let is_relink =
             moves.iter().any(|(_, to)| is_there(to) || self.files.folders().contains(to));
         for (path, uses) in self.all_uses() {
+            let follows = is_changed(&path);
             let holder = if is_relink { path } else { moves.after(&path) };
             for inner in &uses.instances {
-                let after = moves.after(inner);
+                let after = if follows { moves.after(inner) } else { inner.clone() };
                 if if is_relink { after != *inner } else { !is_there(inner) } {
                     new.push((holder.clone(), after.clone()));
                 }

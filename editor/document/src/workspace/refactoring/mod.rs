@@ -22,7 +22,6 @@ mod steps;
 mod transaction;
 
 pub use content::{Content, Uses};
-pub use finding::moved_candidates;
 pub use plan::{Listed, Plan};
 use pyssel_scene::{Project, Result};
 

@@ -43,11 +43,6 @@ impl Workspace {
         Ok(Some(plan))
     }
 
-    /// Has all that names the node `old` of a scene name `new`. That scene stays as it is.
-    pub fn plan_node_remap(&self, scene: &ProjectPath, old: &str, new: &str) -> Result<Plan> {
-        self.plan_nodes("Remap", scene, NewPaths::from([(old.into(), new.into())]))
-    }
-
     fn plan_nodes(&self, verb: &str, base: &ProjectPath, paths: NewPaths) -> Result<Plan> {
         let label = match paths.keys().next().filter(|_| paths.len() == 1) {
             Some(only) => format!("{verb} {}", only.rsplit('/').next().unwrap_or(only)),

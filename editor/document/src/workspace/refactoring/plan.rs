@@ -53,11 +53,6 @@ impl Plan {
     pub fn moves_files(&self) -> bool {
         self.moves.iter().next().is_some()
     }
-
-    /// Where a file or a folder is afterwards.
-    pub fn path_after(&self, path: &ProjectPath) -> ProjectPath {
-        self.moves.after(path)
-    }
 }
 
 impl Workspace {
