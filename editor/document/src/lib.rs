@@ -18,6 +18,7 @@ mod history;
 mod inner_nodes;
 mod inspection;
 mod journal;
+pub mod ledger;
 pub mod luau;
 mod merging;
 mod mirror;

@@ -51,3 +51,9 @@ impl Format {
 pub(crate) fn extension(file: &Path) -> String {
     file.extension().unwrap_or_default().to_string_lossy().to_lowercase()
 }
+
+/// An editor's, such as `1.10.2`. A part that is missing, or no number, is 0.
+pub(crate) fn version(text: &str) -> [u32; 3] {
+    let mut numbers = text.split('.').map(|number| number.parse().unwrap_or(0));
+    std::array::from_fn(|_| numbers.next().unwrap_or(0))
+}

@@ -34,7 +34,7 @@ pub fn plan(
     let convert = || {
         let format = Format::of(file)?;
         let source = job::resolve_path(file);
-        let mut import = job::Import::new(into, Box::new(progress))?;
+        let mut import = job::Import::new(&source, into, Box::new(progress))?;
         import.budget.progress(0.0, "Reading")?;
         let own_scene = match format {
             Format::Tiled => tiled::import(&mut import, &source),

@@ -15,6 +15,8 @@ use crate::value::IntoStored;
 
 /// The metadata that keeps a name which had to be changed.
 pub const ORIGINAL_NAME: &str = "original-name";
+/// The metadata that has a click go past a node.
+pub const LOCK: &str = "edit-lock";
 
 /// What a node is.
 #[derive(Debug, Clone)]

@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use glam::UVec2;
+use glam::{IVec2, UVec2};
 use image::{ImageFormat, RgbaImage};
 use pyssel_scene::{ProjectPath, Result};
 use pyssel_scene_2d::{Sound, Typeface};
@@ -58,6 +58,16 @@ impl Import {
         images::pay_for(size.x, size.y, &self.budget).map(|()| RgbaImage::new(size.x, size.y))
     }
 
+    /// An image that is filled with a pattern, one copy of which has its corner at `start`.
+    pub fn repeated(&self, pattern: &RgbaImage, size: UVec2, start: IVec2) -> Result<RgbaImage> {
+        let (mut pixels, step) = (self.blank_image(size)?, UVec2::from(pattern.dimensions()));
+        let shift = step - start.rem_euclid(step.as_ivec2()).as_uvec2();
+        for (x, y, pixel) in pixels.enumerate_pixels_mut() {
+            *pixel = pattern[((UVec2::new(x, y) + shift) % step).into()];
+        }
+        Ok(pixels)
+    }
+
     /// Adds a PNG at a path from [`Self::place`].
     pub fn add_image(&mut self, path: &ProjectPath, pixels: &RgbaImage) -> Result<Picture> {
         self.add_bytes(path, images::encode(pixels)?)?;
@@ -97,11 +107,7 @@ impl Import {
         let bytes = self.read_bytes(file)?;
         let (mut pixels, format) = images::decode(&bytes, &extension(file), &self.budget)?;
         let size = pixels.dimensions().into();
-        let mut is_keyed = false;
-        for pixel in pixels.pixels_mut().filter(|pixel| key.is_some_and(|key| pixel.0[..3] == key))
-        {
-            (pixel.0, is_keyed) = ([0; 4], true);
-        }
+        let is_keyed = images::clear_key(&mut pixels, key);
         let path = match format.filter(|_| !is_keyed) {
             Some(ImageFormat::Png) => self.copy(file, folder, "png", bytes)?,
             Some(ImageFormat::Jpeg) => self.copy(file, folder, "jpg", bytes)?,

@@ -7,19 +7,29 @@ use pyssel_scene::{Error, Result, refuse};
 use pyssel_scene_2d::Image;
 use resvg::{tiny_skia, usvg};
 
+use super::{aseprite, textures};
 use crate::budget::{Budget, Cost};
 
-/// The pixels, and the format unless it is SVG. Only SVG and TGA are told by `extension`.
+pub type Decoder = fn(&[u8], &Budget) -> Result<RgbaImage>;
+
+/// The pixels, and the format if it is a usual one. Only SVG and TGA are told by `extension`.
 pub fn decode(
     bytes: &[u8],
     extension: &str,
     budget: &Budget,
 ) -> Result<(RgbaImage, Option<ImageFormat>)> {
+    if let Some(decode) = textures::decoder(bytes).or_else(|| aseprite::decoder(bytes)) {
+        // Their readers panic on a file that is cut off.
+        let decoded = Error::catch(|| Ok(decode(bytes, budget)));
+        return Ok((decoded.map_err(|_| broken("it is damaged"))??, None));
+    }
     let format = match (image::guess_format(bytes), extension) {
-        (Ok(format), _) => format,
+        (Ok(format), _) if format.reading_enabled() => format,
         (_, "svg") => return Ok((Error::catch(|| draw_svg(bytes, 1.0, budget))?, None)),
         (_, "tga") => ImageFormat::Tga,
-        _ => refuse!("it is not a PNG, JPEG, WebP, BMP, GIF, TGA or SVG image"),
+        _ => refuse!(
+            "it is not a PNG, JPEG, WebP, BMP, GIF, TGA, SVG, DDS, KTX, HDR or Aseprite image"
+        ),
     };
     Error::catch(|| {
         let mut decoder =
@@ -31,6 +41,16 @@ pub fn decode(
         decoded.apply_orientation(orientation);
         Ok((decoded.into_rgba8(), Some(format)))
     })
+}
+
+/// Makes the pixels of a colour key clear. Returns whether there were any.
+pub fn clear_key(pixels: &mut RgbaImage, key: Option<[u8; 3]>) -> bool {
+    let Some(key) = key else { return false };
+    let keyed = pixels.pixels_mut().filter(|pixel| pixel.0[..3] == key);
+    keyed.fold(0, |count, pixel| {
+        pixel.0 = [0; 4];
+        count + 1
+    }) > 0
 }
 
 pub fn encode(pixels: &RgbaImage) -> Result<Vec<u8>> {
@@ -65,6 +85,6 @@ pub fn draw_svg(bytes: &[u8], scale: f32, budget: &Budget) -> Result<RgbaImage> 
     RgbaImage::from_raw(width, height, pixels.take_demultiplied()).ok_or_else(|| broken("no size"))
 }
 
-fn broken(error: impl std::fmt::Display) -> Error {
+pub fn broken(error: impl std::fmt::Display) -> Error {
     Error::new(format!("cannot read the image: {error}"))
 }

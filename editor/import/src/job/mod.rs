@@ -1,14 +1,17 @@
 //! What an importer reads through, and fills.
 
+mod aseprite;
 mod assets;
 mod images;
 mod sources;
+mod textures;
 mod tidying;
 
 use std::path::Path;
 use std::rc::Rc;
 
 pub use assets::Picture;
+pub use images::clear_key;
 use pyssel_scene::file::{self, FileKind};
 use pyssel_scene::{Class, Error, Project, ProjectPath, Registry, Result, Symbol};
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -28,6 +31,8 @@ pub struct Import {
     /// What a new project is set to. One that exists takes only the actions and the main scene
     /// that it lacks. Without a main scene, the file's own is.
     pub settings: Project,
+    /// The file that was chosen.
+    source: std::path::PathBuf,
     destination: Destination,
     files: Vec<(ProjectPath, Vec<u8>)>,
     pictures: FxHashMap<(std::path::PathBuf, Option<[u8; 3]>), Result<Picture>>,
@@ -37,12 +42,23 @@ pub struct Import {
 }
 
 impl Import {
-    pub(crate) fn new(into: &Path, progress: Progress) -> Result<Self> {
+    pub(crate) fn new(source: &Path, into: &Path, progress: Progress) -> Result<Self> {
         let destination = Destination::open(into)?;
         let settings = destination.blank_settings();
         let (files, pictures, added, notes, noted) = Default::default();
         let (budget, registry) = (Rc::new(Budget::new(progress)), pyssel_ui::registry());
-        Ok(Self { budget, registry, settings, destination, files, pictures, added, notes, noted })
+        Ok(Self {
+            budget,
+            registry,
+            settings,
+            source: source.into(),
+            destination,
+            files,
+            pictures,
+            added,
+            notes,
+            noted,
+        })
     }
 
     /// Where a `part` of a `source` file goes: always the same place, in later imports too, and no
@@ -125,8 +141,9 @@ impl Import {
         let folder = format!("classes/{editor}-{}", names::word(&names::stem(source), "unnamed"));
         let word = names::identifier(name, "class");
         let path = self.destination.place_class(source, name, &folder, &word)?;
-        let package = path.as_str().rsplit('/').nth(1).unwrap_or(editor);
-        let class = Symbol::new(Some(package), path.stem());
+        let first = self.destination.first_path(&path);
+        let package = first.as_str().rsplit('/').nth(1).unwrap_or(editor);
+        let class = Symbol::new(Some(package), first.stem());
         Ok(Script::new(path, class, parent, documentation))
     }
 
@@ -142,7 +159,8 @@ impl Import {
     ) -> Result<(ProjectPath, String)> {
         let word = names::identifier(&names::stem(source), "scene");
         let path = self.destination.place_class(source, editor, "handlers", &word)?;
-        let package = format!("{editor}-{}", names::word(path.stem(), "scene"));
+        let package =
+            format!("{editor}-{}", names::word(self.destination.first_path(&path).stem(), "scene"));
         Ok((path, package))
     }
 
@@ -164,8 +182,22 @@ impl Import {
         Ok(())
     }
 
-    pub(crate) fn finish(self, own_scene: Option<ProjectPath>) -> Result<Plan> {
+    /// A source may name any image on the disk, and a private one must not be published unnoticed.
+    fn note_strangers(&mut self) {
+        let far = self.files.iter().map(|(path, _)| (self.destination.source_of(path), path));
+        let far = far.filter(|(file, _)| {
+            self.destination.within(file).is_none() && !sources::are_related(file, &self.source)
+        });
+        for (file, path) in Vec::from_iter(far.map(|(file, path)| (file, path.clone()))) {
+            let text =
+                format!("it lies outside the source's folders, and is in the project as {path}");
+            self.warn(&file, "", text);
+        }
+    }
+
+    pub(crate) fn finish(mut self, own_scene: Option<ProjectPath>) -> Result<Plan> {
         self.budget.progress(1.0, "Comparing with the project")?;
+        self.note_strangers();
         Plan::new(self.destination, self.files, self.settings, own_scene, self.notes)
     }
 }

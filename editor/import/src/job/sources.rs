@@ -15,7 +15,19 @@ pub fn resolve(folder: &Path, written: &str) -> Result<PathBuf> {
     if path.starts_with("//") {
         refuse!("\"{written}\" is on another machine");
     }
-    Ok(resolve_path(&folder.join(path)))
+    let file = resolve_path(&folder.join(path));
+    Ok(in_another_case(&file).map_or(file, |found| resolve_path(&found)))
+}
+
+/// A path that was written on Windows or macOS may spell a name with other capitals than it has.
+fn in_another_case(path: &Path) -> Option<PathBuf> {
+    const MOST_COMPARED: usize = 4096;
+    let there = path.ancestors().find(|above| above.exists()).filter(|there| *there != path)?;
+    let folded = |name: &std::ffi::OsStr| name.to_string_lossy().to_lowercase();
+    path.strip_prefix(there).ok()?.iter().try_fold(there.to_owned(), |folder, step| {
+        let (entries, step) = (folder.read_dir().ok()?.take(MOST_COMPARED).flatten(), folded(step));
+        entries.filter(|entry| folded(&entry.file_name()) == step).map(|entry| entry.path()).min()
+    })
 }
 
 /// Absolute, and without links as far as it exists.
@@ -32,6 +44,17 @@ pub fn resolve_path(path: &Path) -> PathBuf {
         }
     }
     resolved
+}
+
+/// Whether two files share a folder, other than one that holds files of every kind.
+pub fn are_related(file: &Path, source: &Path) -> bool {
+    let commons = [std::env::home_dir(), Some(std::env::temp_dir())];
+    let holds_all = |folder: &Path| {
+        folder.parent().is_none()
+            || commons.iter().flatten().any(|own| resolve_path(own).starts_with(folder))
+    };
+    let shared = source.ancestors().find(|folder| file.starts_with(folder));
+    file.parent() == source.parent() || shared.is_some_and(|folder| !holds_all(folder))
 }
 
 /// With its line and column.

@@ -7,10 +7,7 @@ use pyssel_scene_2d::{Polygon2D, Rect, Sprite2D};
 use super::Source;
 use super::json::{self, Level};
 use crate::job::{Import, Picture};
-use crate::scene::{Scene, of};
-
-/// So that a click goes past them, to what the level holds.
-const LOCK: &str = "edit-lock";
+use crate::scene::{LOCK, Scene, of};
 
 pub fn add(import: &mut Import, source: &Source, scene: &mut Scene, level: &Level) -> Result<()> {
     let root = scene.root();
@@ -49,13 +46,9 @@ pub fn add(import: &mut Import, source: &Source, scene: &mut Scene, level: &Leve
 /// One image of the level's size, as a sprite does not repeat.
 fn repeated(import: &mut Import, source: &Source, level: &Level, written: &str) -> Result<Picture> {
     let tile = import.pixels(&source.resolve(written)?)?;
-    let mut pixels = import.blank_image(level.size().as_uvec2())?;
     let size = dvec2(tile.width().into(), tile.height().into());
     let start = ((level.size() - size) * dvec2(level.bg_pivot_x, level.bg_pivot_y)).floor();
-    let shift = (-start).rem_euclid(size).as_uvec2();
-    for (x, y, pixel) in pixels.enumerate_pixels_mut() {
-        *pixel = *tile.get_pixel((x + shift.x) % tile.width(), (y + shift.y) % tile.height());
-    }
+    let pixels = import.repeated(&tile, level.size().as_uvec2(), start.as_ivec2())?;
     let part = format!("background {}", level.uid);
     let path =
         import.place(&source.file, &part, &source.folder("art"), &level.identifier, "png")?;

@@ -9,6 +9,7 @@ use serde::de::{DeserializeOwned, IgnoredAny};
 
 use super::Source;
 use super::json::{Level, Project, World};
+use crate::format::version;
 use crate::job::{Import, json_error};
 
 /// Enough of a file to tell what it is.
@@ -33,11 +34,11 @@ pub fn read(import: &mut Import, file: &Path) -> Result<(Source, Project, Option
             refuse!("a level needs its project, and there is no {}", beside[0].display());
         };
         project_file.clone_from(found);
-    } else if let Some(old) = head.json_version.filter(|own| version(own) < Some((0, 8))) {
+    } else if let Some(old) = head.json_version.filter(|own| version(own) < [0, 8, 0]) {
         refuse!("its version is {old}; save it with LDtk 0.9 or later");
     }
     let project: Project = parse(import, &project_file)?;
-    if version(&project.json_version) > Some((1, 5)) {
+    if version(&project.json_version) >= [1, 6, 0] {
         import.warn(&project_file, "", "what LDtk has gained since version 1.5 is not read");
     }
     Ok((Source::new(&project_file), project, own_level))
@@ -72,9 +73,4 @@ pub fn worlds(import: &mut Import, source: &Source, project: &mut Project) -> Re
 
 fn parse<T: DeserializeOwned>(import: &Import, file: &Path) -> Result<T> {
     serde_json::from_str(&import.read_text(file)?).map_err(|error| json_error(file, &error))
-}
-
-fn version(text: &str) -> Option<(u32, u32)> {
-    let mut parts = text.split('.').map(|part| part.parse().ok());
-    Some((parts.next()??, parts.next()??))
 }

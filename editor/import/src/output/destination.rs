@@ -2,10 +2,11 @@
 
 use std::path::{Path, PathBuf};
 
+use pyssel_document::ledger::{Imported, Ledger, Origin};
 use pyssel_scene::{Error, Project, ProjectPath, Result, refuse};
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::ledger::{Ledger, Origin};
+use crate::Format;
 use crate::job::resolve_path;
 use crate::names;
 
@@ -42,9 +43,10 @@ impl Destination {
         let mut all =
             Self { directory, is_new, prefix, ledger, places, origins, awaited, taken, numbers };
         let earlier = all.ledger.0.iter().filter(|(path, _)| !is_hidden(path));
-        let earlier: Vec<_> =
-            earlier.map(|(path, (from, _))| (path.clone(), from.clone())).collect();
-        earlier.into_iter().for_each(|(path, origin)| all.take(path, origin));
+        for (path, own) in Vec::from_iter(earlier.map(|(path, own)| (path.clone(), own.clone()))) {
+            all.taken.insert(own.first_path.as_str().to_lowercase());
+            all.take(path, own.origin);
+        }
         Ok(all)
     }
 
@@ -82,6 +84,22 @@ impl Destination {
         word: &str,
     ) -> Result<ProjectPath> {
         self.place_at(source, name, format!("{folder}/{}", names::file_name(word)), "luau")
+    }
+
+    /// The file that a placed one is made from.
+    pub fn source_of(&self, path: &ProjectPath) -> PathBuf {
+        resolve_path(&self.directory.join(&self.origins[path].source))
+    }
+
+    /// Where a placed file was before any move.
+    pub fn first_path<'a>(&'a self, path: &'a ProjectPath) -> &'a ProjectPath {
+        self.ledger.0.get(path).map_or(path, |own| &own.first_path)
+    }
+
+    /// A placed file's line of the ledger.
+    pub(super) fn entry(&self, path: &ProjectPath, checksum: String) -> Imported {
+        let (origin, first_path) = (self.origins[path].clone(), self.first_path(path).clone());
+        Imported { origin, checksum, first_path }
     }
 
     /// Where a file lies on the disk, unless a link takes its folder out of the project.
@@ -133,6 +151,14 @@ impl Destination {
         let down = source.iter().skip(shared).map(|step| step.to_string_lossy());
         up.chain(down).collect::<Vec<_>>().join("/")
     }
+}
+
+/// The files that a project's scenes were imported from, and that are still there.
+pub fn sources(directory: &Path) -> Vec<PathBuf> {
+    let ledger = Ledger::read(directory).unwrap_or_default().0.into_iter();
+    let scenes = ledger.filter(|(path, own)| path.is_scene() && own.origin.part.is_empty());
+    let files = scenes.map(|(_, own)| resolve_path(&directory.join(own.origin.source)));
+    files.filter(|file| Format::covers(file) && file.is_file()).collect()
 }
 
 fn is_hidden(path: &ProjectPath) -> bool {

@@ -1,15 +1,13 @@
 //! From an import in memory to the project's files.
 
 mod destination;
-mod ledger;
 mod plan;
 mod writing;
 
 use std::fmt;
 use std::path::PathBuf;
 
-pub use destination::Destination;
-pub use ledger::sources;
+pub use destination::{Destination, sources};
 pub use plan::Plan;
 use pyssel_scene::ProjectPath;
 

@@ -2,12 +2,11 @@
 
 use std::path::Path;
 
+use pyssel_document::ledger::{Imported, Ledger};
 use pyssel_scene::{Project, ProjectPath, Result, file};
 use rustc_hash::FxHashSet;
 
-use super::ledger::{self, Ledger, checksum};
 use super::{Destination, Edited, Note, Report, writing};
-use crate::job::resolve_path;
 
 /// Has the actions that the ready-made characters move by.
 const NEW_PROJECT: &str = include_str!("../../../../assets/projects/empty/project.pyssel");
@@ -45,8 +44,11 @@ impl Plan {
         own_scene: Option<ProjectPath>,
         notes: Vec<Note>,
     ) -> Result<Self> {
-        let planned =
-            |(path, bytes): (_, Vec<u8>)| Planned { path, checksum: checksum(&bytes), bytes };
+        let planned = |(path, bytes): (_, Vec<u8>)| Planned {
+            path,
+            checksum: Ledger::checksum(&bytes),
+            bytes,
+        };
         let files = files.into_iter().map(planned).collect();
         let mut plan = Self { destination, files, settings, own_scene, notes, edited: Vec::new() };
         for file in &plan.files {
@@ -97,15 +99,14 @@ impl Plan {
                 writes.push((self.destination.file(&file.path)?, &*file.bytes));
                 report.written.push(file.path.clone());
             }
-            let origin = self.destination.origins[&file.path].clone();
-            ledger.0.insert(file.path.clone(), (origin, file.checksum.clone()));
+            let entry = self.destination.entry(&file.path, file.checksum.clone());
+            ledger.0.insert(file.path.clone(), entry);
         }
         for path in &self.destination.awaited {
-            let origin = self.destination.origins[path].clone();
-            ledger.0.entry(path.clone()).or_insert((origin, String::new()));
+            ledger.0.entry(path.clone()).or_insert(self.destination.entry(path, String::new()));
         }
         let (ledger, settings) = (ledger.text(), self.settings_text()?);
-        writes.push((report.directory.join(ledger::FILE_NAME), ledger.as_bytes()));
+        writes.push((report.directory.join(Ledger::FILE_NAME), ledger.as_bytes()));
         let settings_file = report.directory.join(Project::FILE_NAME);
         writes.extend(settings.as_ref().map(|text| (settings_file, text.as_bytes())));
         writing::write_all(&report.directory, &writes, progress)?;
@@ -119,18 +120,18 @@ impl Plan {
             return;
         };
         let made: FxHashSet<_> = self.files.iter().map(|file| &file.path).collect();
-        for (path, (origin, _)) in &ledger.0 {
+        for (path, Imported { origin, .. }) in &ledger.0 {
             let is_left = origin.source == own.source && !made.contains(path);
             if is_left && directory.join(path.as_str()).exists() {
                 let text = format!("it no longer makes {path}; delete that unless you use it");
-                let file = resolve_path(&directory.join(&own.source));
+                let file = self.destination.source_of(path);
                 self.notes.push(Note { file, node: String::new(), text });
             }
         }
     }
 
     fn last_checksum(&self, file: &Planned) -> Option<&String> {
-        self.destination.ledger.0.get(&file.path).map(|(_, checksum)| checksum)
+        self.destination.ledger.0.get(&file.path).map(|own| &own.checksum)
     }
 
     fn on_disk(&self, file: &Planned) -> Result<OnDisk> {
@@ -138,7 +139,7 @@ impl Plan {
         if path.symlink_metadata().is_err() {
             return Ok(OnDisk::Replaceable);
         }
-        let now = file::read_bytes(&path).ok().map(|bytes| checksum(&bytes));
+        let now = file::read_bytes(&path).ok().map(|bytes| Ledger::checksum(&bytes));
         Ok(match (now.as_ref(), self.last_checksum(file)) {
             (Some(now), _) if *now == file.checksum => OnDisk::Same,
             (Some(now), Some(last)) if now == last => OnDisk::Replaceable,

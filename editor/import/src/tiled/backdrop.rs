@@ -1,12 +1,11 @@
 //! Images that repeat.
 
-use glam::{BVec2, UVec2};
-use image::RgbaImage;
+use glam::{BVec2, IVec2, UVec2};
 use pyssel_scene::Result;
 
 use super::model::Image;
 use super::read::IMAGE_FOLDER;
-use crate::job::Import;
+use crate::job::{Import, clear_key};
 use crate::names;
 
 /// A layer draws a limited number of copies, which a smaller pattern would soon use up.
@@ -23,16 +22,10 @@ pub fn widened(import: &mut Import, image: &Image, repeats: BVec2) -> Result<Ima
     let (path, size) =
         (import.place(file, &part, IMAGE_FOLDER, &name, "png")?, image.size * copies);
     if !import.has(&path) {
-        let (mut pattern, mut pixels) = (import.pixels(file)?, import.blank_image(size)?);
-        clear(&mut pattern, *key);
-        image::imageops::tile(&mut pixels, &pattern);
+        let mut pattern = import.pixels(file)?;
+        clear_key(&mut pattern, *key);
+        let pixels = import.repeated(&pattern, size, IVec2::ZERO)?;
         import.add_image(&path, &pixels)?;
     }
     Ok(Image { path, size, original: None })
-}
-
-/// Makes the pixels of a colour key clear.
-pub fn clear(pixels: &mut RgbaImage, key: Option<[u8; 3]>) {
-    let keyed = pixels.pixels_mut().filter(|pixel| key.is_some_and(|key| pixel.0[..3] == key));
-    keyed.for_each(|pixel| pixel.0 = [0; 4]);
 }

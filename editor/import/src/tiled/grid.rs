@@ -2,30 +2,45 @@
 
 use glam::{DAffine2, DMat2, DVec2, UVec2, dvec2};
 use pyssel_scene::Turn;
-use pyssel_scene_2d::{StaggerAxis, TileShape};
+use pyssel_scene_2d::{StaggerAxis, StaggerIndex, TileShape};
 
 use super::model::{GlobalId, Grid};
 
 impl Grid {
-    /// Of the box around a cell. A staggered one is even.
-    pub fn cell_size(&self) -> DVec2 {
+    /// With the sizes that Tiled draws by, in which a shifted row is a whole number of pixels away.
+    /// Before 1.10.1 it rounded in another way, which put columns of hexagons on half pixels.
+    pub fn as_drawn(self, version: [u32; 3]) -> Self {
+        let along = usize::from(self.axis == StaggerAxis::Rows);
+        let (mut cell, mut side) = (self.cell & !1, self.hex_side.min(self.cell[along]));
         match self.shape {
-            TileShape::Square | TileShape::Isometric => self.cell,
-            TileShape::Staggered | TileShape::Hexagonal => (self.cell & !1).max(UVec2::ONE),
+            TileShape::Square | TileShape::Isometric => return self,
+            TileShape::Staggered => side = 0,
+            _ if version >= [1, 10, 1] => cell[along] = side + ((self.cell[along] - side) & !1),
+            _ if self.axis == StaggerAxis::Rows => side &= !1,
+            _ => {}
         }
-        .as_dvec2()
+        Self { cell: cell.max(UVec2::ONE), hex_side: side.min(cell[along]), ..self }
     }
 
-    /// The side, as a part of the cell, that gives rows or columns Tiled's distance.
+    /// Of the box around a cell.
+    pub fn cell_size(&self) -> DVec2 {
+        self.cell.as_dvec2()
+    }
+
+    /// The side, as a part of the cell.
     pub fn hex_share(&self) -> f64 {
-        let (size, side) = (self.cell_size(), f64::from(self.hex_side));
-        let along = if self.axis == StaggerAxis::Rows { size.y } else { size.x };
-        let step = ((along - side) / 2.0).trunc() + side;
-        (2.0 * step / along - 1.0).clamp(0.0, 1.0)
+        let along = if self.axis == StaggerAxis::Rows { self.cell.y } else { self.cell.x };
+        f64::from(self.hex_side) / f64::from(along)
     }
 
     /// Where the box around cell (0, 0) starts.
     pub fn corner(&self) -> DVec2 {
+        let is_flat_topped =
+            self.shape == TileShape::Hexagonal && self.axis == StaggerAxis::Columns;
+        if is_flat_topped && (self.cell.x ^ self.hex_side) & 1 == 1 {
+            // Measured in the pictures of Tiled 1.8, which rounds every other column.
+            return dvec2(if self.index == StaggerIndex::Odd { 0.75 } else { 0.25 }, 0.0);
+        }
         if self.shape != TileShape::Isometric {
             return DVec2::ZERO;
         }

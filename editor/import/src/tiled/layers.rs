@@ -16,7 +16,7 @@ use super::tile_set::{self, TileNames};
 use super::{backdrop, properties};
 use crate::job::Import;
 use crate::names::{self, Unique};
-use crate::scene::{Kind, Scene, of};
+use crate::scene::{Kind, LOCK, Scene, of};
 use crate::value::{IntoStored, typed};
 
 struct Builder<'a> {
@@ -87,7 +87,7 @@ impl Builder<'_> {
             .set("visible", layer.visible)
             .set("modulate", layer.tint)
             .set("position", layer.offset);
-        let outer = if layer.locked { outer.meta("edit-lock", true).id } else { outer.id };
+        let outer = if layer.locked { outer.meta(LOCK, true).id } else { outer.id };
         let mut node = outer;
         if scrolls {
             let origin = (parallax != DVec2::ONE).then_some(self.map.parallax_origin);
@@ -191,7 +191,7 @@ impl Builder<'_> {
             .as_ref()
             .map(|own| self.templates.scene_of(self.import, self.classes, own, setting));
         let template = template.transpose()?;
-        let stem = template.as_ref().map_or("", |own| own.path.stem());
+        let stem = template.as_ref().map_or("", |own| &own.name);
         let name = [&*object.name, stem, &custom.class, &part.name]
             .into_iter()
             .find(|own| !own.is_empty());

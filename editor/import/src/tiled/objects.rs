@@ -16,6 +16,7 @@ use super::parts::{Field, Frame, Part};
 use super::read::Classes;
 use super::shapes::{self, tidy};
 use crate::budget::{Budget, Cost};
+use crate::names;
 use crate::value::typed;
 
 /// What a map and a layer make of their objects.
@@ -147,7 +148,8 @@ impl Object {
                 Part::of::<AnimatedSprite2D>("sprite").field("sprite-frames", Field::Frames(frames))
             }
         };
-        let name = if set.sheet.is_some() { &set.name } else { image.path.stem() };
+        let own_file = image.original.as_ref().filter(|_| set.sheet.is_none());
+        let name = &own_file.map_or_else(|| set.name.clone(), |(file, _)| names::stem(file));
         let outlines =
             tile.map(|tile| shapes::tile_outlines(set, tile, picture)).unwrap_or_default();
         if outlines.is_empty() && !is_transposed && !setting.is_solid {

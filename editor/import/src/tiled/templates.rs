@@ -22,6 +22,7 @@ pub struct Templates(FxHashMap<(PathBuf, String), Rc<TemplateScene>>);
 
 pub struct TemplateScene {
     pub path: ProjectPath,
+    pub name: String,
     pub part: Part,
     pub meta: FxHashMap<Symbol, Stored>,
 }
@@ -55,7 +56,7 @@ impl Templates {
         }
         let path = import.place(file, &key.1, "templates", &name, "scene")?;
         let part = object.part(&custom, setting, &import.budget)?;
-        let mut scene = import.scene(Kind::Class(part.class), path.stem());
+        let mut scene = import.scene(Kind::Class(part.class), &name);
         let root = scene.root();
         part.fill(&mut scene, root)?;
         let meta = properties::entries(&custom.class, &custom.properties, &mut |_| Value::Nil);
@@ -66,7 +67,7 @@ impl Templates {
             scene.node(root).group(names::keyword(&custom.class));
         }
         import.add(file, &path, scene)?;
-        let made = Rc::new(TemplateScene { path, part, meta: meta.into_iter().collect() });
+        let made = Rc::new(TemplateScene { path, name, part, meta: meta.into_iter().collect() });
         self.0.insert(key, made.clone());
         Ok(made)
     }

@@ -4,6 +4,7 @@ use std::cell::Cell;
 use std::collections::BTreeMap;
 use std::fs;
 
+use pyssel_document::Workspace;
 use pyssel_import::Edited;
 use pyssel_scene::{Project, ProjectPath, refuse};
 use serde_json::json;
@@ -204,4 +205,28 @@ fn a_linked_folder_does_not_lead_out() {
     std::os::unix::fs::symlink(desk.source("art"), desk.project().join("levels")).unwrap();
     assert!(desk.import(&file).unwrap_err().cause().contains("leads out of the project"));
     assert_eq!(desk.source("art").read_dir().unwrap().count(), 1);
+}
+
+#[test]
+fn a_file_that_was_moved_in_the_editor_is_updated_where_it_is() {
+    let desk = Desk::default();
+    let first = desk.import(&with_title(&desk, "First")).unwrap();
+    let ledger = desk.read(".pyssel-imports");
+    let mut workspace = Workspace::open(&desk.project(), pyssel_ui::registry().into()).unwrap();
+    let moves = [(YARD, "start.scene"), ("art", "pictures"), ("classes/ldtk-castle", "code")];
+    let moves = moves.map(|(from, to)| (path(from), path(to)));
+    workspace.apply(workspace.plan_move(&moves).unwrap()).unwrap();
+    workspace.undo().unwrap();
+    assert_eq!(desk.read(".pyssel-imports"), ledger);
+    workspace.redo().unwrap();
+    assert_eq!(desk.import(&desk.source("castle.ldtk")).unwrap().written, []);
+
+    let plan = desk.plan(&with_title(&desk, "Second")).unwrap();
+    assert_eq!(plan.edited(), []);
+    let second = plan.write(&[]).unwrap();
+    assert_eq!((second.scenes.len(), second.notes), (first.scenes.len(), vec![]));
+    assert!(desk.read("start.scene").contains("Second"));
+    assert!(moves.iter().all(|(from, _)| !desk.project().join(from.as_str()).exists()));
+    let (tree, root) = desk.load(&second.scenes[0]);
+    assert!(tree.find_node(root, "Yard").is_some());
 }

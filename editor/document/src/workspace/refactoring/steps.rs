@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use pyssel_scene::{Project, ProjectPath, Result, refuse};
+use pyssel_scene::{Project, ProjectPath, Result, file, refuse};
 
 use super::moves::{Moves, ancestors};
 use super::plan::{Pair, SceneChange};
@@ -11,6 +11,7 @@ use super::transaction::{Transaction, is_taken, remove_if_empty};
 use super::{Content, Plan};
 use crate::edit::Edit;
 use crate::history::History;
+use crate::ledger::Ledger;
 use crate::open_file::{OnDisk, OpenKind};
 use crate::workspace::outside::merge_as;
 use crate::{Document, DocumentId, Refreshed, Workspace};
@@ -305,12 +306,28 @@ impl Workspace {
             [path.as_str(), old, new].map(str::to_owned)
         };
         Transaction {
-            writes: writes.iter().map(write).collect(),
+            writes: writes.iter().map(write).chain(self.ledger_write(moves, writes)).collect(),
             new_folders: Vec::from_iter(std::collections::BTreeSet::from_iter(
                 missing.map(|own| own.to_string()),
             )),
             moves: moves.iter().map(|(from, to)| [from.to_string(), to.to_string()]).collect(),
         }
+    }
+
+    /// So that importing again updates a file where it is now.
+    fn ledger_write(
+        &self,
+        moves: &Moves,
+        writes: &BTreeMap<ProjectPath, Pair>,
+    ) -> Option<[String; 3]> {
+        moves.iter().next()?;
+        let file = self.library.directory().join(Ledger::FILE_NAME);
+        let text = file::read_text(&file).ok()?;
+        let before = Ledger::parse(&text, &file).ok()?;
+        let mut after = before.clone();
+        writes.iter().for_each(|(path, [old, new])| after.note_relinked(path, old, new));
+        after.note_moves(|path| moves.of(path));
+        (after != before).then(|| [Ledger::FILE_NAME.into(), text, after.text()])
     }
 
     pub(super) fn move_open_files(

@@ -9,6 +9,8 @@ use std::path::{Path, PathBuf};
 
 use pyssel_scene::{Error, ProjectPath, Result, file, refuse};
 
+use crate::ledger::Ledger;
+
 const RECORD: &str = ".pyssel-unfinished";
 
 #[derive(Default, serde::Serialize, serde::Deserialize)]
@@ -128,7 +130,8 @@ pub(super) fn is_taken(path: &Path, other: &Path) -> bool {
 /// A record may have come with someone else's project, and must not reach such places as `.git`.
 fn within(project: &Path, path: &str) -> Result<PathBuf> {
     let path = ProjectPath::new(path)?;
-    if path.as_str().split('/').any(|part| part.starts_with('.')) {
+    let is_hidden = path.as_str().split('/').any(|part| part.starts_with('.'));
+    if is_hidden && path.as_str() != Ledger::FILE_NAME {
         refuse!("{path} is hidden, so the editor does not change it");
     }
     Ok(path.as_str().split('/').fold(project.to_owned(), |file, part| file.join(part)))

@@ -91,7 +91,7 @@ impl Converter<'_> {
         names.take(GODOT_CLASS);
         for (name, value) in properties.iter().filter(|(name, _)| !node.is_taken(name)) {
             let key = match (name.strip_prefix("metadata/"), value) {
-                (Some("_edit_lock_"), _) => "edit-lock".into(),
+                (Some("_edit_lock_"), _) => crate::scene::LOCK.into(),
                 (Some("_edit_group_"), _) => "edit-group".into(),
                 (Some(editors), _) if editors.starts_with("_edit_") => continue,
                 (Some("_custom_type_script"), _) => continue,
@@ -104,8 +104,9 @@ impl Converter<'_> {
             idle.extend((!is_told && !classes::is_harmless(name)).then_some(name));
             meta.push((Symbol::keyword(&names.take(&key)), self.keep(value, 0)?));
         }
-        let what = (!kind.is_same && !godot_class.is_empty())
-            .then(|| format!("this {godot_class} became a {}", node.class.name.name()));
+        let what = (!kind.is_same && !godot_class.is_empty()).then(|| {
+            format!("this {godot_class} became the nearest class, {}", node.class.name.name())
+        });
         let kept = (!idle.is_empty()).then(|| format!("kept as metadata only: {}", listed(idle)));
         self.notes.extend(what.into_iter().chain(kept).reduce(|a, b| format!("{a}; {b}")));
         let notes = std::mem::take(&mut self.notes);

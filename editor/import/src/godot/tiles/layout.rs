@@ -2,7 +2,7 @@
 //! cells get our numbers and keep their places.
 
 use glam::{DVec2, IVec2, Vec2Swizzles, dvec2, ivec2};
-use pyssel_scene_2d::{StaggerAxis, StaggerIndex, TileGrid, TileSet, TileShape};
+use pyssel_scene_2d::{StaggerAxis, StaggerIndex, TileGrid, TileOrder, TileSet, TileShape};
 
 use crate::godot::text::Properties;
 
@@ -52,9 +52,23 @@ impl Layout {
         [ivec2(3, 7), ivec2(4, 2)].into_iter().all(|at| self.cell(at) == at)
     }
 
-    /// Whether Godot's cells with one x lie straight below each other.
-    pub fn has_upright_columns(&self) -> bool {
-        self.centre(IVec2::Y).x == self.centre(IVec2::ZERO).x
+    /// Ours in which any two cells that share a side come as in Godot's, which is by x and then by y.
+    pub fn draw_order(&self) -> Option<TileOrder> {
+        let cells = Vec::from_iter((0..4).flat_map(|x| (0..4).map(move |y| ivec2(x, y))));
+        let pairs = cells.iter().enumerate().flat_map(|(index, first)| {
+            cells[index + 1..].iter().map(move |second| [*first, *second])
+        });
+        let touching = pairs.filter(|&[first, second]| {
+            self.grid.neighbours(self.cell(first)).any(|own| own == self.cell(second))
+        });
+        let steps = Vec::from_iter(
+            touching.map(|[first, second]| self.centre(second) - self.centre(first)),
+        );
+        let leads_on = |along: f64, across: f64| (along, across) > (0.0, 0.0);
+        if steps.iter().all(|step| leads_on(step.x, step.y)) {
+            return Some(TileOrder::DownRight);
+        }
+        steps.iter().all(|step| leads_on(step.y, step.x)).then_some(TileOrder::RightDown)
     }
 
     /// Ours for one of Godot's.

@@ -9,7 +9,6 @@ use std::rc::Rc;
 
 use glam::ivec2;
 use pyssel_scene::{Cells, Result, TileId, Turn, refuse};
-use pyssel_scene_2d::TileOrder;
 use rustc_hash::FxHashMap;
 
 use self::set::Set;
@@ -80,8 +79,12 @@ pub fn layer(converter: &mut Converter, node: &mut Reading) -> Result<()> {
     if node.peek("y_sort_enabled").flag() != Some(true) {
         node.take("y_sort_origin");
         // Godot draws column by column, which shows only where pictures overlap.
-        if set.as_ref().is_some_and(|set| set.overlaps && set.layout.has_upright_columns()) {
-            node.set("draw-order", TileOrder::DownRight);
+        match set.as_ref().filter(|set| set.overlaps).map(|set| set.layout.draw_order()) {
+            Some(Some(order)) => node.set("draw-order", order),
+            Some(None) => converter.note(
+                "where its tiles overlap, the lower is in front, as with y-sort; in Godot it may be the other",
+            ),
+            None => {}
         }
     }
     let Variant::Bytes(bytes) = node.peek("tile_map_data").clone() else { return Ok(()) };

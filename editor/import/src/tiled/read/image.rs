@@ -5,7 +5,7 @@ use pyssel_scene::Result;
 use super::Reader;
 use super::cells::from_base64;
 use super::element::{Element, color};
-use crate::job::Picture;
+use crate::job::{Picture, clear_key};
 use crate::names;
 use crate::tiled::model::Image;
 
@@ -58,7 +58,7 @@ impl Reader<'_> {
     fn held_image(&mut self, owner: Element, data: &str, key: Option<[u8; 3]>) -> Result<Picture> {
         let bytes = from_base64(data)?;
         let mut pixels = self.import.decode(&bytes, "png")?;
-        crate::tiled::backdrop::clear(&mut pixels, key);
+        clear_key(&mut pixels, key);
         let part = format!("{:x} {key:?}", xxhash_rust::xxh3::xxh3_64(&bytes));
         let name = owner.text("name").map_or_else(|| names::stem(owner.file), Into::into);
         let path = self.import.place(owner.file, &part, FOLDER, &name, "png")?;

@@ -7,6 +7,7 @@ use pyssel_scene_2d::{StaggerAxis, StaggerIndex, TileOrder, TileShape};
 use super::element::{Element, shortened};
 use super::{Reader, properties};
 use crate::budget::Cost;
+use crate::format::version;
 use crate::tiled::model::{Content, Grid, Layer, Map, Sets};
 
 const ORIENTATIONS: &[(&str, TileShape)] = &[
@@ -58,7 +59,7 @@ impl Reader<'_> {
         Ok(Map {
             file: map.file.into(),
             custom: properties::custom(map, "class")?,
-            grid,
+            grid: grid.as_drawn(version(&map.string("tiledversion"))),
             order: order.unwrap_or_default(),
             parallax_origin: map.point(["parallaxoriginx", "parallaxoriginy"], DVec2::ZERO)?,
             background: map.color("backgroundcolor"),

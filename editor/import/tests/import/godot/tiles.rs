@@ -202,3 +202,25 @@ layer_1/tile_data = {}
     assert_eq!(level.place("Map/Front-2/coin 2,-1"), dvec2(40.0, -8.0));
     level.get::<Marker2D>("Map/Front");
 }
+
+#[test]
+fn tiles_that_overlap_keep_godots_order_or_are_reported() {
+    use TileOrder::*;
+    // The shape, the layout and the axis.
+    for (grid, order) in [
+        ([0, 0, 0], Some(DownRight)),
+        ([3, 0, 1], Some(DownRight)),
+        ([1, 4, 0], Some(DownRight)),
+        ([1, 5, 0], Some(RightDown)),
+        ([3, 0, 0], None),
+    ] {
+        let [shape, layout, axis] = grid;
+        let set = format!(
+            "tile_shape = {shape}\ntile_layout = {layout}\ntile_offset_axis = {axis}\ntile_size = Vector2i(16, 8)"
+        );
+        let level = Level::of(&desk(), &layer("", &set, &in_base64(&[[0, 0, 2, 0, 0, 0]])));
+        let own = level.get::<TileMapLayer>(".").draw_order;
+        let is_noted = level.report.notes.iter().any(|note| note.text.contains("overlap"));
+        assert_eq!((!is_noted).then_some(own), order, "{grid:?}");
+    }
+}

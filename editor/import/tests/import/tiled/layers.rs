@@ -109,6 +109,22 @@ fn each_grid_puts_a_picture_where_tiled_does() {
 }
 
 #[test]
+fn hexagons_with_an_odd_side_are_spaced_as_by_the_version_that_saved_them() {
+    for (version, width, two_columns) in
+        [("1.8.2", 32, 47.0), ("1.8.2", 33, 47.0), ("1.10.1", 32, 46.0), ("1.11.2", 33, 48.0)]
+    {
+        let attributes = format!(
+            r#"tiledversion="{version}" orientation="hexagonal" staggeraxis="x" hexsidelength="15" width="2" height="2" tilewidth="{width}" tileheight="20""#
+        );
+        let level =
+            Level::of(&desk(), "map.tmx", &map(&attributes, &(sheet("") + &layer("a", "1,1,1,1"))));
+        let grid = level.catalog("a").grid;
+        let far = grid.centre(ivec2(200, 0)).x - grid.centre(ivec2(0, 0)).x;
+        assert!((far - 100.0 * two_columns).abs() < 1e-6, "{version}, {width}: {far}");
+    }
+}
+
+#[test]
 fn hexagons_turn_by_sixths_and_only_square_maps_have_a_render_order() {
     let ids =
         [1 << 29, 1 << 28, 3 << 28, 1 << 31 | 1 << 29].map(|bits: u32| (bits | 1).to_string());
