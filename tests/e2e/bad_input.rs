@@ -118,10 +118,29 @@ fn a_file_past_the_size_limit_is_not_read() {
 
 #[test]
 fn tiny_values_are_refused_before_they_fill_the_memory() {
-    let items = "1 ".repeat(120_000_000);
-    let text = scene(&format!(":root ({NODE} :x (:list {items}))"));
-    let words = ["bad.scene:1:", "limit of 10000000 values"];
-    assert_refused(&with_files([("bad.scene", text)]), &COMMANDS[..1], &words);
+    for (items, limit) in [
+        ("1 ".repeat(120_000_000), "limit of 10000000 values"),
+        (symbols("a", 600_000), "limit of 500000 different symbols"),
+    ] {
+        let text = scene(&format!(":root ({NODE} :x (:list {items}))"));
+        assert_refused(
+            &with_files([("bad.scene", text)]),
+            &COMMANDS[..1],
+            &["bad.scene:1:", limit],
+        );
+    }
+}
+
+fn symbols(prefix: &str, count: usize) -> String {
+    (0..count).map(|index| format!("{prefix}{index} ")).collect()
+}
+
+#[test]
+fn a_merge_that_would_be_past_a_limit_changes_nothing() {
+    let side = |name| scene(&format!(":root ({NODE} :{name} (:list {}))", symbols(name, 260_000)));
+    let base = scene(&format!(":root ({NODE})"));
+    let folder = with_files([("base", base), ("bad.scene", side("a")), ("theirs", side("b"))]);
+    assert_refused(&folder, &["merge base bad.scene theirs"], &["bad.scene", "different symbols"]);
 }
 
 #[test]

@@ -7,7 +7,7 @@ use std::path::Path;
 use rustc_hash::FxHashMap;
 
 use super::places::place_at;
-use super::{FORMAT, MAX_VALUES, atoms, too_many_values};
+use super::{FORMAT, MAX_SYMBOLS, MAX_VALUES, atoms, too_many_values};
 use crate::{Error, Place, Result, Symbol, Value};
 
 #[derive(Debug, Clone, Copy, PartialEq)]
@@ -269,6 +269,11 @@ impl<'a> Lexer<'a> {
         let symbol = match self.symbols.get(atom) {
             Some(symbol) => *symbol,
             None if self.peek_number::<()>()?.is_some() => return Err(self.unexpected(wanted)),
+            None if self.symbols.len() == MAX_SYMBOLS => {
+                let cause =
+                    format!("the file is past the limit of {MAX_SYMBOLS} different symbols");
+                return Err(self.error_at(self.offset, cause));
+            }
             None => {
                 let symbol =
                     atoms::parse_symbol(atom).map_err(|e| e.at(self.place(self.offset)))?;

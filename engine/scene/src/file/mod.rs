@@ -48,6 +48,8 @@ pub const MAX_LIST_DEPTH: usize = 64;
 /// With list items, groups, resources, connections and comments. Each takes many times its bytes
 /// in memory, so a file's size is no bound on that.
 pub const MAX_VALUES: usize = 10_000_000;
+/// Different ones, which are never freed.
+pub const MAX_SYMBOLS: usize = 500_000;
 
 fn too_many_values() -> String {
     format!("the file is past the limit of {MAX_VALUES} values")

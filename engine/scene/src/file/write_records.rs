@@ -4,7 +4,8 @@ use std::fmt::Write;
 
 use super::cells::{too_many_cells, write_cells};
 use super::{
-    FORMAT, FileKind, MAX_FILE_BYTES, MAX_VALUES, too_many_values, write_string, write_value,
+    FORMAT, FileKind, MAX_FILE_BYTES, MAX_SYMBOLS, MAX_VALUES, too_many_values, write_string,
+    write_value,
 };
 use crate::{
     Cells, Error, Link, RecordId, RecordKind, Records, ResourceRecord, Result, Stored, Symbol,
@@ -40,6 +41,10 @@ impl Records {
         let text = write_records(self);
         if text.len() as u64 > MAX_FILE_BYTES {
             refuse!("it would be over the limit of {} MiB a file", MAX_FILE_BYTES >> 20);
+        }
+        // A file has no more symbols than the program has, so they seldom need counting.
+        if Symbol::count() >= MAX_SYMBOLS {
+            super::read_records(&text, "".as_ref()).map_err(|error| Error::new(error.cause()))?;
         }
         Ok(text)
     }

@@ -47,6 +47,11 @@ impl Symbol {
         symbol
     }
 
+    /// Of all that the program has made.
+    pub(crate) fn count() -> usize {
+        TABLE.read().unwrap_or_else(PoisonError::into_inner).by_written_form.len()
+    }
+
     pub fn keyword(name: &str) -> Self {
         Self::new(Some(""), name)
     }
