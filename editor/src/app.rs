@@ -68,9 +68,9 @@ impl Editor {
         self.shell.play.is_running() && self.shell.play.picture.is_some()
     }
 
-    /// Whether a dialog is open, as one is while long work goes on.
-    pub fn is_busy(&self) -> bool {
-        self.shell.dialog.is_some()
+    /// Whether it waits for long work on another thread.
+    pub fn is_working(&self) -> bool {
+        self.shell.dialog.as_ref().is_some_and(|dialog| dialog.is_work())
     }
 
     /// The run that is going on, or else the last.
@@ -84,7 +84,12 @@ impl Editor {
 
     fn show_docks(&mut self, ui: &mut egui::Ui) {
         let context = ui.ctx().clone();
-        if self.shell.dialog.is_none() || self.shell.play.is_running() {
+        if self.is_working() {
+            // A save is for when the work has ended. Other commands would come as a surprise by then.
+            let pressed = Command::take_pressed(&self.shell, Keyboard::TextField).into_iter();
+            let saves = pressed.filter(|own| matches!(own, Command::Save | Command::SaveAll));
+            saves.for_each(|save| self.shell.queue(save));
+        } else if self.shell.dialog.is_none() || self.shell.play.is_running() {
             let keyboard = match () {
                 () if self.shell.dialog.is_some() => Keyboard::Dialog,
                 () if self.shell.play.is_running() && docks::game_has_keyboard(&context) => {
@@ -154,6 +159,8 @@ impl Editor {
     fn follow_window(&mut self, context: &egui::Context) {
         if context.input(|input| input.viewport().close_requested()) && !self.shell.may_exit {
             context.send_viewport_cmd(egui::ViewportCommand::CancelClose);
+            // Or a question would be asked where no one sees it.
+            context.send_viewport_cmd(egui::ViewportCommand::Minimized(false));
             self.docks.finish_typing(&mut self.shell);
             if self.shell.dialog.as_ref().is_some_and(|dialog| dialog.is_costly_to_lose()) {
                 self.shell.notice = Some(Line::new(
@@ -185,7 +192,8 @@ impl Editor {
     }
 
     fn run_commands(&mut self) {
-        for command in self.shell.take_queued() {
+        let queued = if self.is_working() { Vec::new() } else { self.shell.take_queued() };
+        for command in queued {
             self.docks.finish_typing(&mut self.shell);
             if let Some(why) = self.shell.obstacle(command) {
                 self.shell.notice = Some(Line::new(Severity::Warning, why.into()));
@@ -228,6 +236,10 @@ pub struct Start {
 
 impl Application for Editor {
     fn prepare_input(&mut self, context: &egui::Context, input: &mut egui::RawInput) {
+        // Until its dialog shows, work must seem to be no more than a slow frame.
+        if self.shell.dialog.as_ref().is_some_and(|dialog| !dialog.is_visible()) {
+            self.input.hold();
+        }
         if self.input.ration(input) {
             context.request_repaint();
         }

@@ -16,6 +16,11 @@ pub struct InputQueue {
 }
 
 impl InputQueue {
+    /// Gives the next frame no events.
+    pub fn hold(&mut self) {
+        self.is_settling = true;
+    }
+
     /// Leaves this frame's share of the events in `input`. Returns whether more are waiting.
     pub fn ration(&mut self, input: &mut RawInput) -> bool {
         self.waiting.extend(input.events.drain(..));

@@ -206,9 +206,9 @@ fn a_large_fill_is_worked_out_aside_as_one_undo_step_and_escape_cancels_it() {
     editor.harness.event(Event::Zoom(0.04));
     editor.key(PLAIN, Key::B);
     editor.click_at(centre + egui::vec2(90.0, 90.0), PLAIN);
-    assert!(editor.harness.state().is_busy());
+    assert!(editor.harness.state().is_working());
     editor.key(PLAIN, Key::Escape);
-    assert!(!editor.harness.state().is_busy() && editor.cells() == before);
+    assert!(!editor.harness.state().is_working() && editor.cells() == before);
 
     editor.harness.event(Event::Zoom(4.0));
     editor.click_at(centre + egui::vec2(90.0, 90.0), PLAIN);
@@ -221,6 +221,14 @@ fn a_large_fill_is_worked_out_aside_as_one_undo_step_and_escape_cancels_it() {
     assert!(editor.cells() == before);
     editor.key(CTRL, Key::Y);
     assert!(editor.cells() == filled);
+
+    editor.key(PLAIN, Key::S);
+    editor.drag(centre - egui::vec2(200.0, 200.0), centre);
+    editor.drag(centre - egui::vec2(100.0, 100.0), centre + egui::vec2(100.0, 100.0));
+    editor.key(CTRL, Key::S);
+    editor.wait_until("they have moved", |editor| editor.cells().len() < filled.len() - 5_000);
+    editor.settle();
+    assert!(!editor.harness.state().workspace().active().is_unsaved());
 }
 
 #[test]

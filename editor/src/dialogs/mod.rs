@@ -61,6 +61,11 @@ pub trait Dialog {
         false
     }
 
+    /// Whether it only waits for work to end.
+    fn is_work(&self) -> bool {
+        false
+    }
+
     /// One that is not still takes all input.
     fn is_visible(&self) -> bool {
         true

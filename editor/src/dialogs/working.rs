@@ -29,7 +29,9 @@ impl Progress {
         if self.is_cancelled.load(Ordering::Relaxed) {
             refuse!("it was cancelled");
         }
-        *self.state.lock() = (done, doing.into());
+        let state = &mut *self.state.lock();
+        state.0 = done;
+        doing.clone_into(&mut state.1);
         Ok(())
     }
 }
@@ -68,6 +70,10 @@ impl<T: 'static> Dialog for Working<T> {
     }
 
     fn is_costly_to_lose(&self) -> bool {
+        true
+    }
+
+    fn is_work(&self) -> bool {
         true
     }
 

@@ -5,7 +5,7 @@ use pyssel::{Cells, IVec2, Result, Turn, Typed, refuse};
 use pyssel_document::{CellBox, Paint, TileLayer, TileStamp};
 
 use self::TileCommand::*;
-use super::{Load, TileTool, paint_over, repainting};
+use super::{Load, TileTool, fit_around, paint_over, repainting};
 use crate::commands::{CTRL, PLAIN, Row, SHIFT};
 use crate::docks::Dock;
 use crate::icons::Icon;
@@ -160,17 +160,19 @@ fn turn(shell: &mut Shell, layer: &TileLayer, turn: Turn) -> Result<()> {
         brush.load = brush.stamp().map(|stamp| Load::Stamp(stamp.turned(grid, turn)));
         return Ok(());
     };
-    let old: Cells = layer.cells.within(marked.min, marked.max).collect();
-    let Some((corner, _)) = old.bounds() else { return Ok(()) };
-    let turned = TileStamp::new(grid, &old).turned(grid, turn);
-    *marked = CellBox::between(corner, corner + turned.size() - 1);
-    shell.document().transact("Turn Tiles", |document| {
-        document.paint_cells(layer.id, |cells| {
-            cells.extend(old.iter().map(|(at, _)| (at, None)));
-            cells.extend(turned.placed(grid, corner));
-            let touched = old.iter().chain(turned.placed(grid, corner)).map(|(at, _)| at);
-            layer.catalog.fit_terrain(cells, &Vec::from_iter(touched));
-        })
+    let mut cells = layer.cells.clone();
+    let area = *marked;
+    let old = cells.split_off(|at| area.contains(at));
+    let Some((corner, last)) = old.bounds() else { return Ok(()) };
+    let size = turn.apply((last - corner).as_dvec2()).abs().as_ivec2();
+    *marked = CellBox::between(corner, corner + size);
+    shell.repaint(layer, "Turn Tiles", old.len(), move |catalog, rest, progress| {
+        let (grid, turned) =
+            (&catalog.grid, TileStamp::new(&catalog.grid, &old).turned(&catalog.grid, turn));
+        *rest = cells;
+        rest.extend(turned.placed(grid, corner));
+        let touched = old.iter().chain(turned.placed(grid, corner)).map(|(at, _)| at);
+        fit_around(catalog, rest, &Vec::from_iter(touched), progress).map(|()| None)
     })
 }
 

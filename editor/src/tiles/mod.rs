@@ -10,7 +10,7 @@ pub use commands::TileCommand;
 pub use pictures::{on_screen, paint_fitted, paint_tiles};
 use pyssel::{RecordId, TileSet};
 use pyssel_document::{CellBox, DocumentId, Paint, TileLayer, TileStamp};
-pub use repainting::{MOST_AT_ONCE, paint_over};
+pub use repainting::{MOST_AT_ONCE, fit_around, paint_over};
 
 use crate::docks::Dock;
 use crate::shell::Shell;

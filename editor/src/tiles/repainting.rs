@@ -67,6 +67,16 @@ pub fn refit(
     in_batches(places, BATCH, progress, |places| catalog.fit_each(cells, places))
 }
 
+/// As [`Catalog::fit_terrain`], with progress.
+pub fn fit_around(
+    catalog: &Catalog,
+    cells: &mut Cells,
+    places: &[IVec2],
+    progress: &Progress,
+) -> Result<()> {
+    in_batches(places, BATCH, progress, |places| catalog.fit_terrain(cells, places))
+}
+
 fn in_batches(
     places: &[IVec2],
     size: usize,

@@ -67,9 +67,14 @@ impl Fill {
     }
 
     /// Where it would go, and whether that is open ground. Within marked cells it keeps to them, and
-    /// on open ground to the view. `None` if that is more than `most` cells.
-    pub fn flood(self, catalog: &Catalog, cells: &Cells, most: usize) -> Option<(Flood, bool)> {
-        let within = |bounds| flood(catalog, cells, self.start, bounds, most);
+    /// on open ground to the view. `None` once `goes_on` says no to a count of cells.
+    pub fn flood(
+        self,
+        catalog: &Catalog,
+        cells: &Cells,
+        goes_on: &dyn Fn(usize) -> bool,
+    ) -> Option<(Flood, bool)> {
+        let within = |bounds| flood(catalog, cells, self.start, bounds, goes_on);
         if let Some(marked) = self.marked {
             return Some((within(marked)?, false));
         }
@@ -80,7 +85,7 @@ impl Fill {
                 return Some((enclosed, false));
             }
         }
-        Some((within(self.in_view)?, true))
+        (self.in_view.count() <= MOST_CELLS as u64).then(|| Some((within(self.in_view)?, true)))?
     }
 }
 
@@ -141,11 +146,12 @@ impl Stroke {
     fn fill(&self, hand: &mut Hand) -> Result<()> {
         let (layer, paint) = (&self.layer, self.paint.clone());
         let fill = Fill::at(hand.shell, &TileView::new(layer, hand.camera), self.start);
-        let small = fill.flood(&layer.catalog, &layer.cells, MOST_AT_ONCE);
+        let small = fill.flood(&layer.catalog, &layer.cells, &|count| count <= MOST_AT_ONCE);
         let count = small.as_ref().map_or(MOST_CELLS, |(flood, _)| flood.places.len());
         hand.shell.repaint(layer, self.label, count, move |catalog, cells, progress| {
-            progress.report(0.0, "Finding its edges")?;
-            let Some((flood, is_open)) = small.or_else(|| fill.flood(catalog, cells, MOST_CELLS))
+            let goes_on =
+                |count| count <= MOST_CELLS && progress.report(0.0, "Finding its edges").is_ok();
+            let Some((flood, is_open)) = small.or_else(|| fill.flood(catalog, cells, &goes_on))
             else {
                 refuse!("that would fill more than {MOST_CELLS} cells; zoom in, or mark a part");
             };

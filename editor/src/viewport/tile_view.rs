@@ -108,7 +108,9 @@ impl<'a> TileView<'a> {
             (TileTool::Select | TileTool::Pick, _) | (_, None) => {}
             (TileTool::Fill, Some(paint)) => {
                 let fill = tile_strokes::Fill::at(shell, self, at);
-                if let Some((flood, _)) = fill.flood(catalog, cells, MOST_PREVIEWED) {
+                if let Some((flood, _)) =
+                    fill.flood(catalog, cells, &|count| count <= MOST_PREVIEWED)
+                {
                     paint.over(catalog, &mut after, &flood.places, IVec2::ZERO);
                 }
             }

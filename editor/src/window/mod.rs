@@ -24,6 +24,8 @@ pub const WINDOW_SIZE: egui::Vec2 = egui::vec2(1600.0, 900.0);
 /// After a frame that drew something, and after one that did not and so waited for nothing.
 const SHORTEST_FRAME: Duration = Duration::from_millis(4);
 const STILL_FRAME: Duration = Duration::from_millis(16);
+/// Wayland does not say that a window is hidden, but only stops redrawing it.
+const REDRAW_OVERDUE: Duration = Duration::from_millis(200);
 
 /// What a window shows.
 pub trait Application {
@@ -44,7 +46,13 @@ pub fn run_in_window<A: Application + 'static>(
     create: impl FnOnce(&egui::Context, &Graphics) -> A,
 ) -> Result<()> {
     // winit panics if a library that it loads is missing.
-    let build = || EventLoop::with_user_event().build().map_err(|e| Error::new(e.to_string()));
+    let build = || {
+        let mut builder = EventLoop::with_user_event();
+        // Its Quit would end the process without asking about unsaved work.
+        #[cfg(target_os = "macos")]
+        winit::platform::macos::EventLoopBuilderExtMacOS::with_default_menu(&mut builder, false);
+        builder.build().map_err(|error| Error::new(error.to_string()))
+    };
     let events = Error::catch(build).map_err(|error| no_display(&error))?;
     let mut host = Host {
         create: Some(Box::new(|context, graphics| Box::new(create(context, graphics)))),
@@ -84,6 +92,7 @@ struct OpenWindow {
     next_frame: Option<Instant>,
     /// No frame that egui asks for comes sooner. One for new input does.
     rests_until: Instant,
+    redraw_asked_at: Option<Instant>,
 }
 
 impl OpenWindow {
@@ -128,11 +137,21 @@ impl OpenWindow {
         let (application, now) = (create(&context, &painter.graphics()), Instant::now());
         window.set_visible(true);
         let next_frame = Some(now);
-        Ok(Self { application, input, painter, info, opened_at: now, next_frame, rests_until: now })
+        Ok(Self {
+            application,
+            input,
+            painter,
+            info,
+            opened_at: now,
+            next_frame,
+            rests_until: now,
+            redraw_asked_at: None,
+        })
     }
 
     fn is_hidden(&self) -> bool {
         self.info.visible() == Some(false)
+            || self.redraw_asked_at.is_some_and(|time| time.elapsed() >= REDRAW_OVERDUE)
     }
 
     fn frame(&mut self, events: &ActiveEventLoop) {
@@ -218,7 +237,10 @@ impl ApplicationHandler<Request> for Host<'_> {
         match event {
             // Windows flickers unless a resize is drawn within its event.
             WindowEvent::Resized(_) if cfg!(windows) => return open.frame(events),
-            WindowEvent::RedrawRequested => return open.frame(events),
+            WindowEvent::RedrawRequested => {
+                open.redraw_asked_at = None;
+                return open.frame(events);
+            }
             WindowEvent::CloseRequested => {
                 open.info.events.push(ViewportEvent::Close);
                 return open.frame(events);
@@ -239,7 +261,11 @@ impl ApplicationHandler<Request> for Host<'_> {
         match due.filter(|_| waits_until.is_none()) {
             // A hidden window is not redrawn, but still has work to journal and to ask about.
             Some(_) if open.is_hidden() => open.frame(events),
-            Some(_) => open.painter.window().request_redraw(),
+            Some(_) => {
+                open.painter.window().request_redraw();
+                let asked_at = *open.redraw_asked_at.get_or_insert_with(Instant::now);
+                events.set_control_flow(ControlFlow::WaitUntil(asked_at + REDRAW_OVERDUE));
+            }
             None => {}
         }
     }

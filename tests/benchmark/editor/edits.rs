@@ -177,7 +177,7 @@ impl Timer {
         let text = || hand.editor.borrow().workspace().active().text();
         let before = text();
         let mut slowest = hand.slowest(events).await;
-        while hand.editor.borrow().is_busy() {
+        while hand.editor.borrow().is_working() {
             slowest = slowest.max(hand.slowest([]).await);
         }
         self.times.push(slowest.max(hand.slowest([]).await));

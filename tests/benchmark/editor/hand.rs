@@ -39,7 +39,7 @@ pub fn run_sample(workload: &Workload, launched_ms: f64, kind: super::Job) -> Re
             super::Job::Play => Box::pin(play::run(hand.clone())),
             super::Job::Rounds => Box::pin(play::run_rounds(hand.clone())),
             super::Job::Edits => Box::pin(edits::run(hand.clone())),
-            super::Job::Single => Box::pin(single::run(hand.clone())),
+            super::Job::Single => Box::pin(single::run(hand.clone(), nodes)),
             super::Job::Level => Box::pin(jobs::run(hand.clone(), nodes, launched_ms)),
         };
         Driven { hand, job }

@@ -29,7 +29,7 @@ pub const METRICS: &[&str] = &[
 const PLAIN: Modifiers = Modifiers::NONE;
 const CTRL: Modifiers = Modifiers::COMMAND;
 
-pub async fn run(hand: Rc<Hand>) -> Result<Log> {
+pub async fn run(hand: Rc<Hand>, nodes: usize) -> Result<Log> {
     let revision = || hand.editor.borrow().workspace().active().revision();
     let edit = async |name: &str, events: Vec<Event>| {
         let (before, time) = (revision(), hand.slowest(events).await);
@@ -54,10 +54,13 @@ pub async fn run(hand: Rc<Hand>) -> Result<Log> {
 
     hand.frame([Event::PointerMoved(hand.find("level").await?)]).await;
     let (unit, phase) = (egui::MouseWheelUnit::Point, egui::TouchPhase::Move);
-    let (source, delta) = (egui::MouseWheelSource::Trackpad, vec2(0.0, -1e9));
+    let (source, delta) = (egui::MouseWheelSource::Trackpad, vec2(0.0, -30.0 * nodes as f32));
     let wheel = Event::MouseWheel { unit, phase, source, delta, modifiers: PLAIN };
-    times.push(hand.slowest([wheel]).await);
-    hand.until_still(Instant::now()).await;
+    let mut slowest = hand.slowest([wheel]).await;
+    while hand.context.input(|input| input.smooth_scroll_delta.y != 0.0) {
+        slowest = slowest.max(hand.slowest([]).await);
+    }
+    times.push(slowest.max(hand.slowest([]).await));
 
     let (from, to) = (hand.find(&before_last).await?, hand.find(&last).await?);
     hand.frame([Event::PointerMoved(from)]).await;

@@ -67,13 +67,13 @@ pub struct Flood {
 }
 
 /// The cells within `bounds` that are joined to `start` and like it: empty, of its terrain, or else
-/// of its tile. `None` if there are more than `most`.
+/// of its tile. `None` once `goes_on` says no to how many it has found.
 pub fn flood(
     catalog: &Catalog,
     cells: &Cells,
     start: IVec2,
     bounds: CellBox,
-    most: usize,
+    goes_on: &dyn Fn(usize) -> bool,
 ) -> Option<Flood> {
     let terrain = |at| catalog.part_at(cells, at).filter(|part| part.mask.is_some());
     let (tile, own) = (cells.get(start).map(|cell| cell.tile), terrain(start));
@@ -95,7 +95,7 @@ pub fn flood(
             }
         }
         next += 1;
-        if flood.places.len() > most {
+        if !goes_on(flood.places.len()) {
             return None;
         }
     }

@@ -58,7 +58,9 @@ impl Surface {
         let (gpu, adapter) = Gpu::open(&instance, Some(&surface))?;
         let output = match SharedMemory::if_faster(&window, &adapter) {
             Some(memory) => Output::SharedMemory(memory),
-            None => Output::Swapchain(Swapchain::new(surface, &adapter, waits_for_display)?),
+            None => {
+                Output::Swapchain(Swapchain::new(instance, surface, &adapter, waits_for_display)?)
+            }
         };
         Ok(Self { window, gpu, output })
     }

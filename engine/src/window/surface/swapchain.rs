@@ -1,12 +1,15 @@
 //! The usual way to the display: the driver's own.
 
+use std::sync::Arc;
+
 use pyssel_render::{Gpu, GpuError};
 use pyssel_scene::{UVec2, uvec2};
-use wgpu::CurrentSurfaceTexture::{Occluded, Suboptimal, Success};
+use wgpu::CurrentSurfaceTexture::{Lost, Occluded, Suboptimal, Success};
 use wgpu::TextureFormat::{Bgra8Unorm, Rgba8Unorm};
 use winit::window::Window;
 
 pub struct Swapchain {
+    instance: wgpu::Instance,
     surface: wgpu::Surface<'static>,
     configuration: wgpu::SurfaceConfiguration,
     is_configured: bool,
@@ -14,6 +17,7 @@ pub struct Swapchain {
 
 impl Swapchain {
     pub fn new(
+        instance: wgpu::Instance,
         surface: wgpu::Surface<'static>,
         adapter: &wgpu::Adapter,
         waits_for_display: bool,
@@ -30,7 +34,9 @@ impl Swapchain {
         } else {
             wgpu::PresentMode::AutoNoVsync
         };
-        Ok(Self { surface, configuration, is_configured: false })
+        // A drag keeps up with the pointer.
+        configuration.desired_maximum_frame_latency = 1;
+        Ok(Self { instance, surface, configuration, is_configured: false })
     }
 
     pub fn format(&self) -> wgpu::TextureFormat {
@@ -40,7 +46,7 @@ impl Swapchain {
     pub fn present(
         &mut self,
         Gpu { device, queue }: &Gpu,
-        window: &Window,
+        window: &Arc<Window>,
         size: UVec2,
         record: impl FnOnce(&wgpu::Texture) -> wgpu::CommandEncoder,
     ) -> bool {
@@ -51,6 +57,11 @@ impl Swapchain {
         }
         let current = self.surface.get_current_texture();
         self.is_configured = matches!(current, Success(_) | Occluded);
+        if matches!(current, Lost)
+            && let Ok(new) = self.instance.create_surface(window.clone())
+        {
+            self.surface = new;
+        }
         let (Success(target) | Suboptimal(target)) = current else { return false };
         queue.submit([record(&target.texture).finish()]);
         window.pre_present_notify();
