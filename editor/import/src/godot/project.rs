@@ -39,6 +39,7 @@ impl Converter<'_> {
         if settings.get("config_version").integer().is_none_or(|version| version < VERSION) {
             refuse!("{}", files::OLD);
         }
+        self.import.remember_project(project_file)?;
         let root = self.files.root.clone();
         let is_ignored = |file: &Path| {
             let mut folders = file.ancestors().skip(1).take_while(|above| *above != root);

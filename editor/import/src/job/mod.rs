@@ -75,6 +75,11 @@ impl Import {
         self.destination.place(source, part, folder, name, extension)
     }
 
+    /// For a source that stands for many, and makes no file of its own: it is offered again.
+    pub fn remember_project(&mut self, source: &Path) -> Result<()> {
+        self.destination.remember_project(source)
+    }
+
     /// Whether this import has made the file yet.
     pub fn has(&self, path: &ProjectPath) -> bool {
         self.added.contains(path)

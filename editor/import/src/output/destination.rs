@@ -19,7 +19,7 @@ pub struct Destination {
     /// By origin and extension: those of earlier imports, and of this.
     places: FxHashMap<(Origin, String), ProjectPath>,
     pub(super) origins: FxHashMap<ProjectPath, Origin>,
-    /// The places of missing images, which later imports must name too.
+    /// In the ledger though not written, as the places of missing images are.
     pub awaited: Vec<ProjectPath>,
     /// In lower case, as some systems know no other.
     taken: FxHashSet<String>,
@@ -84,6 +84,14 @@ impl Destination {
         word: &str,
     ) -> Result<ProjectPath> {
         self.place_at(source, name, format!("{folder}/{}", names::file_name(word)), "luau")
+    }
+
+    /// It stands in the ledger as the source of the project's own file.
+    pub fn remember_project(&mut self, source: &Path) -> Result<()> {
+        let path = ProjectPath::new(Project::FILE_NAME)?;
+        self.take(path.clone(), Origin { source: self.way_to(source), part: String::new() });
+        self.awaited.push(path);
+        Ok(())
     }
 
     /// The file that a placed one is made from.
@@ -153,11 +161,13 @@ impl Destination {
     }
 }
 
-/// The files that a project's scenes were imported from, and that are still there.
+/// The files that a project or its scenes were imported from, and that are still there.
 pub fn sources(directory: &Path) -> Vec<PathBuf> {
-    let ledger = Ledger::read(directory).unwrap_or_default().0.into_iter();
-    let scenes = ledger.filter(|(path, own)| path.is_scene() && own.origin.part.is_empty());
-    let files = scenes.map(|(_, own)| resolve_path(&directory.join(own.origin.source)));
+    let Ledger(all) = Ledger::read(directory).unwrap_or_default();
+    let project = all.iter().filter(|(path, _)| path.as_str() == Project::FILE_NAME);
+    let scenes = all.iter().filter(|(path, own)| path.is_scene() && own.origin.part.is_empty());
+    let files =
+        project.chain(scenes).map(|(_, own)| resolve_path(&directory.join(&own.origin.source)));
     files.filter(|file| Format::covers(file) && file.is_file()).collect()
 }
 

@@ -65,6 +65,9 @@ texture = ExtResource("2")
         level.assert_notes("", lost);
     }
 
+    assert!(pyssel_import::sources(&desk.project())[0].ends_with("project.godot"));
+    assert_eq!(desk.import(&desk.source("project.godot")).unwrap().written, []);
+
     let project = Project::containing(&desk.project()).unwrap();
     assert_eq!(project.main_scene.as_ref(), level.report.scenes.first());
     assert_eq!(
