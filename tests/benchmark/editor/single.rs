@@ -54,7 +54,7 @@ pub async fn run(hand: Rc<Hand>, nodes: usize) -> Result<Log> {
 
     hand.frame([Event::PointerMoved(hand.find("level").await?)]).await;
     let (unit, phase) = (egui::MouseWheelUnit::Point, egui::TouchPhase::Move);
-    let (source, delta) = (egui::MouseWheelSource::Trackpad, vec2(0.0, -30.0 * nodes as f32));
+    let (source, delta) = (egui::MouseWheelSource::Wheel, vec2(0.0, -30.0 * nodes as f32));
     let wheel = Event::MouseWheel { unit, phase, source, delta, modifiers: PLAIN };
     let mut slowest = hand.slowest([wheel]).await;
     while hand.context.input(|input| input.smooth_scroll_delta.y != 0.0) {

@@ -125,6 +125,8 @@ impl SceneDock {
         let rows_height = outline.rows().len() as f32 * theme::ROW_HEIGHT;
         dropping::offer_ground(ui, shell, ground.rect.with_min_y(ground.rect.top() + rows_height));
         let mut first = true;
+        // Each scene keeps its own place in the list.
+        let ui = &mut ui.new_child(egui::UiBuilder::new().id_salt(document));
         widgets::row_list(ui, outline.rows().len(), moved_to.or(renamed), |ui, index| {
             if std::mem::take(&mut first) {
                 dropping::scroll_at_edges(ui);
