@@ -16,6 +16,8 @@ pub struct Refactoring {
     survey: Option<JoinHandle<()>>,
     /// Whether files have changed since the last survey began.
     is_survey_due: bool,
+    /// A frame has passed since the newest step, which has yet to be followed.
+    has_waited: bool,
     /// What the card in the corner offers. The first is shown.
     pub offers: Vec<Offer>,
     /// Whether files in use have been found elsewhere, even if that offer was turned down.
@@ -177,6 +179,11 @@ impl Shell {
         let is_new = step > self.refactoring.newest_steps.get(&scene).copied().unwrap_or(0);
         if !is_new || self.dialog.is_some() || self.workspace.active().open_gesture().is_some() {
             return;
+        }
+        // The edit may have had all of this frame's time. No input comes in the one after a command.
+        self.refactoring.has_waited ^= true;
+        if self.refactoring.has_waited {
+            return self.context.request_repaint();
         }
         self.refactoring.newest_steps.insert(scene, step);
         match self.workspace.plan_after_node_moves() {

@@ -60,6 +60,7 @@ pub async fn run(hand: Rc<Hand>, nodes: usize) -> Result<Log> {
     while hand.context.input(|input| input.smooth_scroll_delta.y != 0.0) {
         slowest = slowest.max(hand.slowest([]).await);
     }
+    hand.until_still(Instant::now()).await;
     times.push(slowest.max(hand.slowest([]).await));
 
     let (from, to) = (hand.find(&before_last).await?, hand.find(&last).await?);

@@ -45,7 +45,10 @@ impl Outline {
             (self.made_at, self.filtered) = (Some(document.outline_revision()), filtered);
             self.list(document, &Filter::new(filter));
         }
-        self.index_of(target?)
+        // With everything selected, there is no one row to go to.
+        self.index_of(target.filter(|_| {
+            document.selection.ids().len() + 1 != self.rows.len() || self.filtered.is_some()
+        })?)
     }
 
     pub fn rows(&self) -> &[OutlineRow] {

@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 use std::ops::{Index, IndexMut};
+use std::sync::Arc;
 
 use super::{Fields, NodeLink};
 use crate::file::FileKind;
@@ -150,20 +151,24 @@ pub struct Records {
     pub comments: Vec<String>,
     pub resources: BTreeMap<u32, ResourceRecord>,
     pub connections: Vec<ConnectionRecord>,
-    records: Vec<Record>,
+    /// Copies share the pages that neither has changed, so an edit costs little while the journal or
+    /// a game holds the scene as it was.
+    pages: Vec<Arc<Vec<Record>>>,
     root: RecordId,
 }
+
+const PAGE: usize = 512;
 
 impl Records {
     /// A scene of one node.
     pub fn new(root: Record) -> Self {
-        Self { records: vec![root], ..Self::empty() }
+        Self { pages: vec![Arc::new(vec![root])], ..Self::empty() }
     }
 
     /// The first record added is the root.
     pub fn empty() -> Self {
-        let (kind, comments, resources, connections, records) = Default::default();
-        Self { kind, comments, resources, connections, records, root: RecordId::FIRST }
+        let (kind, comments, resources, connections, pages) = Default::default();
+        Self { kind, comments, resources, connections, pages, root: RecordId::FIRST }
     }
 
     pub fn root(&self) -> RecordId {
@@ -177,12 +182,17 @@ impl Records {
 
     /// Gives a record an id. It is in the scene once a record that is has it as a child.
     pub fn add(&mut self, record: Record) -> RecordId {
-        self.records.push(record);
-        RecordId(self.records.len() as u32 - 1)
+        let index = self.id_count();
+        if index.is_multiple_of(PAGE) {
+            // Most scenes are far smaller than a page.
+            self.pages.push(Arc::new(Vec::with_capacity(index.min(PAGE))));
+        }
+        Arc::make_mut(&mut self.pages[index / PAGE]).push(record);
+        RecordId(index as u32)
     }
 
     pub fn id_count(&self) -> usize {
-        self.records.len()
+        self.pages.last().map_or(0, |last| (self.pages.len() - 1) * PAGE + last.len())
     }
 
     /// The record, then its parent, and so on.
@@ -241,7 +251,7 @@ impl Records {
 
     /// Every record that has an id, in the scene or not.
     pub fn all_mut(&mut self) -> impl Iterator<Item = (RecordId, &mut Record)> {
-        (0..).map(RecordId).zip(&mut self.records)
+        (0..).map(RecordId).zip(self.pages.iter_mut().flat_map(Arc::make_mut))
     }
 }
 
@@ -250,13 +260,13 @@ impl Index<RecordId> for Records {
 
     #[inline]
     fn index(&self, id: RecordId) -> &Record {
-        &self.records[id.index()]
+        &self.pages[id.index() / PAGE][id.index() % PAGE]
     }
 }
 
 impl IndexMut<RecordId> for Records {
     #[inline]
     fn index_mut(&mut self, id: RecordId) -> &mut Record {
-        &mut self.records[id.index()]
+        &mut Arc::make_mut(&mut self.pages[id.index() / PAGE])[id.index() % PAGE]
     }
 }

@@ -28,7 +28,13 @@ impl Workspace {
         let (Some(path), Some(step)) = (scene.path(), scene.history.done.last()) else {
             return Ok(None);
         };
-        let is_used = || self.all_uses().iter().any(|own| own.1.files.contains(path));
+        // Only an instance or a test can name its nodes.
+        let is_used = || {
+            self.all_uses().iter().any(|(user, uses)| {
+                uses.instances.contains(path)
+                    || user.has_extension(Test::EXTENSION) && uses.files.contains(path)
+            })
+        };
         if !step.edits.iter().any(|edit| moves_a_node(edit, &scene.records)) || !is_used() {
             return Ok(None);
         }
