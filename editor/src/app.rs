@@ -14,6 +14,7 @@ use crate::play::PlayCommand;
 
 use crate::settings::Settings;
 use crate::shell::{self, Closing, Line, Severity, Shell};
+use crate::viewport::HEAVY_EDIT;
 use crate::window::{Application, Graphics, WINDOW_SIZE};
 use crate::{FileDialogs, dialogs, theme};
 
@@ -103,7 +104,10 @@ impl Editor {
                 .into_iter()
                 .for_each(|command| self.shell.queue(command));
         }
-        self.run_commands();
+        // A heavy edit is left to the frame's end, so that the docks show it in the next.
+        if self.shell.document().selection.ids().len() <= HEAVY_EDIT {
+            self.run_commands();
+        }
         self.shell.begin_frame();
         let shown = self.shell.shown_state();
         let (notice, revision) =

@@ -58,7 +58,7 @@ use crate::shell::Shell;
 /// A tool class's frame is never longer than this, however long the editor has slept.
 const LONGEST_FRAME: f64 = 0.1;
 /// An edit of this many nodes is most of a frame's work, and so is showing it.
-const HEAVY_EDIT: usize = 2_000;
+pub const HEAVY_EDIT: usize = 2_000;
 
 pub struct Viewport {
     screen: Screen,
