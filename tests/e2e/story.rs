@@ -63,9 +63,11 @@ fn an_editor_that_is_left_alone_asks_for_no_frames() {
     editor.select("fence");
     editor.fill("Posts", "9");
     editor.harness.remove_cursor();
-    editor.harness.run_steps(60);
-    assert_eq!(
-        editor.harness.output().viewport_output[&egui::ViewportId::ROOT].repaint_delay,
-        std::time::Duration::MAX
-    );
+    // The journal and the search for problems follow an edit by the clock, and then are done.
+    let mut at_rest = 0;
+    editor.wait_until("it asks for no frames", |editor| {
+        let delay = editor.harness.output().viewport_output[&egui::ViewportId::ROOT].repaint_delay;
+        at_rest = if delay == std::time::Duration::MAX { at_rest + 1 } else { 0 };
+        at_rest == 60
+    });
 }
