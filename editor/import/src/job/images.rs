@@ -28,7 +28,7 @@ pub fn decode(
         (_, "svg") => return Ok((Error::catch(|| draw_svg(bytes, 1.0, budget))?, None)),
         (_, "tga") => ImageFormat::Tga,
         _ => refuse!(
-            "it is not a PNG, JPEG, WebP, BMP, GIF, TGA, SVG, DDS, KTX, HDR or Aseprite image"
+            "it is not a PNG, JPEG, WebP, BMP, GIF, TGA, SVG, DDS, KTX, HDR, EXR or Aseprite image"
         ),
     };
     Error::catch(|| {

@@ -1,4 +1,4 @@
-//! The images that are made for graphics cards, which Godot takes: DDS, KTX and Radiance HDR.
+//! The images that are made for graphics cards, which Godot takes: DDS, KTX, Radiance HDR and OpenEXR.
 
 use ddsfile::{Dds, DxgiFormat};
 use image::{DynamicImage, Rgb32FImage, Rgba, RgbaImage};
@@ -35,6 +35,7 @@ pub fn decoder(bytes: &[u8]) -> Option<Decoder> {
         _ if bytes.starts_with(b"\xabKTX 11") => Some(ktx),
         _ if bytes.starts_with(b"\xabKTX 20") => Some(ktx2),
         _ if bytes.starts_with(b"#?R") => Some(hdr),
+        _ if bytes.starts_with(b"v/1\x01") => Some(open_exr),
         _ => None,
     }
 }
@@ -106,6 +107,38 @@ fn hdr(bytes: &[u8], budget: &Budget) -> Result<RgbaImage> {
     budget.spend(Cost::Bytes, u64::from(width * height) * size_of::<[f32; 3]>() as u64)?;
     let pixels = Rgb32FImage::from_raw(width, height, decoder.decode().map_err(unread)?);
     Ok(DynamicImage::from(pixels.ok_or_else(|| broken("it is cut off"))?).into_rgba8())
+}
+
+/// Shown as an HDR image is. Of several layers it is the first.
+fn open_exr(bytes: &[u8], budget: &Budget) -> Result<RgbaImage> {
+    use exr::prelude::{ReadChannels, ReadLayers, ReadSpecificChannel, Vec2};
+    let file = exr::block::read(std::io::Cursor::new(bytes), false).map_err(broken)?;
+    for layer in file.headers() {
+        let Vec2(width, height) = layer.layer_size;
+        let [width, height] = [width, height].map(|own| own.try_into().unwrap_or(u32::MAX));
+        pay_for(width, height, budget)?;
+        budget.spend(
+            Cost::Bytes,
+            u64::from(width * height) * layer.channels.bytes_per_pixel as u64,
+        )?;
+    }
+    let mut channels = file.headers().iter().take(1).flat_map(|layer| &layer.channels.list);
+    if !channels.any(|own| matches!(own.name.as_slice(), b"R" | b"G" | b"B" | b"Y")) {
+        refuse!("it has no channel named R, G, B or Y; save it as a PNG");
+    }
+    let channels =
+        exr::prelude::read().no_deep_data().largest_resolution_level().specific_channels();
+    let colours = channels.optional("R", 0f32).optional("G", 0f32).optional("B", 0f32);
+    let pixels = colours.optional("Y", 0f32).optional("A", 1f32).collect_pixels(
+        |size, _| RgbaImage::new(size.width() as u32, size.height() as u32),
+        |image: &mut RgbaImage, at, (red, green, blue, grey, alpha): (f32, f32, f32, f32, f32)| {
+            let parts = [red.max(grey), green.max(grey), blue.max(grey), alpha];
+            let pixel = Rgba(parts.map(|part| (part * 255.0).round() as u8));
+            image.put_pixel(at.x() as u32, at.y() as u32, pixel);
+        },
+    );
+    let image = pixels.first_valid_layer().all_attributes().non_parallel().from_chunks(file);
+    Ok(image.map_err(broken)?.layer_data.channel_data.pixels)
 }
 
 impl Packing {

@@ -27,6 +27,28 @@ fn aseprite() -> Vec<u8> {
     sized(&[halves(&[0xa5e0, 1, 2, 1, 32, 1]), vec![0; 112], frame].concat())
 }
 
+/// One unpacked line of floats, whatever width it claims.
+fn exr(width: u32, channels: &[(&str, [f32; 2])]) -> Vec<u8> {
+    let named = |name: &str, rest: &[u32]| [name.as_bytes(), &[0], &words(rest)].concat();
+    let list = channels.iter().flat_map(|(name, _)| named(name, &[2, 0, 1, 1])).chain([0]);
+    let (window, one) = (words(&[0, 0, width - 1, 0]), words(&[1f32.to_bits()]));
+    let attributes = [
+        ("channels\0chlist", list.collect()),
+        ("compression\0compression", vec![0]),
+        ("dataWindow\0box2i", window.clone()),
+        ("displayWindow\0box2i", window),
+        ("lineOrder\0lineOrder", vec![0]),
+        ("pixelAspectRatio\0float", one.clone()),
+        ("screenWindowCenter\0v2f", vec![0; 8]),
+        ("screenWindowWidth\0float", one),
+    ];
+    let attributes = attributes.map(|(name, own)| [named(name, &[own.len() as u32]), own].concat());
+    let head = [words(&[20_000_630, 2]), attributes.concat(), vec![0]].concat();
+    let line = Vec::from_iter(channels.iter().flat_map(|(_, own)| own.map(f32::to_bits)));
+    let table = words(&[head.len() as u32 + 8, 0, 0, 4 * line.len() as u32]);
+    [head, table, words(&line)].concat()
+}
+
 /// All are 2 by 1, red and then blue.
 fn samples() -> Vec<(&'static str, Vec<u8>)> {
     let dds = |format: [u32; 7], data: &[u8]| {
@@ -41,6 +63,7 @@ fn samples() -> Vec<(&'static str, Vec<u8>)> {
         ("dds", dds([0x40, 0, 16, 0xf800, 0x7e0, 0x1f, 0], &BLOCK[..4])),
         ("ktx", [&b"\xabKTX 11\xbb\r\n\x1a\n"[..], &ktx, &[255, 0, 0, 0, 0, 255, 0, 0]].concat()),
         ("aseprite", aseprite()),
+        ("exr", exr(2, &[("B", [0.0, 1.0]), ("G", [-1.0, 0.0]), ("R", [7.5, 0.0])])),
         ("ktx2", [&b"\xabKTX 20\xbb\r\n\x1a\n"[..], &ktx2, &BLOCK].concat()),
         (
             "hdr",
@@ -71,6 +94,19 @@ fn textures_become_pngs_and_one_that_is_cut_off_is_reported() {
         let pixels = image::open(desk.project().join("a.png")).unwrap().into_rgba8();
         assert_eq!(pixels.as_raw(), &[RED, BLUE].concat(), "{extension}");
     }
+}
+
+#[test]
+fn an_exr_may_be_grey_and_clear_but_not_too_large_or_without_colours() {
+    let desk = Desk::default();
+    desk.write("a.exr", exr(16_385, &[("Y", [0.0; 2])]));
+    assert!(import(&desk, "a.exr").contains("the image is 16385 by 1; the limit is"));
+    desk.write("a.exr", exr(2, &[("Z", [0.0; 2])]));
+    assert!(import(&desk, "a.exr").contains("no channel named R"));
+    desk.write("a.exr", exr(2, &[("A", [1.0, 0.4]), ("Y", [0.2, 1.0])]));
+    assert_eq!(import(&desk, "a.exr"), "");
+    let pixels = image::open(desk.project().join("a.png")).unwrap().into_rgba8();
+    assert_eq!(pixels.as_raw(), &[51, 51, 51, 255, 255, 255, 255, 102]);
 }
 
 #[test]

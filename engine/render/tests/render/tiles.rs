@@ -284,6 +284,35 @@ fn a_layer_draws_overlapping_tiles_in_its_order() {
 }
 
 #[test]
+fn godots_orders_go_by_the_numbers_of_a_layout_and_block_by_block() {
+    use TileOrder::*;
+    // The first cell is red, and the second green.
+    for (draw_order, draw_block, cells, front) in [
+        (Stacked, 16, [(1, 0), (0, 1)], "r"),
+        (Stacked, 1, [(1, 0), (0, 1)], "g"),
+        (Stacked, 16, [(-1, 0), (0, 0)], "r"),
+        (Stacked, 16, [(0, 0), (1, 0)], "g"),
+        (StairsRight, 16, [(1, 0), (0, 1)], "r"),
+        (StairsDown, 16, [(0, 2), (0, 1)], "g"),
+        (DiamondRight, 16, [(1, 0), (0, 1)], "r"),
+        (DiamondDown, 16, [(0, 2), (0, 1)], "r"),
+    ] {
+        let colors = source(2, &[RED, GREEN, BLUE, WHITE], Some(DVec2::ONE));
+        let large = TileSource {
+            drawn_size: Some(DVec2::splat(60.0)),
+            anchor: TileAnchor::Centre,
+            ..colors
+        };
+        let mut set = TileSet::new(DVec2::splat(10.0), [large]);
+        set.tile_shape = TileShape::Hexagonal;
+        let layer = layer(set, (0..).zip(cells).map(|(x, at)| (at.into(), tile(x, 0))));
+        let letters =
+            Sheet::new(1, 1).with(TileMapLayer { draw_order, draw_block, ..layer }).letters();
+        assert_eq!(letters, front, "{draw_order:?} {draw_block} {cells:?}");
+    }
+}
+
+#[test]
 fn a_picture_stands_at_its_anchor() {
     use TileAnchor::*;
     for (anchor, expected) in [

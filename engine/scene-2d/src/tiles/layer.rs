@@ -1,11 +1,11 @@
 use std::sync::{Arc, LazyLock};
 
-use glam::{DVec2, IVec2, dvec2};
+use glam::{DVec2, IVec2};
 use pyssel_scene::{
-    Cell, Cells, Choice, Node, NodeId, Res, Result, This, TileId, Tree, Value, methods, refuse,
+    Cell, Cells, Node, NodeId, Res, Result, This, TileId, Tree, Value, methods, refuse,
 };
 
-use super::{Catalog, TileGrid, TileSet};
+use super::{Catalog, TileGrid, TileOrder, TileSet};
 use crate::{Node2D, layers, physics};
 
 /// A grid of tiles without bounds. Select it to paint.
@@ -21,9 +21,12 @@ pub struct TileMapLayer {
     #[property]
     pub cells: Cells,
     /// The order in which overlapping tiles are drawn: along each row and then from row to row, or
-    /// with Down Right by columns.
+    /// with Down Right by columns. From Stacked on, it is Godot's order for that layout of a grid.
     #[property]
     pub draw_order: TileOrder,
+    /// Godot's orders draw block by block. This is a block's side, in cells.
+    #[property(range(1, 128))]
+    pub draw_block: u8,
     /// Moves the point by which each tile is sorted down by this many pixels.
     #[property]
     pub y_sort_origin: f64,
@@ -38,29 +41,6 @@ pub struct TileMapLayer {
     pub collision_layer: u32,
 }
 
-#[derive(Choice, Debug, Clone, Copy, PartialEq, Eq, Default)]
-pub enum TileOrder {
-    #[default]
-    RightDown,
-    RightUp,
-    LeftDown,
-    LeftUp,
-    DownRight,
-}
-
-impl TileOrder {
-    /// A point, as it would lie if the order were right and then down.
-    pub(super) fn straightened(self, at: DVec2) -> DVec2 {
-        match self {
-            Self::RightDown => at,
-            Self::RightUp => dvec2(at.x, -at.y),
-            Self::LeftDown => dvec2(-at.x, at.y),
-            Self::LeftUp => -at,
-            Self::DownRight => dvec2(at.y, at.x),
-        }
-    }
-}
-
 impl Default for TileMapLayer {
     fn default() -> Self {
         let (node, tile_set, cells, draw_order) = Default::default();
@@ -69,6 +49,7 @@ impl Default for TileMapLayer {
             tile_set,
             cells,
             draw_order,
+            draw_block: 16,
             y_sort_origin: 0.0,
             collision_enabled: true,
             all_solid: false,

@@ -5,6 +5,7 @@ mod classes;
 mod controls;
 mod physics;
 mod plain;
+mod poses;
 mod reading;
 mod visuals;
 
@@ -13,6 +14,7 @@ use std::rc::Rc;
 use glam::DVec2;
 use pyssel_scene::{Class, Fields, Result, Symbol, Value};
 
+pub use self::poses::{Space, is_top_level};
 pub use self::reading::Reading;
 use super::files::ResourceId;
 use super::own::{Own, own};
@@ -41,6 +43,7 @@ pub struct Inherited {
     pub z_index: i64,
     /// A `ParallaxBackground`'s scale and offset.
     pub scroll: (DVec2, DVec2),
+    pub space: Space,
 }
 
 /// A node that Godot's file lacks, but that we need: a `TileMap`'s layer, say. It is said in Godot's
@@ -59,8 +62,8 @@ pub struct Extra {
 impl Converter<'_> {
     /// What a scene's root takes from the project.
     pub(super) fn outermost(&self) -> Inherited {
-        let scroll = (DVec2::ONE, DVec2::ZERO);
-        Inherited { is_smooth: self.defaults.is_smooth, repeats: false, z_index: 0, scroll }
+        let (scroll, space) = ((DVec2::ONE, DVec2::ZERO), Space::WORLD);
+        Inherited { is_smooth: self.defaults.is_smooth, repeats: false, z_index: 0, scroll, space }
     }
 
     pub(super) fn node(
@@ -79,6 +82,7 @@ impl Converter<'_> {
         plain::family(self, &mut node);
         (kind.convert)(self, &mut node)?;
         node.take_shared();
+        poses::place(self, &mut node);
 
         // Many nodes may share one long curve or polygon, and each gets a copy.
         let length = |value: &Own| if let Value::List(items) = value { items.len() } else { 0 };
@@ -100,7 +104,9 @@ impl Converter<'_> {
                 (None, _) => format!("godot-{}", names::word(name, "unnamed")),
             };
             let is_unusable = self.files.of(value).is_some_and(|own| own.trouble.is_some());
-            let is_told = is_unusable || &**name == "script" || name.starts_with("metadata/");
+            let is_told = is_unusable
+                || matches!(&**name, "script" | "top_level")
+                || name.starts_with("metadata/");
             idle.extend((!is_told && !classes::is_harmless(name)).then_some(name));
             meta.push((Symbol::keyword(&names.take(&key)), self.keep(value, 0)?));
         }

@@ -1,11 +1,11 @@
 //! What whole families of nodes share, and the nodes that draw nothing.
 
-use glam::{DMat2, DVec2, dvec2};
+use glam::DVec2;
 use pyssel_scene::{Color, Declared, Result};
 use pyssel_scene_2d::{CanvasItem, Node2D, TextureFilter};
 use pyssel_ui::Control;
 
-use super::{Reading, controls};
+use super::{Reading, controls, poses};
 use crate::godot::Converter;
 use crate::godot::text::Variant;
 
@@ -29,7 +29,7 @@ pub fn family(converter: &mut Converter, node: &mut Reading) {
     if node.class.is_a(Control::class().name) {
         controls::control(converter, node);
     } else if node.class.is_a(Node2D::class().name) {
-        pose(node);
+        poses::read(node);
     }
 }
 
@@ -56,29 +56,6 @@ fn canvas_item(node: &mut Reading) {
         let both = own * node.take_with("modulate", Variant::color).unwrap_or(Color::WHITE);
         node.set("modulate", both);
     }
-}
-
-/// The forms that Godot reads, but seldom writes.
-fn pose(node: &mut Reading) {
-    if let Some(degrees) = node.take_with("rotation_degrees", Variant::number) {
-        node.set("rotation", degrees.to_radians());
-    }
-    let parts = node.take_with("transform", |own| <[f64; 6]>::try_from(own.numbers()?).ok());
-    let Some([a, b, c, d, x, y]) = parts else { return };
-    let axes = DMat2::from_cols(dvec2(a, b), dvec2(c, d));
-    let sign = axes.determinant().signum();
-    let scale = dvec2(axes.x_axis.length(), axes.y_axis.length() * sign);
-    let skew = axes.x_axis.perp().angle_to(axes.y_axis * sign);
-    node.set("position", dvec2(x, y));
-    // A canvas layer's file has both, and these are the more exact.
-    for (name, value) in
-        [("rotation", b.atan2(a)), ("skew", if skew.abs() > 1e-5 { skew } else { 0.0 })]
-    {
-        let own = node.take_with(name, Variant::number);
-        node.set(name, own.unwrap_or(value));
-    }
-    let own = node.take_with("scale", Variant::vector);
-    node.set("scale", own.unwrap_or(scale));
 }
 
 pub fn camera(_: &mut Converter, node: &mut Reading) -> Result<()> {

@@ -10,7 +10,7 @@ use super::{Entry, Node, Outline, join, shown, split};
 use crate::budget::Cost;
 use crate::godot::Converter;
 use crate::godot::files::{Resource, ResourceId};
-use crate::godot::nodes::{Extra, Inherited};
+use crate::godot::nodes::{Extra, Inherited, is_top_level};
 use crate::godot::text::{Properties, Section, Variant};
 use crate::names;
 
@@ -138,9 +138,13 @@ impl Declarer<'_, '_> {
             let name = split(&own.path).map(|(_, name)| (name.to_owned(), own.path.clone()));
             self.outline.unique.extend(name);
         }
+        let around = self.outline.instance_around(&own.path).map(|(_, inner, _)| inner);
+        let space_matters = instance.as_deref().or(around).is_some_and(|own| own.has_top_level);
+        self.outline.has_top_level |= space_matters || is_top_level(&node.properties);
         let passes_other = before.as_ref().is_some_and(|before| {
             let [old, new] = [before, &node].map(|own| own.converted.passed_down);
-            Inherited { z_index: new.z_index, ..old } != new
+            let space = if space_matters { old.space } else { new.space };
+            Inherited { z_index: new.z_index, space, ..old } != new
         });
         if let Some(entry) = self.outline.entries.get_mut(&own.path) {
             entry.node = node;

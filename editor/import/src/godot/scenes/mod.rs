@@ -28,6 +28,8 @@ pub struct Outline {
     /// With instances expanded.
     node_count: usize,
     depth: usize,
+    /// Here or in an instance. Such a node's pose depends on those of all above it.
+    has_top_level: bool,
 }
 
 /// A node that a scene makes, or overrides.
@@ -128,8 +130,9 @@ impl Converter<'_> {
             None => self.scenes.insert(id, None),
         };
         let path = self.place(&source.file, "", "scene")?;
-        let (entries, order, unique, node_count, own_depth) = Default::default();
-        let mut outline = Outline { path, entries, order, unique, node_count, depth: own_depth };
+        let (entries, order, unique, node_count, own_depth, has_top_level) = Default::default();
+        let mut outline =
+            Outline { path, entries, order, unique, node_count, depth: own_depth, has_top_level };
         declaring::declare_all(self, &source, &mut outline, depth)?;
         if outline.node_count > MAX_NODES || outline.depth > MAX_NODE_DEPTH {
             let cause = format!(

@@ -1,33 +1,24 @@
 //! Godot's shapes and layouts of grid, as ours. Where it numbers cells in a way that we do not, the
 //! cells get our numbers and keep their places.
 
-use glam::{DVec2, IVec2, Vec2Swizzles, dvec2, ivec2};
+use glam::{DVec2, IVec2, ivec2};
 use pyssel_scene_2d::{StaggerAxis, StaggerIndex, TileGrid, TileOrder, TileSet, TileShape};
 
 use crate::godot::text::Properties;
-
-#[derive(Clone, Copy, PartialEq)]
-enum Numbering {
-    Stacked,
-    StackedOffset,
-    StairsRight,
-    StairsDown,
-    DiamondRight,
-    DiamondDown,
-}
 
 pub struct Layout {
     /// Without sources.
     pub set: TileSet,
     pub grid: TileGrid,
-    numbering: Numbering,
+    pub numbering: TileOrder,
 }
 
 impl Layout {
     pub fn of(tile_set: &Properties) -> Self {
-        use Numbering::*;
+        use TileOrder::*;
+        const STACKED_OFFSET: usize = 1;
         let choice = |name| tile_set.get(name).number().unwrap_or(0.0) as usize;
-        let all = [Stacked, StackedOffset, StairsRight, StairsDown, DiamondRight, DiamondDown];
+        let all = [Stacked, Stacked, StairsRight, StairsDown, DiamondRight, DiamondDown];
         let numbering = all.get(choice("tile_layout")).copied().unwrap_or(Stacked);
         let size = tile_set.get("tile_size").vector().unwrap_or(DVec2::splat(16.0));
         let mut set = TileSet::new(size.clamp(DVec2::ONE, DVec2::splat(65_536.0)), []);
@@ -42,7 +33,7 @@ impl Layout {
         if set.tile_shape != TileShape::Square && choice("tile_offset_axis") == 1 {
             set.stagger_axis = StaggerAxis::Columns;
         }
-        if set.tile_shape != TileShape::Square && numbering == StackedOffset {
+        if set.tile_shape != TileShape::Square && choice("tile_layout") == STACKED_OFFSET {
             set.stagger_index = StaggerIndex::Even;
         }
         Self { grid: set.grid(), set, numbering }
@@ -52,25 +43,6 @@ impl Layout {
         [ivec2(3, 7), ivec2(4, 2)].into_iter().all(|at| self.cell(at) == at)
     }
 
-    /// Ours in which any two cells that share a side come as in Godot's, which is by x and then by y.
-    pub fn draw_order(&self) -> Option<TileOrder> {
-        let cells = Vec::from_iter((0..4).flat_map(|x| (0..4).map(move |y| ivec2(x, y))));
-        let pairs = cells.iter().enumerate().flat_map(|(index, first)| {
-            cells[index + 1..].iter().map(move |second| [*first, *second])
-        });
-        let touching = pairs.filter(|&[first, second]| {
-            self.grid.neighbours(self.cell(first)).any(|own| own == self.cell(second))
-        });
-        let steps = Vec::from_iter(
-            touching.map(|[first, second]| self.centre(second) - self.centre(first)),
-        );
-        let leads_on = |along: f64, across: f64| (along, across) > (0.0, 0.0);
-        if steps.iter().all(|step| leads_on(step.x, step.y)) {
-            return Some(TileOrder::DownRight);
-        }
-        steps.iter().all(|step| leads_on(step.y, step.x)).then_some(TileOrder::RightDown)
-    }
-
     /// Ours for one of Godot's.
     pub fn cell(&self, at: IVec2) -> IVec2 {
         self.grid.cell_at(self.centre(at))
@@ -78,28 +50,7 @@ impl Layout {
 
     /// Of one of Godot's cells.
     pub fn centre(&self, at: IVec2) -> DVec2 {
-        use Numbering::*;
-        let row_height = match self.grid.shape {
-            TileShape::Square => return self.grid.centre(at),
-            _ if matches!(self.numbering, Stacked | StackedOffset) => return self.grid.centre(at),
-            TileShape::Hexagonal => (1.0 + self.set.hex_side) / 2.0,
-            _ => 0.5,
-        };
-        // In cells along the shifted lines, and in lines across them.
-        let (x, y) = (f64::from(at.x), f64::from(at.y));
-        let is_rows = self.grid.axis == StaggerAxis::Rows;
-        let (along, across) = match (self.numbering, is_rows) {
-            (StairsRight, true) => (x + y / 2.0, y),
-            (StairsDown, true) => (x / 2.0, 2.0 * y + x),
-            (DiamondRight, true) => ((x + y) / 2.0, y - x),
-            (_, true) => ((x - y) / 2.0, y + x),
-            (StairsRight, false) => (y / 2.0, 2.0 * x + y),
-            (StairsDown, false) => (y + x / 2.0, x),
-            (DiamondRight, false) => ((y - x) / 2.0, x + y),
-            (_, false) => ((y + x) / 2.0, x - y),
-        };
-        let place = dvec2(along, across * row_height);
-        (if is_rows { place } else { place.yx() } + 0.5) * self.grid.size
+        self.numbering.centre(&self.grid, at)
     }
 
     /// What Godot calls the neighbour that is a step away in our lattice. Hexagons have no terrain.

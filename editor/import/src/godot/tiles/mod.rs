@@ -9,6 +9,7 @@ use std::rc::Rc;
 
 use glam::ivec2;
 use pyssel_scene::{Cells, Result, TileId, Turn, refuse};
+use pyssel_scene_2d::TileShape;
 use rustc_hash::FxHashMap;
 
 use self::set::Set;
@@ -78,13 +79,13 @@ pub fn layer(converter: &mut Converter, node: &mut Reading) -> Result<()> {
     }
     if node.peek("y_sort_enabled").flag() != Some(true) {
         node.take("y_sort_origin");
-        // Godot draws column by column, which shows only where pictures overlap.
-        match set.as_ref().filter(|set| set.overlaps).map(|set| set.layout.draw_order()) {
-            Some(Some(order)) => node.set("draw-order", order),
-            Some(None) => converter.note(
-                "where its tiles overlap, the lower is in front, as with y-sort; in Godot it may be the other",
-            ),
-            None => {}
+        // The order shows only where pictures overlap, as the boxes around diamonds and hexagons do.
+        let shows = |set: &&Rc<Set>| set.overlaps || set.layout.grid.shape != TileShape::Square;
+        if let Some(set) = set.as_ref().filter(shows) {
+            node.set("draw-order", set.layout.numbering);
+            if let Some(side) = node.take_with("rendering_quadrant_size", Variant::integer) {
+                node.set("draw-block", side.clamp(1, 128));
+            }
         }
     }
     let Variant::Bytes(bytes) = node.peek("tile_map_data").clone() else { return Ok(()) };
@@ -175,13 +176,17 @@ pub fn map(converter: &mut Converter, node: &mut Reading) -> Result<()> {
             _ => layer.set(name, value.clone()),
         }
     }
-    node.take("cell_quadrant_size");
+    let sides = ["rendering_quadrant_size", "cell_quadrant_size"].map(|name| node.take(name));
+    let quadrant = sides.into_iter().find(|side| side.integer().is_some());
     let tile_set = node.take("tile_set");
     for (index, layer) in layers {
         let name = Some(layer.text("name")).filter(|name| !name.is_empty());
         let name = name.map_or_else(|| format!("Layer{index}"), String::from);
         let mut properties = Properties::default();
         properties.set("tile_set", tile_set.clone());
+        if let Some(side) = &quadrant {
+            properties.set("rendering_quadrant_size", side.clone());
+        }
         for (name, value) in layer.iter().filter(|(name, _)| &***name != "name") {
             properties.set(name.clone(), value.clone());
         }

@@ -146,3 +146,64 @@ fn connections_call_the_engines_methods_or_functions_to_fill_in() {
     assert!(level.get::<Timer>("Guard/Rest").countdown.is_some());
     assert!(!level.get::<Node2D>("Guard/Arm").visible);
 }
+
+#[test]
+fn a_top_level_node_keeps_its_pose_in_the_world() {
+    let desk = desk();
+    let gun = r#"
+[node name="Gun" type="Node2D"]
+position = Vector2(5, 6)
+[node name="Barrel" type="Node2D" parent="."]
+scale = Vector2(2, -3)
+[node name="Shot" type="Node2D" parent="Barrel"]
+top_level = true
+position = Vector2(30, 40)
+rotation = 0.5
+[node name="Spark" type="Node2D" parent="Barrel/Shot"]
+top_level = true
+position = Vector2(1, 2)
+"#;
+    write_scene(&desk, "gun.tscn", gun);
+    let hero = r#"
+[ext_resource type="PackedScene" path="res://gun.tscn" id="gun"]
+[node name="Hero" type="Node2D"]
+[node name="Gun" parent="." instance=ExtResource("gun")]
+"#;
+    write_scene(&desk, "hero.tscn", hero);
+    let mut level = Level::of(
+        &desk,
+        r#"
+[ext_resource type="PackedScene" path="res://hero.tscn" id="hero"]
+[node name="Level" type="Node2D"]
+position = Vector2(100, -50)
+rotation = 1.0
+[node name="Hero" parent="." instance=ExtResource("hero")]
+skew = 0.25
+[node name="Sign" type="Control" parent="."]
+top_level = true
+offset_left = 7
+offset_right = 27
+pivot_offset = Vector2(3, 4)
+[node name="Pin" type="Node2D" parent="Sign"]
+top_level = true
+[node name="Flat" type="Node2D" parent="."]
+scale = Vector2(0, 0)
+[node name="Lost" type="Node2D" parent="Flat"]
+top_level = true
+"#,
+    );
+    level.tree.add_child(level.tree.root(), level.root).unwrap();
+    level.tree.settle_interface();
+    for (path, angle, place) in [
+        ("Hero/Gun/Barrel/Shot", 0.5, (30.0, 40.0)),
+        ("Hero/Gun/Barrel/Shot/Spark", 0.0, (1.0, 2.0)),
+        ("Sign", 0.0, (7.0, 0.0)),
+        ("Sign/Pin", 0.0, (0.0, 0.0)),
+    ] {
+        let own = level.tree.global_transform(level.id(path));
+        let wanted = glam::DAffine2::from_angle_translation(angle, place.into());
+        assert!(own.abs_diff_eq(wanted, 1e-4), "{path}: {own}");
+    }
+    level.assert_notes("Barrel/Shot", "keeps its place, but now follows its parent");
+    level.assert_notes("Flat/Lost", "may stand elsewhere");
+}

@@ -204,23 +204,14 @@ layer_1/tile_data = {}
 }
 
 #[test]
-fn tiles_that_overlap_keep_godots_order_or_are_reported() {
+fn tiles_that_overlap_keep_godots_order() {
     use TileOrder::*;
-    // The shape, the layout and the axis.
-    for (grid, order) in [
-        ([0, 0, 0], Some(DownRight)),
-        ([3, 0, 1], Some(DownRight)),
-        ([1, 4, 0], Some(DownRight)),
-        ([1, 5, 0], Some(RightDown)),
-        ([3, 0, 0], None),
-    ] {
-        let [shape, layout, axis] = grid;
-        let set = format!(
-            "tile_shape = {shape}\ntile_layout = {layout}\ntile_offset_axis = {axis}\ntile_size = Vector2i(16, 8)"
-        );
-        let level = Level::of(&desk(), &layer("", &set, &in_base64(&[[0, 0, 2, 0, 0, 0]])));
-        let own = level.get::<TileMapLayer>(".").draw_order;
-        let is_noted = level.report.notes.iter().any(|note| note.text.contains("overlap"));
-        assert_eq!((!is_noted).then_some(own), order, "{grid:?}");
+    let orders = [Stacked, Stacked, StairsRight, StairsDown, DiamondRight, DiamondDown];
+    for (layout, order) in orders.into_iter().enumerate() {
+        let set = format!("tile_shape = 3\ntile_layout = {layout}");
+        let scene = layer("", &set, &in_base64(&[[0, 0, 2, 0, 0, 0]]));
+        let level = Level::of(&desk(), &(scene + "rendering_quadrant_size = 4"));
+        let ground = level.get::<TileMapLayer>(".");
+        assert_eq!((ground.draw_order, ground.draw_block), (order, 4));
     }
 }

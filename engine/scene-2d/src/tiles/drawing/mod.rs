@@ -38,6 +38,7 @@ struct Look {
     overhang: f64,
     filter: TextureFilter,
     order: TileOrder,
+    block: u8,
     y_sort_origin: f64,
 }
 
@@ -72,12 +73,13 @@ impl TileDrawing {
     /// Returns whether anything changed. It costs as much as the chunks that did.
     pub fn follow(&mut self, layer: &TileMapLayer) -> bool {
         let (catalog, filter, order) = (layer.catalog(), layer.texture_filter, layer.draw_order);
+        let block = layer.draw_block;
         if !Arc::ptr_eq(&catalog, &self.look.catalog)
-            || (filter, order) != (self.look.filter, self.look.order)
+            || (filter, order, block) != (self.look.filter, self.look.order, self.look.block)
             || layer.y_sort_origin != self.look.y_sort_origin
         {
             let (overhang, y_sort_origin) = (catalog.overhang(), layer.y_sort_origin);
-            let look = Look { overhang, catalog, filter, order, y_sort_origin };
+            let look = Look { overhang, catalog, filter, order, block, y_sort_origin };
             *self = Self { look, ..Self::default() };
         } else if self.cells.is_same(&layer.cells) && self.all_solid == layer.all_solid {
             return false;
@@ -110,15 +112,20 @@ impl TileDrawing {
             }
             return if self.overviews.end_frame(sight.number) { sight.time } else { next_change };
         }
-        for (at, cell) in self.cells.within(min, max) {
+        let add = |(at, cell)| {
             let (quad, tile, until) = look.quad(at, cell, sight.time);
             if quad.bounds().touches(sight.area) {
                 next_change = next_change.min(until);
                 tiles.push((look.depth(at, tile), quad));
             }
-        }
-        if sight.sorts_by_y || look.overlaps() {
-            tiles[start..].sort_by(|a, b| look.back_to_front(a.0.point, b.0.point));
+        };
+        if look.order.is_layout() {
+            look.in_order(self.cells.within(min, max)).into_iter().for_each(add);
+        } else {
+            self.cells.within(min, max).for_each(add);
+            if sight.sorts_by_y || look.overlaps() {
+                tiles[start..].sort_by(|a, b| look.back_to_front(a.0.point, b.0.point));
+            }
         }
         let is_placeholder = |(_, quad): &&PlacedTile| {
             quad.image.is_missing()
@@ -152,9 +159,14 @@ impl TileDrawing {
         let covering = self.cells.within(min, max).filter(|&(at, cell)| {
             at == grid.cell_at(point) || self.look.quad(at, cell, 0.0).0.covers(point)
         });
+        let covering = self.look.in_order(covering).into_iter();
         let depths =
             covering.map(|(at, cell)| self.look.depth(at, self.look.catalog.tile(cell.tile)));
-        depths.max_by(|a, b| a.z.cmp(&b.z).then(self.look.back_to_front(a.point, b.point)))
+        let by_place = |a: &TileDepth, b: &TileDepth| match self.look.order.is_layout() {
+            true => std::cmp::Ordering::Equal,
+            false => self.look.back_to_front(a.point, b.point),
+        };
+        depths.max_by(|a, b| a.z.cmp(&b.z).then(by_place(a, b)))
     }
 
     /// Outlines what the cells in sight collide with.
@@ -259,6 +271,18 @@ impl Look {
 
     fn overlaps(&self) -> bool {
         self.overhang > 0.0 || self.catalog.grid.shape != TileShape::Square
+    }
+
+    /// From back to front.
+    fn in_order(&self, cells: impl Iterator<Item = (IVec2, Cell)>) -> Vec<(IVec2, Cell)> {
+        let (grid, mut cells) = (self.catalog.grid, Vec::from_iter(cells));
+        if self.order.is_layout() {
+            let rank = self.order.ranking(grid, self.block);
+            cells.sort_by_cached_key(|(at, _)| rank(*at));
+        } else {
+            cells.sort_by(|a, b| self.back_to_front(grid.centre(a.0), grid.centre(b.0)));
+        }
+        cells
     }
 
     /// By rows of the screen and then along them, which suits every shape of grid.

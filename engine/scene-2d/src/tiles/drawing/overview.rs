@@ -111,9 +111,7 @@ fn paint(
         }
     };
     if look.overlaps() {
-        let mut cells: Vec<_> = chunk.cells(key).collect();
-        cells.sort_by(|a, b| look.back_to_front(grid.centre(a.0), grid.centre(b.0)));
-        cells.into_iter().for_each(stamp_cell);
+        look.in_order(chunk.cells(key)).into_iter().for_each(stamp_cell);
     } else {
         chunk.cells(key).for_each(&mut stamp_cell);
     }
