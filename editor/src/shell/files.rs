@@ -136,6 +136,7 @@ impl Shell {
     }
 
     pub fn save_to(&mut self, id: DocumentId, path: &ProjectPath, then: Option<PendingClose>) {
+        self.journal_before_saving();
         if let Err(error) = self.workspace.save(id, path) {
             return self.alert("The file was not saved", &error);
         }

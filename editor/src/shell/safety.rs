@@ -106,6 +106,11 @@ impl Shell {
         }
     }
 
+    pub(super) fn journal_before_saving(&mut self) {
+        // A journal that fails says so by itself, and must not stand in the way of a save.
+        _ = self.safety.journal.as_mut().map(|journal| journal.catch_up(&self.workspace));
+    }
+
     pub fn conflicts(&mut self) -> Rc<[Choice]> {
         let scene = self.workspace.active();
         let state = (scene.id(), scene.history_position());

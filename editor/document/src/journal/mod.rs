@@ -130,12 +130,23 @@ impl Journal {
     /// Hands what has changed to the writer, and waits for nothing. Returns when to call it again,
     /// if some change has been put off.
     pub fn follow(&mut self, workspace: &Workspace) -> Option<Duration> {
+        self.hand_over(workspace, PAUSE)
+    }
+
+    /// For just before a save. A kill straight after it would otherwise leave an older draft, which
+    /// the next editor would lay over the file.
+    pub fn catch_up(&mut self, workspace: &Workspace) -> Result<()> {
+        self.hand_over(workspace, Duration::ZERO);
+        self.flush()
+    }
+
+    fn hand_over(&mut self, workspace: &Workspace, pause: Duration) -> Option<Duration> {
         let (mut earlier, mut soonest) = (std::mem::take(&mut self.sent), None);
         for file in workspace.all_open().filter(|file| file.has_edits()) {
             let (id, path, seen) = (file.file_id(), file.file_path().cloned(), file.seen());
             let now = Sent { edition: file.edition(), path, seen, at: Instant::now() };
             let is_enough = |sent: &Sent| {
-                let wait = PAUSE.checked_sub(sent.at.elapsed());
+                let wait = pause.checked_sub(sent.at.elapsed()).filter(|wait| !wait.is_zero());
                 if sent.edition != now.edition {
                     soonest = soonest.into_iter().chain(wait).min();
                 }

@@ -53,6 +53,22 @@ fn every_kind_of_unsaved_work_comes_back_until_it_is_given_up() {
 }
 
 #[test]
+fn a_kill_straight_after_a_save_brings_back_no_older_draft() {
+    let ((folder, _), home) = (level(), TempDir::new().unwrap());
+    let (mut workspace, mut journal, _) = start(&folder, &home);
+    for angle in [5.0, 6.0] {
+        turn(workspace.active_mut(), "player", angle);
+        journal.follow(&workspace);
+    }
+    journal.catch_up(&workspace).unwrap();
+    workspace.save(workspace.active().id(), &path("level.scene")).unwrap();
+    drop(journal);
+    let (again, _, recovered) = start(&folder, &home);
+    assert!(recovered.titles.is_empty());
+    assert_eq!(again.active().text(), workspace.active().text());
+}
+
+#[test]
 fn a_living_editors_work_is_left_alone_and_two_dead_ones_is_joined() {
     let ((folder, _), home) = (level(), TempDir::new().unwrap());
     let editors = ["player", "ogre"].map(|node| {
